@@ -1,0 +1,57 @@
+// Package kernel defines a case, which is a module with all it takes to build and run one of its
+// kernels, and the single .ll file that stores it.
+package kernel
+
+import (
+	"slices"
+
+	"github.com/igcfuzz/igcfuzz/ir"
+)
+
+// A Case is one test: a module, a launch of one of its kernels, and how to build it.
+type Case struct {
+	Module *ir.Module
+	Launch
+	Build Build
+
+	// Notes are comment lines for people. They have no effect on the result.
+	Notes []string
+}
+
+// Build says how a case becomes machine code. The zero value is each tool's default.
+type Build struct {
+	SPIRVVersion    string // such as 1.4: the version that the translator is asked for
+	SPIRVExtensions string // a comma-separated list, such as +SPV_INTEL_long_composites
+	Options         string // OpenCL build options, such as -cl-opt-disable
+	SIMD            int    // a forced SIMD width
+}
+
+// Func returns the kernel that the case launches, or nil if the module lacks it.
+func (c *Case) Func() *ir.Func { return c.Module.Func(c.Kernel) }
+
+// Clone returns a copy that can be changed without changing c.
+func (c *Case) Clone() *Case {
+	clone := c.WithModule(c.Module.Clone())
+	clone.Launch = c.Launch.clone()
+	clone.Notes = slices.Clone(c.Notes)
+	return clone
+}
+
+// WithModule returns a case that runs m in place of c's module, and shares the rest with c.
+func (c *Case) WithModule(m *ir.Module) *Case {
+	twin := *c
+	twin.Module = m
+	return &twin
+}
+
+func (l *Launch) clone() Launch {
+	twin := *l
+	twin.Args, twin.Buffers = slices.Clone(l.Args), slices.Clone(l.Buffers)
+	for i, arg := range l.Args {
+		twin.Args[i].Bytes, twin.Args[i].Pointers = slices.Clone(arg.Bytes), slices.Clone(arg.Pointers)
+	}
+	for i, buffer := range l.Buffers {
+		twin.Buffers[i].Data = slices.Clone(buffer.Data)
+	}
+	return twin
+}

@@ -1,0 +1,103 @@
+// Package runner runs SPIR-V kernels on a device: a real OpenCL driver, or real IGC whose
+// machine code executes in a functional emulator.
+package runner
+
+import (
+	"context"
+
+	"github.com/igcfuzz/igcfuzz/kernel"
+)
+
+// A Device builds and runs kernels. Its methods may be called from many goroutines.
+type Device interface {
+	Info() Info
+
+	// Run builds the program once and runs each launch on fresh buffers, returning one result
+	// per launch. When the build fails the error is a *Failure. Any other error, a cancelled
+	// context included, says nothing about the program.
+	Run(ctx context.Context, program Program, launches []kernel.Launch) ([]Result, error)
+
+	// Dump builds the program with IGC's shader dumps written to dir, after every pass if
+	// everyPass is set. Errors are as for Run; a failed build leaves the dumps made so far.
+	Dump(ctx context.Context, program Program, dir string, everyPass bool) error
+
+	Close() error
+}
+
+// A Program is a SPIR-V module and how to build it.
+type Program struct {
+	SPIRV   []byte
+	Options string // OpenCL build options, such as -cl-opt-disable
+	SIMD    int    // a forced SIMD width; 0 lets the compiler choose
+}
+
+// A Result is what one launch left behind.
+type Result struct {
+	Buffers     [][]byte // the final bytes of each of the launch's buffers
+	GuardWrites []GuardWrite
+	Failure     *Failure // if set, the launch did not finish and the other fields are empty
+}
+
+// A GuardWrite is a changed byte just outside a buffer.
+type GuardWrite struct {
+	Buffer int
+	Offset int // from the buffer's start: negative, or at least its length
+	Got    byte
+}
+
+// FailureKind says how a build or a launch failed.
+type FailureKind string
+
+// The kinds of failure. Each is spelled like the outcome it leads to.
+const (
+	CompilerCrash FailureKind = "compiler-crash"
+	CompilerError FailureKind = "compiler-error"
+	Timeout       FailureKind = "timeout"
+	DeviceFault   FailureKind = "device-fault"
+	Unsupported   FailureKind = "unsupported" // the device lacks it, or the emulator does not model it
+)
+
+// A Failure is a build or a launch that gave no output.
+type Failure struct {
+	Kind    FailureKind
+	Signal  string // such as SIGSEGV, where a signal ended the compiler or the driver
+	Message string
+}
+
+func (f *Failure) Error() string { return string(f.Kind) + ": " + f.Message }
+
+// Info describes a device and the compiler behind it.
+type Info struct {
+	Spec     string `json:"spec"`             // a --device value that selects it, such as emu:bmg
+	Name     string `json:"name"`             // for people
+	Emulated bool   `json:"emulated"`         // the code runs in the emulator
+	IntelGPU bool   `json:"intel_gpu"`        // the code runs on Intel graphics hardware
+	Target   string `json:"target,omitempty"` // the name that ocloc and emu: know it by, such as bmg
+	Driver   string `json:"driver,omitempty"` // the OpenCL driver's version
+
+	// IGC is nil where another compiler builds the code, as on a CPU runtime.
+	IGC *Compiler `json:"igc,omitempty"`
+
+	Capabilities Capabilities `json:"capabilities"`
+}
+
+// A Compiler identifies one build of IGC.
+type Compiler struct {
+	Toolchain   string `json:"toolchain"` // a --toolchain value that selects it
+	Version     string `json:"version"`   // such as 2.40.14
+	Packager    string `json:"packager,omitempty"`
+	LLVMVersion string `json:"llvm_version,omitempty"`
+	LibraryHash string `json:"library_hash,omitempty"` // SHA-256 of libigc
+}
+
+// Capabilities lists what differs between devices in the kernels they can run.
+type Capabilities struct {
+	Half             bool   `json:"half"`
+	Double           bool   `json:"double"`
+	GenericPointers  bool   `json:"generic_pointers"`
+	IndirectPointers bool   `json:"indirect_pointers"` // buffer addresses inside by-value arguments
+	MaxSPIRVVersion  string `json:"max_spirv_version"` // such as 1.4
+	MaxGroupSize     int    `json:"max_group_size"`
+	LocalMemory      int    `json:"local_memory"` // bytes per work-group
+	SIMDWidths       []int  `json:"simd_widths,omitempty"`
+}

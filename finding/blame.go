@@ -1,0 +1,41 @@
+package finding
+
+// A Component is the project that a bug belongs to.
+type Component string
+
+// The components.
+const (
+	IGC        Component = "igc"
+	Translator Component = "translator"
+	LLVM       Component = "llvm"
+)
+
+// A Stage says how closely a fault has been placed.
+type Stage string
+
+// The stages.
+const (
+	StageTranslator Stage = "translator" // before the device's compiler saw the case
+	StageReader     Stage = "reader"     // in IGC's first IR dump already
+	StagePass       Stage = "pass"       // in one pass
+	StageRange      Stage = "range"      // in one of several passes, whose dumps cannot be run
+	StageEmission   Stage = "emission"   // after the last IR dump
+	StageUnknown    Stage = "unknown"
+)
+
+// Blame says where a case goes wrong, and on what evidence.
+type Blame struct {
+	Component Component `json:"component"`
+	Stage     Stage     `json:"stage"`
+	Pass      string    `json:"pass"`             // never empty: a pass, or words such as "after the last IR dump"
+	Passes    []string  `json:"passes,omitempty"` // the suspects, for StageRange
+	Signal    string    `json:"signal,omitempty"`
+
+	// Confirmed is set when the compiler's own output bears the fault out, so that it cannot be the emulator's.
+	Confirmed bool   `json:"confirmed"`
+	Evidence  string `json:"evidence,omitempty"`
+
+	// Before and After are the IR on both sides of the guilty pass. They are stored as files of their own.
+	Before string `json:"-"`
+	After  string `json:"-"`
+}

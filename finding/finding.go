@@ -1,0 +1,55 @@
+package finding
+
+import (
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/runner"
+)
+
+// Format is the version of finding.json and summary.json that this release writes.
+const Format = 1
+
+// A Finding is one bug: its minimal case, and all that is known of it.
+type Finding struct {
+	Format int    `json:"format"`
+	ID     string `json:"id"`
+	Title  string `json:"title"`
+	Result
+
+	Known   bool     `json:"known"`
+	KnownAs string   `json:"known_as,omitempty"` // the known bug's ID
+	Links   []string `json:"links,omitempty"`    // upstream threads
+	Remark  string   `json:"remark,omitempty"`   // what a reader should know before filing it
+
+	Hits      int       `json:"hits"` // how many kernels ran into it
+	Blame     Blame     `json:"blame"`
+	Component Component `json:"component"`
+	Cures     []string  `json:"cures"` // the rewrites that make it go away
+	Signature Signature `json:"signature"`
+
+	// Versions holds the verdict of the case on each IGC version that it was tried on.
+	Versions map[string]Verdict `json:"versions,omitempty"`
+
+	Environment Environment `json:"environment"`
+	Origin      *Origin     `json:"origin,omitempty"`
+
+	// Case is the reproducer, stored as repro.ll.
+	Case *kernel.Case `json:"-"`
+}
+
+// Environment records what a finding was seen with.
+type Environment struct {
+	Device            runner.Info `json:"device"`
+	Translator        string      `json:"translator"`
+	TranslatorVersion string      `json:"translator_version,omitempty"`
+	TranslatorCommand string      `json:"translator_command,omitempty"`
+	Pass              string      `json:"pass,omitempty"` // the command that stood in for flatten
+	Igcfuzz           string      `json:"igcfuzz"`        // this program's version
+}
+
+// Origin is how to make the kernel that first ran into a bug again, with the same release:
+// generate it from the seed and features, then apply the rewrites in order.
+type Origin struct {
+	Seed     uint64   `json:"seed,string"`
+	Features string   `json:"features"`
+	Rewrites []string `json:"rewrites,omitempty"`
+}

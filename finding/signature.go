@@ -1,0 +1,55 @@
+package finding
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// WrongCode is the symptom of every bug whose code misbehaves: the same lost store gives a
+// mismatch in one kernel, and a fault or an endless loop in the next.
+const WrongCode = "wrong-code"
+
+// A Signature identifies a bug, whichever kernel reached it.
+type Signature struct {
+	Symptom   string    `json:"symptom"` // WrongCode, or the outcome of a failed build
+	Component Component `json:"component"`
+	Pass      string    `json:"pass"`
+
+	// Message is the tool's complaint, less the names and numbers that change with the kernel.
+	Message string `json:"message,omitempty"`
+
+	// Cure is the narrowest rewrite that makes the bug go away, if any does. The wider ones depend
+	// on the route to the bug, through a store or through a phi, and so do not identify it.
+	Cure string `json:"cure,omitempty"`
+
+	// Shape lists the constructs in the minimal case, sorted.
+	Shape []string `json:"shape"`
+}
+
+// Same reports whether two signatures name one bug. One shape may hold more than the other, since
+// a reduction can stop short of the minimum.
+func (s Signature) Same(other Signature) bool {
+	return s.Symptom == other.Symptom && s.Component == other.Component && s.Pass == other.Pass &&
+		s.Message == other.Message && s.Cure == other.Cure &&
+		(s.FitsIn(other.Shape) || other.FitsIn(s.Shape))
+}
+
+// FitsIn reports whether a kernel of the given shape has every construct of the minimal case.
+func (s Signature) FitsIn(shape []string) bool {
+	return !slices.ContainsFunc(s.Shape, func(construct string) bool { return !slices.Contains(shape, construct) })
+}
+
+var notInID = regexp.MustCompile(`[^a-z0-9]+`)
+
+// ID returns a name for the bug that is the same on every host and safe as a file name.
+func (s Signature) ID() string {
+	const maxPassLength = 40
+	pass := notInID.ReplaceAllString(strings.ToLower(s.Pass), "-")
+	pass = strings.Trim(pass[:min(len(pass), maxPassLength)], "-")
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q %q", s.Symptom, s.Component, s.Pass, s.Message, s.Cure, s.Shape))
+	return notInID.ReplaceAllString(s.Symptom, "-") + "-" + pass + "-" + hex.EncodeToString(sum[:4])
+}

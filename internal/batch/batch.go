@@ -1,0 +1,165 @@
+// Package batch joins many cases into one module, since starting a compiler costs more than
+// compiling a small kernel, and takes such a module apart again.
+package batch
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/igcfuzz/igcfuzz/ir"
+	"github.com/igcfuzz/igcfuzz/kernel"
+)
+
+// traits are what a kernel imposes on its neighbours in a module.
+type traits struct {
+	build          kernel.Build
+	needsSPIRV14   bool // the translator raises the whole module's version
+	contractionOff bool // IGC switches contraction off for the whole module
+	programScope   bool // constant and global variables add an argument to every kernel
+	realCalls      bool // one function that is not inlined changes IGC's pipeline
+}
+
+func traitsOf(c *kernel.Case) traits {
+	t := traits{build: c.Build}
+	t.programScope = slices.ContainsFunc(c.Module.Globals, func(g *ir.Global) bool {
+		return g.Init != nil && g.Space != ir.SpaceLocal
+	})
+	for v := range c.Module.Instructions() {
+		switch {
+		case v.Op.IsBinary() && v.Flags&(ir.NUW|ir.NSW) != 0,
+			v.Op == ir.OpICmp && v.Args[0].Type.Kind == ir.KindPointer:
+			t.needsSPIRV14 = c.Build.SPIRVVersion == ""
+		case v.Op == ir.OpFAdd || v.Op == ir.OpFSub:
+			t.contractionOff = t.contractionOff || v.Args[0].Op == ir.OpFMul || v.Args[1].Op == ir.OpFMul
+		case v.Op == ir.OpCall && v.Callee.Attrs.Has("noinline"):
+			t.realCalls = true
+		}
+	}
+	return t
+}
+
+// Group sorts cases into batches of at most size that can share a module, as indices into cases.
+func Group(cases []*kernel.Case, size int) [][]int {
+	var groups [][]int
+	open := map[traits]int{}
+	for i, c := range cases {
+		if !Linkable(c) {
+			groups = append(groups, []int{i})
+			continue
+		}
+		t := traitsOf(c)
+		g, ok := open[t]
+		if !ok || len(groups[g]) == size {
+			g = len(groups)
+			groups, open[t] = append(groups, nil), g
+		}
+		groups[g] = append(groups[g], i)
+	}
+	return groups
+}
+
+// Linkable reports whether a case can share a module. Named metadata speaks for a whole module.
+func Linkable(c *kernel.Case) bool { return len(c.Module.Metadata) == 0 }
+
+// Link returns one module that holds a copy of every case's, and the launches to go with it.
+// Cases share declarations and nothing else. A lone case keeps its own module and names.
+func Link(cases []*kernel.Case) (*ir.Module, []kernel.Launch) {
+	if len(cases) == 1 {
+		return cases[0].Module, []kernel.Launch{cases[0].Launch}
+	}
+	linked := ir.NewModule()
+	launches := make([]kernel.Launch, len(cases))
+	declared := map[string]bool{}
+	// The printer refers to symbols by name, so a repeated declaration can simply be left out.
+	isNew := func(name string) bool {
+		seen := declared[name]
+		declared[name] = true
+		return !seen
+	}
+	for i, c := range cases {
+		m := c.Module.Clone()
+		for _, g := range m.Globals {
+			if g.Init != nil {
+				g.Name = prefix(i) + g.Name
+			}
+			if isNew(g.Name) {
+				linked.Globals = append(linked.Globals, g)
+			}
+		}
+		for _, f := range m.Funcs {
+			if !f.IsDeclaration() {
+				f.Name = prefix(i) + f.Name
+			}
+			if isNew(f.Name) {
+				linked.Funcs = append(linked.Funcs, f)
+			}
+		}
+		launches[i] = c.Launch
+		launches[i].Kernel = prefix(i) + c.Kernel
+	}
+	return linked, launches
+}
+
+func prefix(i int) string { return fmt.Sprintf("case%d_", i) }
+
+// Unlink takes apart what a tool made of Link(cases): it returns each case with its new code.
+func Unlink(linked *ir.Module, cases []*kernel.Case) ([]*kernel.Case, error) {
+	parts := make([]*kernel.Case, len(cases))
+	for i, c := range cases {
+		own := prefix(i)
+		if len(cases) == 1 {
+			own = ""
+		}
+		entry := linked.Func(own + c.Kernel)
+		if entry == nil {
+			return nil, fmt.Errorf("kernel %s is gone", c.Kernel)
+		}
+		if len(cases) == 1 {
+			return []*kernel.Case{c.WithModule(linked)}, nil
+		}
+		m := reachableFrom(linked, entry).Clone()
+		for _, g := range m.Globals {
+			g.Name = strings.TrimPrefix(g.Name, own)
+		}
+		for _, f := range m.Funcs {
+			f.Name = strings.TrimPrefix(f.Name, own)
+		}
+		parts[i] = c.WithModule(m)
+	}
+	return parts, nil
+}
+
+// reachableFrom returns a view of m with only the symbols that entry needs.
+func reachableFrom(m *ir.Module, entry *ir.Func) *ir.Module {
+	funcs, globals := map[*ir.Func]bool{}, map[*ir.Global]bool{}
+	var visitValue func(*ir.Value)
+	visitFunc := func(f *ir.Func) {
+		funcs[f] = true
+		for v := range f.Instructions() {
+			visitValue(v)
+		}
+	}
+	visitValue = func(v *ir.Value) {
+		if v.Callee != nil && !funcs[v.Callee] {
+			visitFunc(v.Callee)
+		}
+		if g := v.Global; g != nil && !globals[g] {
+			globals[g] = true
+			if g.Init != nil {
+				visitValue(g.Init)
+			}
+		}
+		for _, arg := range v.Args {
+			if arg.IsConst() {
+				visitValue(arg)
+			}
+		}
+	}
+	visitFunc(entry)
+	return &ir.Module{
+		Triple: m.Triple, DataLayout: m.DataLayout,
+		Globals: slices.DeleteFunc(slices.Clone(m.Globals), func(g *ir.Global) bool { return !globals[g] }),
+		Funcs:   slices.DeleteFunc(slices.Clone(m.Funcs), func(f *ir.Func) bool { return !funcs[f] }),
+	}
+}

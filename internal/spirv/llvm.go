@@ -1,0 +1,54 @@
+package spirv
+
+import (
+	"context"
+	"errors"
+
+	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+)
+
+func filter(ctx context.Context, name string, input []byte, args ...string) ([]byte, error) {
+	tool, err := toolchain.FindTool(name)
+	if err != nil {
+		return nil, err
+	}
+	return tool.Filter(ctx, input, args...)
+}
+
+// convert runs a tool that is not under test, so that its failure is a plain error.
+func convert(ctx context.Context, name string, input []byte, args ...string) ([]byte, error) {
+	output, err := filter(ctx, name, input, args...)
+	if f, ok := errors.AsType[*toolchain.Failure](err); ok {
+		return nil, errors.New(f.Error())
+	}
+	return output, err
+}
+
+// Assemble verifies LLVM IR and returns its bitcode.
+func Assemble(ctx context.Context, llvmText []byte) ([]byte, error) {
+	return convert(ctx, "llvm-as", llvmText, "-", "-o", "-")
+}
+
+// BitcodeToText returns the text of LLVM bitcode.
+func BitcodeToText(ctx context.Context, bitcode []byte) ([]byte, error) {
+	return convert(ctx, "llvm-dis", bitcode, "-", "-o", "-")
+}
+
+// ToLLVM translates a module back to the text of LLVM IR.
+func ToLLVM(ctx context.Context, module []byte) ([]byte, error) {
+	bitcode, err := convert(ctx, "llvm-spirv", module, "-r", "-", "-o", "-")
+	if err != nil {
+		return nil, err
+	}
+	return BitcodeToText(ctx, bitcode)
+}
+
+// Optimize runs a pipeline such as default<O2> on LLVM IR, and returns text. The error is a
+// *toolchain.Failure if opt crashed or hung, and a plain one if the IR or the pipeline is invalid.
+func Optimize(ctx context.Context, llvmText []byte, passes string) ([]byte, error) {
+	text, err := filter(ctx, "opt", llvmText, "-S", "-passes="+passes, "-", "-o", "-")
+	if f, ok := errors.AsType[*toolchain.Failure](err); ok && f.Kind == toolchain.Rejected {
+		return nil, errors.New(f.Error())
+	}
+	return text, err
+}

@@ -1,0 +1,109 @@
+// Package spirv turns LLVM IR into validated SPIR-V and back, with the real tools.
+package spirv
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+)
+
+// The header of a module is five words: magic, version, generator, bound and schema.
+const (
+	magic      = 0x07230203
+	headerSize = 20
+)
+
+// byteOrder returns the order of a module's words, or nil if data is no module.
+func byteOrder(data []byte) binary.ByteOrder {
+	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+		if len(data) >= 4 && order.Uint32(data) == magic {
+			return order
+		}
+	}
+	return nil
+}
+
+// IsSPIRV reports whether data starts as a SPIR-V module does.
+func IsSPIRV(data []byte) bool { return byteOrder(data) != nil }
+
+// IsBitcode reports whether data starts as LLVM bitcode does, bare or in its wrapper.
+func IsBitcode(data []byte) bool {
+	return bytes.HasPrefix(data, []byte("BC\xc0\xde")) || bytes.HasPrefix(data, []byte("\xde\xc0\x17\x0b"))
+}
+
+// Version returns the version in a module's header, such as 1.4, or "" if it has no header.
+func Version(module []byte) string {
+	if !IsSPIRV(module) || len(module) < headerSize {
+		return ""
+	}
+	word := byteOrder(module).Uint32(module[4:])
+	return fmt.Sprintf("%d.%d", byte(word>>16), byte(word>>8))
+}
+
+// An InvalidError says that a module breaks the rules of SPIR-V.
+type InvalidError struct {
+	Message string // the validator's first complaint
+	SPIRV   []byte
+}
+
+func (e *InvalidError) Error() string { return "invalid SPIR-V: " + e.Message }
+
+var (
+	complaintPosition = regexp.MustCompile(`^error: (line )?(\d+: )*`)
+	// An extension that the validator does not know shows as numbers that it does not know.
+	unknownNumber = regexp.MustCompile(`Invalid (opcode|extended instruction (import|number)|[\w -]+ operand)`)
+)
+
+// Validate runs spirv-val. It returns an *InvalidError if the module is invalid, and an Unsupported
+// *toolchain.Failure if the validator cannot tell.
+func Validate(ctx context.Context, module []byte) error {
+	if Version(module) == "" || len(module)%4 != 0 {
+		return &InvalidError{Message: "not a SPIR-V module", SPIRV: module}
+	}
+	_, err := filter(ctx, "spirv-val", module, "-")
+	f, ok := errors.AsType[*toolchain.Failure](err)
+	if !ok {
+		return err
+	}
+	if f.Kind != toolchain.Rejected { // the validator's own trouble says nothing about the module
+		return &toolchain.Failure{Tool: f.Tool, Kind: toolchain.Unsupported, Message: f.Error(), Output: f.Output}
+	}
+	f.Message = complaintPosition.ReplaceAllString(f.Message, "")
+	if used := extensions(module); len(used) > 0 && unknownNumber.MatchString(f.Message) {
+		f.Kind, f.Message = toolchain.Unsupported, fmt.Sprintf("one of the extensions %s (%s)", strings.Join(used, ", "), f.Message)
+		return f
+	}
+	return &InvalidError{Message: f.Message, SPIRV: module}
+}
+
+// extensions returns the names that a module declares with OpExtension.
+func extensions(module []byte) []string {
+	const opExtension, opCapability = 10, 17
+	var names []string
+	order := byteOrder(module)
+	for rest := module[headerSize:]; len(rest) >= 4; {
+		word := order.Uint32(rest)
+		size, op := int(word>>16)*4, word&0xffff
+		if size == 0 || size > len(rest) || op != opExtension && op != opCapability {
+			break
+		}
+		if op == opExtension {
+			name, _, _ := bytes.Cut(rest[4:size], []byte{0})
+			names = append(names, string(name))
+		}
+		rest = rest[size:]
+	}
+	return names
+}
+
+// Disassemble returns a module's text, whether it is valid or not.
+func Disassemble(ctx context.Context, module []byte) (string, error) {
+	text, err := convert(ctx, "spirv-dis", module, "--no-color", "-")
+	return string(text), err
+}

@@ -1,0 +1,186 @@
+package spirv
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/kernel"
+)
+
+// The kinds of translator.
+const (
+	Khronos = "khronos" // llvm-spirv
+	LLVM    = "llvm"    // llc with the SPIR-V target
+)
+
+// minBackEnd is the first LLVM release in which the SPIR-V target is not experimental.
+const minBackEnd = 20
+
+// A Translator makes SPIR-V of LLVM IR. It is safe for many goroutines.
+type Translator struct {
+	kind, command string
+}
+
+// NewTranslator returns the translator of a kind; "" means Khronos. If command is not empty, that
+// shell command does the work instead. It reads bitcode from standard input and writes SPIR-V to
+// standard output, or else uses the files that it names as {in} and {out}.
+func NewTranslator(kind, command string) (*Translator, error) {
+	if kind = cmp.Or(kind, Khronos); kind != Khronos && kind != LLVM {
+		return nil, fmt.Errorf("unknown translator %q: choose khronos or llvm", kind)
+	}
+	return &Translator{kind, strings.TrimSpace(command)}, nil
+}
+
+// Name returns khronos or llvm, or "command" for a user's own translator.
+func (t *Translator) Name() string {
+	if t.command != "" {
+		return "command"
+	}
+	return t.kind
+}
+
+// Version returns the translator's LLVM version, or "unknown".
+func (t *Translator) Version(ctx context.Context) string {
+	tool, err := t.tool()
+	if err != nil || t.command != "" {
+		return "unknown"
+	}
+	return tool.Version(ctx)
+}
+
+func (t *Translator) tool() (*toolchain.Tool, error) {
+	if t.kind == LLVM {
+		return toolchain.FindTool("llc")
+	}
+	return toolchain.FindTool("llvm-spirv")
+}
+
+var (
+	versionSyntax    = regexp.MustCompile(`^1\.[0-6]$`)
+	extensionsSyntax = regexp.MustCompile(`^([+-]?\w+(,[+-]?\w+)*)?$`)
+	extensionSign    = regexp.MustCompile(`(^|,)(\w)`)
+)
+
+// Translate returns a valid module. The error is a *toolchain.Failure or an *InvalidError if the
+// translator is to blame, and a plain error if the IR or the build is wrong.
+func (t *Translator) Translate(ctx context.Context, llvmText []byte, build kernel.Build) ([]byte, error) {
+	if build.SPIRVVersion != "" && !versionSyntax.MatchString(build.SPIRVVersion) {
+		return nil, fmt.Errorf("unknown SPIR-V version %q: choose one from 1.0 to 1.6", build.SPIRVVersion)
+	}
+	if !extensionsSyntax.MatchString(build.SPIRVExtensions) {
+		return nil, fmt.Errorf("%q is not a list of SPIR-V extensions such as +SPV_KHR_a,-SPV_INTEL_b", build.SPIRVExtensions)
+	}
+	build.SPIRVExtensions = extensionSign.ReplaceAllString(build.SPIRVExtensions, "$1+$2")
+	bitcode, err := Assemble(ctx, llvmText)
+	if err != nil {
+		return nil, err
+	}
+	run := t.runTool
+	if t.command != "" {
+		run = t.runCommand
+	}
+	module, err := run(ctx, bitcode, build)
+	if err != nil {
+		return nil, reclassify(err)
+	}
+	if err := raiseVersion(module, build.SPIRVVersion); err != nil {
+		return nil, err
+	}
+	if err := Validate(ctx, module); err != nil {
+		return nil, err
+	}
+	return module, nil
+}
+
+func (t *Translator) runTool(ctx context.Context, bitcode []byte, build kernel.Build) ([]byte, error) {
+	tool, err := t.tool()
+	if err != nil {
+		return nil, err
+	}
+	if t.kind == LLVM {
+		version := tool.Version(ctx)
+		first, _, _ := strings.Cut(version, ".")
+		if major, err := strconv.Atoi(first); err == nil && major < minBackEnd {
+			return nil, fmt.Errorf("llc %s has no SPIR-V target: install the package llvm-N, where N is %d or more", version, minBackEnd)
+		}
+	}
+	return tool.Filter(ctx, bitcode, append(t.flags(build), "-", "-o", "-")...)
+}
+
+func (t *Translator) flags(build kernel.Build) []string {
+	var flags []string
+	switch {
+	case t.kind == LLVM && build.SPIRVVersion != "":
+		flags = []string{"-O0", "-mtriple=spirv64v" + build.SPIRVVersion + "-unknown-unknown", "-filetype=obj"}
+	case t.kind == LLVM:
+		flags = []string{"-O0", "-mtriple=spirv64-unknown-unknown", "-filetype=obj"}
+	case build.SPIRVVersion != "":
+		flags = []string{"--spirv-max-version=" + build.SPIRVVersion}
+	}
+	if build.SPIRVExtensions != "" {
+		flags = append(flags, "--spirv-ext="+build.SPIRVExtensions)
+	}
+	return flags
+}
+
+// CommandLine returns a shell command that translates the text in llvmFile as Translate does, but
+// for the version: llvm-spirv's output declares the lowest one that it thinks the module needs.
+func (t *Translator) CommandLine(build kernel.Build, llvmFile, spirvFile string) string {
+	in, out := quote(llvmFile), quote(spirvFile)
+	if t.command != "" {
+		bitcode := quote(llvmFile + ".bc")
+		return fmt.Sprintf("llvm-as %s -o %s && %s", in, bitcode, t.expand(bitcode, out))
+	}
+	words := []string{"llvm-spirv"}
+	if t.kind == LLVM {
+		words[0] = "llc"
+	}
+	for _, flag := range t.flags(build) {
+		words = append(words, quote(flag))
+	}
+	return fmt.Sprintf("llvm-as %s -o - | %s - -o %s", in, strings.Join(words, " "), out)
+}
+
+var (
+	// misuse matches complaints about the command line or the installation, which no kernel causes.
+	misuse = regexp.MustCompile(`(?m)^.*(Unknown command line argument|for the --?[\w-]+ option|Unknown extension '|Invalid value of --spirv-ext|` +
+		`unable to get target for|Producer: '.*' Reader: |Invalid bitcode signature|[Uu]sage:).*$`)
+	// limitation matches a refusal of what the chosen version and extensions cannot express.
+	limitation = regexp.MustCompile(`(?i)RequiresVersion|RequiresExtension|requires? the following SPIR-V extension|` +
+		`InvalidBitWidth|InvalidFunctionCall: Unexpected llvm intrinsic|InvalidTargetTriple|Unable to meet SPIR-V requirements`)
+)
+
+func reclassify(err error) error {
+	f, ok := errors.AsType[*toolchain.Failure](err)
+	if !ok {
+		return err
+	}
+	if line := misuse.FindString(f.Output); line != "" {
+		return fmt.Errorf("%s: %s", f.Tool, line)
+	}
+	if limitation.MatchString(f.Output) {
+		f.Kind, f.Signal = toolchain.Unsupported, ""
+	}
+	return f
+}
+
+// raiseVersion makes a module declare the version that was asked for. llvm-spirv takes only an
+// upper bound, and declares the lowest version that it thinks will do.
+func raiseVersion(module []byte, want string) error {
+	have := Version(module)
+	if want == "" || have == "" || have == want {
+		return nil
+	}
+	if have > want {
+		return &toolchain.Failure{Tool: "the translator", Kind: toolchain.Unsupported,
+			Message: fmt.Sprintf("SPIR-V %s was asked for, and it wrote %s", want, have)}
+	}
+	byteOrder(module).PutUint32(module[4:], 1<<16|uint32(want[2]-'0')<<8)
+	return nil
+}

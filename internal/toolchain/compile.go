@@ -1,0 +1,122 @@
+package toolchain
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"debug/elf"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// A Job is one run of the compiler.
+type Job struct {
+	SPIRV   []byte
+	Target  string // as ocloc's -device takes it
+	Options string // OpenCL build options
+	SIMD    int    // a forced width, or 0
+
+	DumpDir       string // where IGC writes its IR, vISA and assembly, if not empty
+	DumpEveryPass bool
+
+	Env     []string      // further settings, such as IGC_DisableLoopUnroll=1
+	Timeout time.Duration // as in a Command
+	Fresh   bool          // use a process that has compiled nothing else
+}
+
+const inputFile, outputStem = "module.spv", "module"
+
+func (j Job) args(spirvFile string) []string {
+	args := []string{"compile", "-spirv_input", "-file", spirvFile, "-device", j.Target, "--format", "zebin"}
+	if j.Options != "" {
+		args = append(args, "-options", j.Options)
+	}
+	return append(args, "-output", outputStem, "-output_no_suffix")
+}
+
+// Environ returns the variables through which IGC learns of the job's width, dumps and settings.
+func (j Job) Environ() []string {
+	var env []string
+	if j.SIMD != 0 {
+		env = append(env, "IGC_ForceOCLSIMDWidth="+strconv.Itoa(j.SIMD))
+	}
+	if j.DumpDir != "" {
+		env = append(env, "IGC_ShaderDumpEnable=1", "IGC_DumpToCustomDir="+j.DumpDir)
+		if j.DumpEveryPass {
+			env = append(env, "IGC_ShaderDumpEnableAll=1")
+		}
+	}
+	return append(env, j.Env...)
+}
+
+// CommandLine returns the command that does the job on a host that has ocloc on PATH.
+func (igc *IGC) CommandLine(job Job, spirvFile string) (env, argv []string) {
+	return job.Environ(), append([]string{"ocloc"}, job.args(spirvFile)...)
+}
+
+// Ocloc returns the ocloc command that uses this IGC.
+func (igc *IGC) Ocloc() *Tool { return igc.ocloc }
+
+// Compile returns the zebin that IGC makes of the job. The error is a *Failure if IGC is to blame.
+func (igc *IGC) Compile(ctx context.Context, job Job) ([]byte, error) {
+	if !slices.Contains([]int{0, 8, 16, 32}, job.SIMD) {
+		return nil, &Failure{Tool: "ocloc", Kind: Unsupported, Message: fmt.Sprintf("SIMD width %d", job.SIMD)}
+	}
+	return igc.compileByCommand(ctx, job)
+}
+
+func (igc *IGC) compileByCommand(ctx context.Context, job Job) ([]byte, error) {
+	dir, err := TempDir("ocloc")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	if err := os.WriteFile(filepath.Join(dir, inputFile), job.SPIRV, 0o600); err != nil {
+		return nil, err
+	}
+	if job.DumpDir != "" {
+		if job.DumpDir, err = filepath.Abs(job.DumpDir); err != nil {
+			return nil, err
+		}
+		if err := os.MkdirAll(job.DumpDir, 0o755); err != nil {
+			return nil, err
+		}
+	}
+	exit, err := igc.ocloc.Run(ctx, Command{Args: job.args(inputFile), Env: job.Environ(), Dir: dir, Timeout: job.Timeout, MaxOutput: 16 << 20})
+	if err != nil {
+		return nil, err
+	}
+	var zebin []byte
+	if err = oclocError(exit); err == nil {
+		zebin, err = readZebin(dir)
+	}
+	if err != nil || job.DumpDir != "" {
+		if full := cmp.Or(checkDiskSpace(dir), checkDiskSpace(cmp.Or(job.DumpDir, dir))); full != nil {
+			return nil, full
+		}
+	}
+	return zebin, err
+}
+
+func readZebin(dir string) ([]byte, error) {
+	for _, path := range prefix(dir).existing(outputStem+".bin", outputStem) { // old releases add no extension
+		if info, err := os.Stat(path); err == nil && info.Size() > DefaultMaxOutput {
+			return nil, Exit{Overflowed: true}.Err("ocloc")
+		}
+		if data, err := os.ReadFile(path); err != nil || isWholeELF(data) {
+			return data, err
+		}
+	}
+	return nil, &Failure{Tool: "ocloc", Kind: Crashed, Message: "reported success but wrote no valid binary"}
+}
+
+func isWholeELF(data []byte) bool {
+	object, err := elf.NewFile(bytes.NewReader(data))
+	return err == nil && !slices.ContainsFunc(object.Sections, func(s *elf.Section) bool {
+		return s.Type != elf.SHT_NOBITS && s.Offset+s.FileSize > uint64(len(data))
+	})
+}

@@ -1,0 +1,71 @@
+// Package tooltest gives tests the real compilers and OpenCL runtimes. A missing one fails the test.
+package tooltest
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+)
+
+const advice = "`make setup` installs what the tests need"
+
+// Tool returns a helper program, named as toolchain.FindTool names it.
+func Tool(t testing.TB, name string) *toolchain.Tool {
+	t.Helper()
+	tool, err := toolchain.FindTool(name)
+	if err != nil {
+		t.Fatalf("%v; %s", err, advice)
+	}
+	return tool
+}
+
+// IGC opens a toolchain until the test ends.
+func IGC(t testing.TB, spec string) *toolchain.IGC {
+	t.Helper()
+	igc, err := toolchain.OpenIGC(t.Context(), spec)
+	if err != nil {
+		t.Fatalf("%v; %s", err, advice)
+	}
+	t.Cleanup(igc.Close)
+	return igc
+}
+
+// OpenCLEnv returns the environment in which a process sees the named CPU runtimes and no other
+// OpenCL driver. The names are "intel" and "pocl"; none means both.
+func OpenCLEnv(t testing.TB, runtimes ...string) []string {
+	t.Helper()
+	cache, err := toolchain.CacheDir()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(runtimes) == 0 {
+		runtimes = []string{"intel", "pocl"}
+	}
+	vendors := t.TempDir()
+	for _, name := range runtimes {
+		dir := filepath.Join(cache, "opencl", name, "etc", "OpenCL", "vendors")
+		entries, _ := os.ReadDir(dir)
+		linked := false
+		for _, entry := range entries {
+			if filepath.Ext(entry.Name()) == ".icd" {
+				linked = os.Symlink(filepath.Join(dir, entry.Name()), filepath.Join(vendors, entry.Name())) == nil
+			}
+		}
+		if !linked {
+			t.Fatalf("no OpenCL runtime in %s; %s", dir, advice)
+		}
+	}
+	return []string{"OCL_ICD_VENDORS=" + vendors, "POCL_CACHE_DIR=" + t.TempDir()}
+}
+
+// UseOpenCL sets OpenCLEnv in this process until the test ends.
+func UseOpenCL(t testing.TB, runtimes ...string) {
+	t.Helper()
+	for _, setting := range OpenCLEnv(t, runtimes...) {
+		name, value, _ := strings.Cut(setting, "=")
+		t.Setenv(name, value)
+	}
+}

@@ -1,0 +1,173 @@
+package opencl
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+)
+
+// LoaderVariable names the environment variable that replaces the system's ICD loader.
+const LoaderVariable = "IGCFUZZ_OPENCL_LOADER"
+
+// A handle is any OpenCL object, or an address in device memory.
+type handle = uintptr
+
+// An infoFunc is a clGet*Info function with its objects bound.
+type infoFunc func(name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) Status
+
+// api holds the loader's entry points.
+type api struct {
+	getPlatformIDs   func(count uint32, platforms []handle, countOut *uint32) Status
+	getPlatformInfo  func(platform handle, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) Status
+	getExtension     func(platform handle, function string) uintptr
+	getDeviceIDs     func(platform handle, kinds uint64, count uint32, devices []handle, countOut *uint32) Status
+	getDeviceInfo    func(device handle, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) Status
+	createContext    func(properties uintptr, count uint32, device *handle, notify, user uintptr, status *Status) handle
+	createQueue      func(context, device handle, properties uint64, status *Status) handle
+	createProgram    func(context handle, il []byte, size uintptr, status *Status) handle
+	buildProgram     func(program handle, count uint32, device *handle, options string, notify, user uintptr) Status
+	getBuildInfo     func(program, device handle, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) Status
+	releaseProgram   func(program handle) Status
+	createKernel     func(program handle, name string, status *Status) handle
+	setArg           func(kernel handle, index uint32, size uintptr, value unsafe.Pointer) Status
+	setExecInfo      func(kernel handle, name uint32, size uintptr, value unsafe.Pointer) Status
+	getWorkGroupInfo func(kernel, device handle, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) Status
+	releaseKernel    func(kernel handle) Status
+	createBuffer     func(context handle, flags uint64, size uintptr, data []byte, status *Status) handle
+	createSubBuffer  func(buffer handle, flags uint64, kind uint32, region *[2]uintptr, status *Status) handle
+	readBuffer       func(queue, buffer handle, block uint32, offset, size uintptr, data []byte, waits uint32, waitList, event *handle) Status
+	releaseBuffer    func(buffer handle) Status
+	enqueueKernel    func(queue, kernel handle, dims uint32, offset, global, local *[3]uintptr, waits uint32, waitList, event *handle) Status
+	finish           func(queue handle) Status
+	getEventInfo     func(event handle, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) Status
+	releaseEvent     func(event handle) Status
+
+	library uintptr
+}
+
+func loadAPI() (*api, error) {
+	name := cmp.Or(os.Getenv(LoaderVariable), "libOpenCL.so.1")
+	library, err := purego.Dlopen(name, purego.RTLD_NOW)
+	if err != nil {
+		return nil, &LoaderError{Message: err.Error()}
+	}
+	cl := &api{library: library}
+	err = bind(cl.symbol, map[string]any{
+		"clGetPlatformIDs":                         &cl.getPlatformIDs,
+		"clGetPlatformInfo":                        &cl.getPlatformInfo,
+		"clGetExtensionFunctionAddressForPlatform": &cl.getExtension,
+		"clGetDeviceIDs":                           &cl.getDeviceIDs,
+		"clGetDeviceInfo":                          &cl.getDeviceInfo,
+		"clCreateContext":                          &cl.createContext,
+		"clCreateCommandQueue":                     &cl.createQueue,
+		"clCreateProgramWithIL":                    &cl.createProgram,
+		"clBuildProgram":                           &cl.buildProgram,
+		"clGetProgramBuildInfo":                    &cl.getBuildInfo,
+		"clReleaseProgram":                         &cl.releaseProgram,
+		"clCreateKernel":                           &cl.createKernel,
+		"clSetKernelArg":                           &cl.setArg,
+		"clSetKernelExecInfo":                      &cl.setExecInfo,
+		"clGetKernelWorkGroupInfo":                 &cl.getWorkGroupInfo,
+		"clReleaseKernel":                          &cl.releaseKernel,
+		"clCreateBuffer":                           &cl.createBuffer,
+		"clCreateSubBuffer":                        &cl.createSubBuffer,
+		"clEnqueueReadBuffer":                      &cl.readBuffer,
+		"clReleaseMemObject":                       &cl.releaseBuffer,
+		"clEnqueueNDRangeKernel":                   &cl.enqueueKernel,
+		"clFinish":                                 &cl.finish,
+		"clGetEventInfo":                           &cl.getEventInfo,
+		"clReleaseEvent":                           &cl.releaseEvent,
+	})
+	if err != nil {
+		return nil, &LoaderError{Message: fmt.Sprintf("%s is older than OpenCL 2.1: %v", name, err)}
+	}
+	return cl, nil
+}
+
+// symbol returns the address of one of the loader's functions, or 0.
+func (cl *api) symbol(name string) uintptr {
+	address, _ := purego.Dlsym(cl.library, name)
+	return address
+}
+
+// bind points each Go function variable at the C function of its name.
+func bind(lookUp func(name string) uintptr, functions map[string]any) error {
+	for name, variable := range functions {
+		address := lookUp(name)
+		if address == 0 {
+			return fmt.Errorf("%s is missing", name)
+		}
+		purego.RegisterFunc(variable, address)
+	}
+	return nil
+}
+
+// infoList returns an array property, or nil if the driver does not know the property.
+func infoList[T any](get infoFunc, name uint32) []T {
+	var size uintptr
+	var element T
+	if get(name, 0, nil, &size) != success || size < unsafe.Sizeof(element) {
+		return nil
+	}
+	list := make([]T, size/unsafe.Sizeof(element)+1) // one spare, should the size be no multiple
+	if get(name, size, unsafe.Pointer(&list[0]), nil) != success {
+		return nil
+	}
+	return list[:len(list)-1]
+}
+
+// infoValue returns a scalar property, or zero if the driver does not know the property.
+func infoValue[T any](get infoFunc, name uint32) T {
+	var value, zero T
+	if get(name, unsafe.Sizeof(value), unsafe.Pointer(&value), nil) != success {
+		return zero
+	}
+	return value
+}
+
+// Constants of CL/cl.h and CL/cl_ext.h.
+const (
+	clTrue = 1
+
+	platformVersion = 0x0901
+	platformName    = 0x0902
+	platformVendor  = 0x0903
+
+	deviceTypeCPU = 1 << 1
+	deviceTypeGPU = 1 << 2
+	deviceTypeAll = 0xffffffff
+
+	deviceType                = 0x1000
+	deviceVendorID            = 0x1001
+	deviceMaxWorkGroupSize    = 0x1004
+	deviceMaxParameterSize    = 0x1017
+	deviceMemBaseAddrAlign    = 0x1019
+	deviceLocalMemSize        = 0x1023
+	deviceName                = 0x102b
+	driverVersion             = 0x102d
+	deviceVersion             = 0x102f
+	deviceExtensions          = 0x1030
+	deviceSVMCapabilities     = 0x1053
+	deviceILVersion           = 0x105b
+	deviceGenericAddressSpace = 0x1069
+	deviceSubGroupSizesIntel  = 0x4108
+	devicePCIBusInfo          = 0x410f
+	deviceUSMCapabilities     = 0x4191
+	deviceIPVersionIntel      = 0x4250
+	deviceIDIntel             = 0x4251
+
+	memReadWrite     = 1 << 0
+	memCopyHostPtr   = 1 << 5
+	bufferTypeRegion = 0x1220
+
+	programBuildLog = 0x1183
+
+	kernelWorkGroupSize  = 0x11b0
+	kernelLocalMemSize   = 0x11b2
+	execInfoSVMPointers  = 0x11b6
+	execInfoUSMIndirect  = 0x4201
+	eventExecutionStatus = 0x11d3
+)

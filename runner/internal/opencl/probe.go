@@ -1,0 +1,82 @@
+package opencl
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"fmt"
+	"time"
+
+	"github.com/igcfuzz/igcfuzz/kernel"
+)
+
+// probeModule returns a kernel that every working device gets right. It is SPIR-V 1.0 for
+//
+//	kernel void ask(global uint *p) { *p += 0x01020304; }
+//
+// and is spelled out so that opening a device needs no translator.
+func probeModule() []byte {
+	const (
+		uintType = iota + 1
+		voidType
+		pointerType
+		functionType
+		addend
+		function
+		pointer
+		entry
+		old
+		sum
+		idBound
+	)
+	const name = 'a' | 's'<<8 | 'k'<<16
+	words := []uint32{spirvMagic, 0x00010000, 0, idBound, 0}
+	for _, instruction := range [][]uint32{
+		{opCapability, 4},                         // Addresses
+		{opCapability, 6},                         // Kernel
+		{14, 2, 2},                                // OpMemoryModel Physical64 OpenCL
+		{15, 6, function, name},                   // OpEntryPoint Kernel
+		{3, 3, 102000},                            // OpSource OpenCL_C 1.2
+		{21, uintType, 32, 0},                     // OpTypeInt
+		{19, voidType},                            // OpTypeVoid
+		{32, pointerType, 5, uintType},            // OpTypePointer CrossWorkgroup
+		{33, functionType, voidType, pointerType}, // OpTypeFunction
+		{43, uintType, addend, 0x01020304},        // OpConstant
+		{54, voidType, function, 0, functionType}, // OpFunction
+		{55, pointerType, pointer},                // OpFunctionParameter
+		{248, entry},                              // OpLabel
+		{61, uintType, old, pointer},              // OpLoad
+		{128, uintType, sum, old, addend},         // OpIAdd
+		{62, pointer, sum},                        // OpStore
+		{253},                                     // OpReturn
+		{56},                                      // OpFunctionEnd
+	} {
+		instruction[0] |= uint32(len(instruction)) << 16
+		words = append(words, instruction...)
+	}
+	module, _ := binary.Append(nil, binary.LittleEndian, words) // words have a fixed size
+	return module
+}
+
+// Probe returns an error unless the device runs a known-good kernel and gets it right.
+func (w *Worker) Probe(ctx context.Context, timeout time.Duration) error {
+	if !w.hasProbe {
+		if err := w.build(ctx, probeSlot, probeModule(), "", startTimeout); err != nil {
+			return err
+		}
+		w.hasProbe = true
+	}
+	one := [3]int{1, 1, 1}
+	output, err := w.launch(ctx, probeSlot, &kernel.Launch{
+		Kernel: "ask", Dims: 1, Global: one, Local: one,
+		Args:    []kernel.Arg{{Kind: kernel.ArgBuffer}},
+		Buffers: []kernel.Buffer{{Data: []byte{0x10, 0x20, 0x30, 0x40}}},
+	}, timeout)
+	if err != nil {
+		return err
+	}
+	if got, want := output.Buffers[0], []byte{0x14, 0x23, 0x32, 0x41}; !bytes.Equal(got, want) {
+		return fmt.Errorf("it wrote %x, not %x", got, want)
+	}
+	return nil
+}

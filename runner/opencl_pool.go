@@ -1,0 +1,76 @@
+package runner
+
+import (
+	"errors"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/igcfuzz/igcfuzz/runner/internal/opencl"
+)
+
+// maxBuilds is how many programs a worker builds before it is replaced, since compilers leak.
+const maxBuilds = 200
+
+// A clWorker is a worker process that is kept for many programs.
+type clWorker struct {
+	*opencl.Worker
+	simd   int // IGC reads its variables once, so a process keeps its forced width
+	builds int
+}
+
+// A workerPool holds the workers that are idle.
+type workerPool struct {
+	mu      sync.Mutex
+	idle    []*clWorker // the longest idle first
+	stopped error       // why the device takes no more work
+}
+
+var errDeviceClosed = errors.New("the OpenCL device is closed")
+
+// take returns an idle worker for a SIMD width, or nil if there is none.
+func (p *workerPool) take(simd int) *clWorker {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for i, w := range slices.Backward(p.idle) {
+		if w.simd == simd {
+			p.idle = slices.Delete(p.idle, i, i+1)
+			return w
+		}
+	}
+	return nil
+}
+
+// put keeps a healthy worker for later, or ends it.
+func (p *workerPool) put(w *clWorker) {
+	const widths = 4 // none forced, 8, 16 and 32
+	p.mu.Lock()
+	if p.stopped == nil && w.builds < maxBuilds {
+		p.idle, w = append(p.idle, w), nil
+		if len(p.idle) >= runtime.GOMAXPROCS(0)+widths {
+			w, p.idle = p.idle[0], p.idle[1:]
+		}
+	}
+	p.mu.Unlock()
+	if w != nil {
+		w.Close()
+	}
+}
+
+// stop ends the idle workers, and the others as they come back.
+func (p *workerPool) stop(why error) {
+	p.mu.Lock()
+	idle := p.idle
+	p.idle, p.stopped = nil, why
+	p.mu.Unlock()
+	for _, w := range idle {
+		w.Close()
+	}
+}
+
+// err returns what stop was given, or nil.
+func (p *workerPool) err() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.stopped
+}

@@ -1,0 +1,192 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/kernel"
+)
+
+func (d *clDevice) Run(ctx context.Context, program Program, launches []kernel.Launch) ([]Result, error) {
+	if d.info.IGC == nil {
+		program.SIMD = 0 // it is IGC's setting, and changes no kernel's meaning
+	}
+	if err := d.admit(program); err != nil {
+		return nil, err
+	}
+	w, err := d.build(ctx, program)
+	if err != nil {
+		return nil, err
+	}
+	s := &submission{device: d, program: program, worker: w, built: true}
+	defer s.finish()
+	if len(launches) == 0 {
+		return nil, nil
+	}
+	return s.run(ctx, launches)
+}
+
+func (d *clDevice) Dump(ctx context.Context, program Program, dir string, everyPass bool) error {
+	if d.info.IGC == nil {
+		return &Failure{Kind: Unsupported, Message: d.info.Name + " does not compile with IGC, so it has no shader dumps"}
+	}
+	if err := d.admit(program); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	// A worker of its own, which builds nothing else: dir gets this program alone.
+	w, err := d.openWorker(ctx, toolchain.Job{SIMD: program.SIMD, DumpDir: dir, DumpEveryPass: everyPass})
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	return buildFailure(w.Build(ctx, program.SPIRV, program.Options, d.buildTimeout))
+}
+
+// admit refuses a program that needs what the device lacks.
+func (d *clDevice) admit(program Program) error {
+	if err := d.pool.err(); err != nil {
+		return err
+	}
+	lacks := d.device.Lacks(program.SPIRV)
+	if program.SIMD != 0 && !slices.Contains(d.device.SubGroupSizes, program.SIMD) {
+		lacks = fmt.Sprintf("SIMD width %d", program.SIMD)
+	}
+	if lacks != "" {
+		return &Failure{Kind: Unsupported, Message: "the device lacks " + lacks}
+	}
+	return nil
+}
+
+// build returns a worker that has built the program.
+func (d *clDevice) build(ctx context.Context, program Program) (*clWorker, error) {
+	if w := d.pool.take(program.SIMD); w != nil {
+		err := d.buildIn(ctx, w, program)
+		if err == nil {
+			return w, nil
+		}
+		// An earlier program may have damaged the process, or it may have been killed while it
+		// was idle. Only a crash that a new process repeats is this program's.
+		if failure := (*Failure)(nil); errors.As(err, &failure) && failure.Kind != CompilerCrash {
+			return nil, err
+		}
+	}
+	w, err := d.startWorker(ctx, program.SIMD)
+	if err != nil {
+		return nil, err
+	}
+	return w, d.buildIn(ctx, w, program)
+}
+
+// buildIn builds the program in w. After an error w is no longer the caller's.
+func (d *clDevice) buildIn(ctx context.Context, w *clWorker, program Program) error {
+	w.builds++
+	err := buildFailure(w.Build(ctx, program.SPIRV, program.Options, d.buildTimeout))
+	if failure := (*Failure)(nil); errors.As(err, &failure) && (failure.Kind == CompilerError || failure.Kind == Unsupported) {
+		d.pool.put(w)
+	} else if err != nil {
+		w.Close() // IGC survives some crashes by a longjmp, but not in good health
+	}
+	return err
+}
+
+// A submission runs the launches of one program, changing workers after each fault.
+type submission struct {
+	device  *clDevice
+	program Program
+	worker  *clWorker // nil once there is no healthy one
+	built   bool      // the worker has the program
+}
+
+func (s *submission) finish() {
+	if s.worker != nil {
+		s.device.pool.put(s.worker)
+	}
+}
+
+func (s *submission) dropWorker() {
+	s.worker.Close()
+	s.worker, s.built = nil, false
+}
+
+func (s *submission) run(ctx context.Context, launches []kernel.Launch) ([]Result, error) {
+	d := s.device
+	release, err := d.lock.acquire(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	if err := d.pool.err(); err != nil {
+		return nil, err
+	}
+	// Another submitter's hang may have cost this worker its context.
+	if !d.device.CPU && s.worker.Probe(ctx, d.launchTimeout) != nil {
+		if err := s.revive(ctx, "another kernel's fault"); err != nil {
+			return nil, err
+		}
+	}
+	results := make([]Result, len(launches))
+	for i := range launches {
+		if results[i], err = s.launch(ctx, &launches[i]); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+func (s *submission) launch(ctx context.Context, launch *kernel.Launch) (Result, error) {
+	d := s.device
+	if !s.built {
+		if err := d.buildIn(ctx, s.worker, s.program); err != nil {
+			s.worker = nil
+			return Result{}, err
+		}
+		s.built = true
+	}
+	output, err := s.worker.Launch(ctx, launch, d.launchTimeout)
+	if err == nil {
+		result := Result{Buffers: output.Buffers}
+		for _, write := range output.GuardWrites {
+			result.GuardWrites = append(result.GuardWrites, GuardWrite(write))
+		}
+		return result, nil
+	}
+	failure := launchFailure(err, d.device)
+	switch {
+	case failure == nil:
+		s.dropWorker()
+		return Result{}, driverError("running "+launch.Kernel, err)
+	case failure.Kind == Unsupported:
+		return Result{Failure: failure}, nil
+	}
+	return Result{Failure: failure}, s.revive(ctx, fmt.Sprintf("a %s in kernel %s", failure.Kind, launch.Kernel))
+}
+
+// revive replaces the worker with one that has run a known-good kernel. Without that, every later
+// kernel on a wedged device would become a finding.
+func (s *submission) revive(ctx context.Context, after string) (err error) {
+	d := s.device
+	s.dropWorker()
+	for _, pause := range []time.Duration{0, d.resetTime} {
+		select {
+		case <-ctx.Done():
+		case <-time.After(pause):
+			if s.worker, err = d.startProbedWorker(ctx, s.program.SIMD); err == nil {
+				return nil
+			}
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+	err = fmt.Errorf("%s is wedged after %s, and may need a reset or a reboot: %w", d.info.Name, after, err)
+	d.pool.stop(err)
+	return err
+}

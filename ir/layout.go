@@ -14,6 +14,8 @@ const sizeCeiling = 1 << 48
 type layout struct {
 	storeSize, size, align int
 	scalars, depth         int
+	members                int   // at all depths, counting each array element
+	valid                  bool  // LLVM has values of the type, and Parse accepts it
 	offsets                []int // of a struct's fields
 }
 
@@ -24,18 +26,23 @@ func layOut(t *Type) layout {
 	case KindInt, KindFloat:
 		l.storeSize, l.scalars = (t.Bits+7)/8, 1
 		l.align = min(powerOfTwoAbove(l.storeSize), 8)
+		l.valid = t.Bits > 0 && t.Bits <= maxIntBits
 	case KindPointer:
 		l.storeSize, l.align, l.scalars = 8, 8, 1
+		l.valid = t.Space >= 0 && t.Space <= maxAddressSpace
 	case KindVector:
 		laneBits := t.Elem.Bits
 		if t.Elem.Kind == KindPointer {
 			laneBits = 64
 		}
 		l.storeSize, l.scalars = (cappedProduct(t.Len, laneBits)+7)/8, t.Len
-		l.align = powerOfTwoAbove(l.storeSize)
+		l.align, l.members = powerOfTwoAbove(l.storeSize), t.Len
+		l.valid = t.Len > 0 && t.Len <= maxVectorLen && t.Elem.layout.valid && t.Elem.Kind < KindVector
 	case KindArray:
 		l.storeSize, l.align = cappedProduct(t.Len, t.Elem.Size()), t.Elem.Align()
 		l.scalars, l.depth = cappedProduct(t.Len, t.Elem.NumScalars()), t.Elem.Depth()+1
+		// An empty array still names its element type, and walks over types descend into that.
+		l.members, l.valid = cappedProduct(max(t.Len, 1), t.Elem.layout.members+1), t.Len >= 0 && t.Elem.layout.valid
 	case KindStruct:
 		l = layOutStruct(t)
 	}
@@ -44,7 +51,7 @@ func layOut(t *Type) layout {
 }
 
 func layOutStruct(t *Type) layout {
-	l := layout{align: 1, depth: 1, offsets: make([]int, len(t.Fields))}
+	l := layout{align: 1, depth: 1, valid: true, offsets: make([]int, len(t.Fields))}
 	end := 0
 	for i, field := range t.Fields {
 		if !t.Packed {
@@ -55,6 +62,8 @@ func layOutStruct(t *Type) layout {
 		end = min(end+field.Size(), sizeCeiling)
 		l.scalars = min(l.scalars+field.NumScalars(), sizeCeiling)
 		l.depth = max(l.depth, field.Depth()+1)
+		l.members = min(l.members+field.layout.members+1, sizeCeiling)
+		l.valid = l.valid && field.layout.valid
 	}
 	l.storeSize = roundUp(end, l.align)
 	return l

@@ -178,19 +178,19 @@ func (t *Type) String() string {
 		if t.Name != "" {
 			return "%" + quoteName(t.Name)
 		}
-		return t.body()
+		return t.body((*Type).String)
 	default:
 		return "void"
 	}
 }
 
 // body prints a struct's fields, whether it is named or not.
-func (t *Type) body() string {
+func (t *Type) body(spell func(*Type) string) string {
 	text := "{}"
 	if len(t.Fields) > 0 {
 		fields := make([]string, len(t.Fields))
 		for i, field := range t.Fields {
-			fields[i] = field.String()
+			fields[i] = spell(field)
 		}
 		text = "{ " + strings.Join(fields, ", ") + " }"
 	}

@@ -83,7 +83,9 @@ func (c *cloner) body(f *Func) {
 	for v := range f.Instructions() {
 		v.Args, v.Blocks = slices.Clone(v.Args), slices.Clone(v.Blocks)
 		v.Indices, v.Metadata = slices.Clone(v.Indices), slices.Clone(v.Metadata)
-		v.Callee = c.funcs[v.Callee]
+		if twin := c.funcs[v.Callee]; twin != nil {
+			v.Callee = twin
+		}
 		for i, arg := range v.Args {
 			if arg.IsConst() {
 				v.Args[i] = c.constant(arg)

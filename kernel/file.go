@@ -1,0 +1,56 @@
+package kernel
+
+import (
+	"fmt"
+
+	"github.com/igcfuzz/igcfuzz/ir"
+)
+
+// The header of a case file lies between these comments; docs/case-format.md describes it. Either one
+// without the other is an error, so that a damaged case never passes for a plain module.
+const (
+	headerStart   = "igcfuzz case" // followed by the version
+	headerEnd     = "end of igcfuzz case"
+	formatVersion = "1"
+)
+
+// Parse reads a case file and validates it. A file with no header gives a case that has only a
+// module. A module that names no target is taken to be for spir64.
+//
+// A fault in the text is an *ir.SyntaxError. An *ir.UnsupportedError names another target, a newer
+// version of the format or something that ir.Parse does not support.
+func Parse(filename string, src []byte) (*Case, error) {
+	c := &Case{}
+	// The header's verdict goes first, as a newer format explains whatever else is wrong.
+	err := readHeader(c, filename, src)
+	if err != nil {
+		return nil, err
+	}
+	if c.Module, err = ir.Parse(filename, src); err != nil {
+		return nil, err
+	}
+	if construct := foreignTarget(c.Module); construct != "" {
+		return nil, &ir.UnsupportedError{File: filename, Construct: construct}
+	}
+	if c.Module.Triple == "" {
+		c.Module.Triple = ir.Triple
+	}
+	if c.Module.DataLayout == "" {
+		c.Module.DataLayout = ir.DataLayout
+	}
+	if err := c.Validate(); err != nil {
+		return nil, fmt.Errorf("%s: %w", filename, err)
+	}
+	return c, nil
+}
+
+// Marshal returns the case as one file of LLVM IR, with all but the module in a header of comments.
+// A case that has only a module gets no header.
+func (c *Case) Marshal() []byte {
+	var w headerWriter
+	if c.HasLaunch() || c.Build != (Build{}) || len(c.Notes) > 0 {
+		w.header(c)
+	}
+	w.WriteString(c.Module.String())
+	return w.Bytes()
+}

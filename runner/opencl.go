@@ -35,6 +35,7 @@ func openOpenCL(ctx context.Context, text, toolchainSpec string, host gpuhost.Ho
 	if err != nil {
 		return nil, err
 	}
+	toolchainSpec = cmp.Or(toolchainSpec, toolchain.System)
 	d := &clDevice{
 		scratch:       scratch,
 		env:           []string{"POCL_CACHE_DIR=" + scratch},
@@ -44,7 +45,10 @@ func openOpenCL(ctx context.Context, text, toolchainSpec string, host gpuhost.Ho
 	}
 	if d.device, err = selectDevice(ctx, text, host, d.env); err == nil {
 		d.info, d.lock = describeDevice(d.device, text), lockFor(d.device, host)
-		err = d.start(ctx, cmp.Or(toolchainSpec, toolchain.System))
+		err = d.chooseIGC(ctx, toolchainSpec)
+	}
+	if err == nil {
+		err = d.start(ctx, toolchainSpec)
 	}
 	if err != nil {
 		return nil, errors.Join(err, d.Close())
@@ -72,11 +76,6 @@ func describeDevice(device *opencl.Device, text string) Info {
 
 // start shows that the device works, and finds out which IGC compiles for it.
 func (d *clDevice) start(ctx context.Context, toolchainSpec string) error {
-	if toolchainSpec != toolchain.System {
-		if err := d.chooseIGC(ctx, toolchainSpec); err != nil {
-			return err
-		}
-	}
 	release, err := d.lock.acquire(ctx)
 	if err != nil {
 		return err
@@ -96,6 +95,9 @@ func (d *clDevice) start(ctx context.Context, toolchainSpec string) error {
 }
 
 func (d *clDevice) chooseIGC(ctx context.Context, toolchainSpec string) error {
+	if toolchainSpec == toolchain.System {
+		return nil
+	}
 	if !d.device.UsesIGC() {
 		return fmt.Errorf("%s does not compile with IGC, so toolchain %s cannot apply to it", d.info.Name, toolchainSpec)
 	}

@@ -66,7 +66,16 @@ func (igc *IGC) Compile(ctx context.Context, job Job) ([]byte, error) {
 	if !slices.Contains([]int{0, 8, 16, 32}, job.SIMD) {
 		return nil, &Failure{Tool: "ocloc", Kind: Unsupported, Message: fmt.Sprintf("SIMD width %d", job.SIMD)}
 	}
-	return igc.compileByCommand(ctx, job)
+	tried := igc.workers.suit(job)
+	if tried {
+		if zebin := igc.compileInWorker(ctx, job); zebin != nil {
+			igc.workers.record(false, true, true)
+			return zebin, nil
+		}
+	}
+	zebin, err := igc.compileByCommand(ctx, job)
+	igc.workers.record(err != nil, tried, false)
+	return zebin, err
 }
 
 func (igc *IGC) compileByCommand(ctx context.Context, job Job) ([]byte, error) {

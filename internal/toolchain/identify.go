@@ -40,7 +40,7 @@ func emptyKernel() []byte {
 }
 
 var (
-	loadedLibrary = regexp.MustCompile(`(?m)calling init: (.*/(libigc|libocloc\w*)\.so[^/\n]*)$`)
+	loadedLibrary = regexp.MustCompile(`(?m)calling init: (.*/(libigc|libocloc)\w*\.so[^/\n]*)$`)
 	soughtLibrary = regexp.MustCompile(`(?m)find library=(\S+) |trying file=|calling init: .*/([^/\n]+)$`)
 	loaderLine    = regexp.MustCompile(`(?m)^ *\d+:\t.*\n`)
 )
@@ -61,12 +61,11 @@ func identify(ctx context.Context, ocloc *Tool, want string) (*IGC, error) {
 	if err != nil {
 		return nil, err
 	}
-	loaded := map[bool]string{}
+	loaded := map[string]string{}
 	for _, match := range loadedLibrary.FindAllSubmatch(exit.Stderr, -1) {
-		isIGC := string(match[2]) == "libigc"
-		loaded[isIGC] = cmp.Or(loaded[isIGC], string(match[1]))
+		loaded[string(match[2])] = string(match[1])
 	}
-	igc := &IGC{Library: loaded[true], ocloc: ocloc}
+	igc := &IGC{Library: loaded["libigc"], ocloc: ocloc, workers: newOclocWorkers(ocloc, loaded["libocloc"])}
 	if igc.Library == "" {
 		return nil, fmt.Errorf("%s cannot load IGC: %s", ocloc.Path, loadProblem(exit))
 	}

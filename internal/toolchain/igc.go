@@ -29,7 +29,8 @@ type IGC struct {
 	Identity
 	Library string // the path of libigc
 
-	ocloc *Tool
+	ocloc   *Tool
+	workers *oclocWorkers
 }
 
 // A NotInstalledError says that Install would provide what is missing.
@@ -84,7 +85,7 @@ func openInstalled(ctx context.Context, m manifest) (*IGC, error) {
 		return nil, fmt.Errorf("%s is missing; remove %s and install the toolchain again", library, m.dir)
 	}
 	if ocloc := prefix(m.dir).ocloc(); ocloc != nil {
-		return &IGC{Identity: m.Identity, Library: library, ocloc: ocloc}, nil
+		return &IGC{Identity: m.Identity, Library: library, ocloc: ocloc, workers: newOclocWorkers(ocloc, "")}, nil
 	}
 	igc, err := openTree(ctx, m.dir)
 	if err == nil {
@@ -123,4 +124,4 @@ func openTree(ctx context.Context, dir string) (*IGC, error) {
 }
 
 // Close ends the compiler's idle workers.
-func (igc *IGC) Close() {}
+func (igc *IGC) Close() { igc.workers.idle.close() }

@@ -13,6 +13,7 @@ type Tool struct {
 	Path string
 
 	libraries libraries
+	templates templates
 
 	mu      sync.Mutex
 	version string
@@ -27,11 +28,16 @@ func (t *Tool) Command(c Command) Command {
 	return t.libraries.command(t.Path, c)
 }
 
-// Filter runs the tool on stdin and returns its standard output, or what Exit.Err returns.
+// Filter runs the tool on stdin and returns its standard output, or what Exit.Err returns. For an LLVM
+// tool that reads "-", it costs a fraction of Run.
 func (t *Tool) Filter(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
-	exit, err := t.Run(ctx, Command{Args: args, Stdin: stdin})
-	if err != nil {
-		return nil, err
+	c := Command{Args: args, Stdin: stdin}
+	exit, ok := t.templates.filter(ctx, t, c)
+	if !ok {
+		var err error
+		if exit, err = t.Run(ctx, c); err != nil {
+			return nil, err
+		}
 	}
 	if err := exit.Err(t.Name); err != nil {
 		return nil, err

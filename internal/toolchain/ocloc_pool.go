@@ -1,0 +1,136 @@
+package toolchain
+
+import (
+	"bytes"
+	"context"
+	"debug/elf"
+	"encoding/gob"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A worker is replaced after this many compiles, or once it has grown to this size.
+const (
+	maxWorkerCompiles = 500
+	maxWorkerResident = 400 << 20
+)
+
+// oclocWorkers compile without starting IGC anew. Only their successes count: whatever else happens
+// in one, the ocloc command repeats the job and has the last word. A failure is therefore always
+// that of one module in a fresh process.
+type oclocWorkers struct {
+	libOcloc string // empty if the command cannot be bypassed
+	idle     pool[*oclocWorker]
+
+	mu       sync.Mutex
+	jobs     int
+	failures float64 // the share of recent jobs that failed
+	misses   int     // jobs in a row that the command could do and a worker could not
+}
+
+type oclocWorker struct {
+	*Worker
+	compiles int
+}
+
+func (w *oclocWorker) Close() {
+	w.Worker.Close()
+	os.RemoveAll(w.command.Dir)
+}
+
+// newOclocWorkers takes the path of the command's libocloc, if that is known.
+func newOclocWorkers(ocloc *Tool, libOcloc string) *oclocWorkers {
+	ws := &oclocWorkers{}
+	// A wrapper script may do more than call the library.
+	needed, _ := neededLibraries(ocloc.Path)
+	if i := slices.IndexFunc(needed, func(name string) bool { return strings.HasPrefix(name, "libocloc") }); i >= 0 {
+		if ws.libOcloc = libOcloc; libOcloc == "" {
+			ws.libOcloc = needed[i]
+		}
+	}
+	return ws
+}
+
+func neededLibraries(program string) (names []string, isELF bool) {
+	object, err := elf.Open(program)
+	if err != nil {
+		return nil, false
+	}
+	defer object.Close()
+	names, _ = object.ImportedLibraries() // none, if they cannot be read
+	return names, true
+}
+
+// suit reports whether a worker should try the job.
+func (ws *oclocWorkers) suit(job Job) bool {
+	// IGC reads its settings once, and changes some of them as it goes.
+	if ws.libOcloc == "" || job.Fresh || job.DumpDir != "" || len(job.Env) > 0 || strings.Contains(job.Options, "igc_opts") {
+		return false
+	}
+	// A failure costs a worker and two compiles, so while a crash is being shrunk the command is cheaper.
+	const maxFailures, maxMisses = 0.3, 3
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	return ws.jobs > 0 && ws.failures < maxFailures && ws.misses < maxMisses
+}
+
+// record notes how a job ended, and whether a worker tried it and whether that worker succeeded.
+func (ws *oclocWorkers) record(failed, tried, served bool) {
+	const weight = 0.125
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	ws.jobs++
+	ws.failures *= 1 - weight
+	switch {
+	case failed:
+		ws.failures += weight
+	case served:
+		ws.misses = 0
+	case tried:
+		ws.misses++
+	}
+}
+
+// compileInWorker returns nil unless all went well.
+func (igc *IGC) compileInWorker(ctx context.Context, job Job) []byte {
+	ws := igc.workers
+	var request bytes.Buffer
+	if gob.NewEncoder(&request).Encode(oclocRequest{ws.libOcloc, igc.Library, job.args(inputFile), job.SPIRV}) != nil {
+		return nil
+	}
+	// The target and the options leave their mark on IGC's global settings.
+	key := fmt.Sprintf("%q %q %d", job.Target, job.Options, job.SIMD)
+	w, ok := ws.idle.take(key)
+	if !ok {
+		if w = igc.startWorker(job); w == nil {
+			return nil
+		}
+	}
+	zebin, err := w.Call(ctx, request.Bytes(), job.Timeout)
+	if err != nil || !isWholeELF(zebin) {
+		w.Close()
+		return nil
+	}
+	if w.compiles++; w.compiles >= maxWorkerCompiles || processUsage(w.process.pid()).resident > maxWorkerResident {
+		w.Close()
+	} else {
+		ws.idle.put(key, w)
+	}
+	return zebin
+}
+
+func (igc *IGC) startWorker(job Job) *oclocWorker {
+	dir, err := TempDir("ocloc")
+	if err != nil {
+		return nil
+	}
+	w, err := StartWorker(oclocKind, WorkerOptions{Env: job.Environ(), Dir: dir, runtime: igc.ocloc.libraries})
+	if err != nil { // as when this program needs a newer glibc than the toolchain's
+		os.RemoveAll(dir)
+		return nil
+	}
+	return &oclocWorker{Worker: w}
+}

@@ -3,6 +3,8 @@ package spirv
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 )
@@ -36,7 +38,16 @@ func BitcodeToText(ctx context.Context, bitcode []byte) ([]byte, error) {
 
 // ToLLVM translates a module back to the text of LLVM IR.
 func ToLLVM(ctx context.Context, module []byte) ([]byte, error) {
-	bitcode, err := convert(ctx, "llvm-spirv", module, "-r", "-", "-o", "-")
+	dir, err := toolchain.TempDir("reverse")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	file := filepath.Join(dir, "module.spv") // llvm-spirv -r cannot read a pipe
+	if err := os.WriteFile(file, module, 0o600); err != nil {
+		return nil, err
+	}
+	bitcode, err := convert(ctx, "llvm-spirv", nil, "-r", file, "-o", "-")
 	if err != nil {
 		return nil, err
 	}

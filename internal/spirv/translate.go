@@ -76,7 +76,6 @@ func (t *Translator) Translate(ctx context.Context, llvmText []byte, build kerne
 	if !extensionsSyntax.MatchString(build.SPIRVExtensions) {
 		return nil, fmt.Errorf("%q is not a list of SPIR-V extensions such as +SPV_KHR_a,-SPV_INTEL_b", build.SPIRVExtensions)
 	}
-	build.SPIRVExtensions = extensionSign.ReplaceAllString(build.SPIRVExtensions, "$1+$2")
 	bitcode, err := Assemble(ctx, llvmText)
 	if err != nil {
 		return nil, err
@@ -123,14 +122,16 @@ func (t *Translator) flags(build kernel.Build) []string {
 	case build.SPIRVVersion != "":
 		flags = []string{"--spirv-max-version=" + build.SPIRVVersion}
 	}
-	if build.SPIRVExtensions != "" {
-		flags = append(flags, "--spirv-ext="+build.SPIRVExtensions)
+	if extensions := extensionSign.ReplaceAllString(build.SPIRVExtensions, "$1+$2"); extensions != "" {
+		if t.kind == LLVM {
+			extensions = strings.ReplaceAll(extensions, "+all", "all")
+		}
+		flags = append(flags, "--spirv-ext="+extensions)
 	}
 	return flags
 }
 
-// CommandLine returns a shell command that translates the text in llvmFile as Translate does, but
-// for the version: llvm-spirv's output declares the lowest one that it thinks the module needs.
+// CommandLine returns a shell command that translates the text in llvmFile as Translate does.
 func (t *Translator) CommandLine(build kernel.Build, llvmFile, spirvFile string) string {
 	in, out := quote(llvmFile), quote(spirvFile)
 	if t.command != "" {
@@ -144,7 +145,11 @@ func (t *Translator) CommandLine(build kernel.Build, llvmFile, spirvFile string)
 	for _, flag := range t.flags(build) {
 		words = append(words, quote(flag))
 	}
-	return fmt.Sprintf("llvm-as %s -o - | %s - -o %s", in, strings.Join(words, " "), out)
+	assemble := "llvm-as " + in + " -o -"
+	if t.kind == Khronos && versionSyntax.MatchString(build.SPIRVVersion) {
+		assemble = fmt.Sprintf(`sed '/^target triple/s/"spir64-/"spirv64v%s-/' %s | llvm-as -o -`, build.SPIRVVersion, in)
+	}
+	return fmt.Sprintf("%s | %s - -o %s", assemble, strings.Join(words, " "), out)
 }
 
 var (
@@ -171,7 +176,8 @@ func reclassify(err error) error {
 }
 
 // raiseVersion makes a module declare the version that was asked for. llvm-spirv takes only an
-// upper bound, and declares the lowest version that it thinks will do.
+// upper bound, and declares the lowest version that it thinks will do. The result is what it writes
+// for a module whose triple names the version.
 func raiseVersion(module []byte, want string) error {
 	have := Version(module)
 	if want == "" || have == "" || have == want {

@@ -1,0 +1,290 @@
+package oracle
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	"github.com/igcfuzz/igcfuzz/ir"
+)
+
+const (
+	// valueFlags are the fast-math flags that say something of a value, however it was made.
+	valueFlags = ir.NoNaNs | ir.NoInfs | ir.NoSignedZeros
+	// looseFlags are those that free a compiler from rounding correctly.
+	looseFlags = ir.Reassoc | ir.ApproxFunc
+)
+
+// floatOptions are the build options that bear on floating point.
+type floatOptions struct {
+	fastMath      ir.Flags
+	flushDoubles  bool
+	roundDivision bool // float division and square root are correctly rounded
+}
+
+func parseFloatOptions(text string) floatOptions {
+	var options floatOptions
+	for option := range strings.FieldsSeq(text) {
+		switch strings.TrimPrefix(strings.TrimPrefix(option, "-cl-"), "-ze-") {
+		case "fast-relaxed-math":
+			options.fastMath, options.flushDoubles = ir.Fast, true
+		case "unsafe-math-optimizations":
+			options.fastMath |= ir.Fast &^ (ir.NoNaNs | ir.NoInfs)
+			options.flushDoubles = true
+		case "finite-math-only":
+			options.fastMath |= ir.NoNaNs | ir.NoInfs
+		case "no-signed-zeros", "no-signed-zeroes":
+			options.fastMath |= ir.NoSignedZeros
+		case "denorms-are-zero":
+			options.flushDoubles = true
+		case "fp32-correctly-rounded-divide-sqrt":
+			options.roundDivision = true
+		}
+	}
+	return options
+}
+
+var fastMathAttrs = map[string]ir.Flags{
+	"unsafe-fp-math": ir.Fast &^ (ir.NoNaNs | ir.NoInfs), "approx-func-fp-math": ir.ApproxFunc,
+	"no-nans-fp-math": ir.NoNaNs, "no-infs-fp-math": ir.NoInfs, "no-signed-zeros-fp-math": ir.NoSignedZeros,
+}
+
+func fastMathOf(attrs ir.Attrs) ir.Flags {
+	var flags ir.Flags
+	for _, attr := range attrs {
+		if attr.Quoted && attr.Value == "true" {
+			flags |= fastMathAttrs[attr.Name]
+		}
+	}
+	return flags
+}
+
+// A product is the factors of a multiplication whose result was rounded.
+type product struct {
+	x, y  float64
+	width int
+}
+
+func unspecifiedFloat(width int) cell { return unknownCell(width, taintFloat) }
+
+func (m *machine) mayFlush(width int) bool {
+	return m.strict() && (width < 64 || m.floats.flushDoubles)
+}
+
+// promisedAway returns the classes that fast-math flags turn into poison.
+func (m *machine) promisedAway(flags ir.Flags) floatClass {
+	var classes floatClass
+	if flags&ir.NoNaNs != 0 && m.strict() {
+		classes |= classNaN
+	}
+	if flags&ir.NoInfs != 0 && m.strict() {
+		classes |= classInf
+	}
+	return classes
+}
+
+// floatOperands returns the values of up to three operands. If they leave the result open, it
+// returns why instead.
+func (m *machine) floatOperands(flags ir.Flags, width int, operands ...cell) (values [3]float64, open taint) {
+	for i, c := range operands {
+		classes := classesOf(c, width)
+		if classes&m.promisedAway(flags) != 0 {
+			open |= taintPoison
+		}
+		switch {
+		case classes == classNaN:
+			values[i] = math.NaN()
+		case c.unknown != 0:
+			open |= c.taint
+		case classes&classSubnormal != 0 && m.mayFlush(width):
+			open |= taintFloat
+		default:
+			values[i] = floatValue(c.bits, width)
+		}
+	}
+	return values, open
+}
+
+// floatResult rounds x, and leaves open whatever a device may do otherwise.
+func (m *machine) floatResult(flags ir.Flags, width int, x float64) cell {
+	c := cell{bits: floatBits(x, width)}
+	if !m.strict() {
+		return c
+	}
+	switch classes := classesOf(c, width); {
+	case classes&m.promisedAway(flags) != 0:
+		return poisonCell(width, 0)
+	case classes == classNaN:
+		return cell{unknown: mask(width), taint: taintFloat, tag: tagNaN, ref: uint32(width)}
+	case classes&classZero != 0 && flags&ir.NoSignedZeros != 0,
+		x != 0 && math.Abs(x) < leastNormal(width) && m.mayFlush(width):
+		return unspecifiedFloat(width)
+	default:
+		return c
+	}
+}
+
+// roundedResult is floatResult for an operation that fast-math flags may make less accurate.
+func (m *machine) roundedResult(flags ir.Flags, width int, x float64) cell {
+	c := m.floatResult(flags, width, x)
+	// A double has been rounded already, perhaps from a value that a device would flush.
+	if flags&looseFlags != 0 && m.strict() || width == 64 && m.mayFlush(width) && math.Abs(x) <= leastNormal(width) {
+		return unknownCell(width, c.taint|taintFloat)
+	}
+	return c
+}
+
+// applyValueFlags applies the fast-math flags of a phi, a select or a call to its result.
+func (m *machine) applyValueFlags(in *inst, value []cell) {
+	if in.flags&valueFlags == 0 || !m.strict() {
+		return
+	}
+	eachScalar(value, in.v.Type, func(c *cell, t *ir.Type) {
+		if t.Kind != ir.KindFloat {
+			return
+		}
+		if classes := classesOf(*c, t.Bits); classes&m.promisedAway(in.flags) != 0 {
+			*c = poisonCell(t.Bits, c.taint)
+		} else if classes&classZero != 0 && in.flags&ir.NoSignedZeros != 0 {
+			*c = unknownCell(t.Bits, c.taint|taintFloat)
+		}
+	})
+}
+
+func (m *machine) floatBinary(op ir.Op, flags ir.Flags, width int, x, y cell) cell {
+	values, open := m.floatOperands(flags, width, x, y)
+	if open != 0 {
+		return unknownCell(width, open)
+	}
+	a, b := values[0], values[1]
+	var result cell
+	switch op {
+	case ir.OpFAdd:
+		result = m.add(flags, width, x, y, a, b, 1)
+	case ir.OpFSub:
+		result = m.add(flags, width, x, y, a, b, -1)
+	case ir.OpFMul:
+		result = m.multiply(flags, width, a, b)
+	case ir.OpFDiv:
+		if !m.dividesExactly(flags, width) {
+			return unspecifiedFloat(width)
+		}
+		result = m.roundedResult(flags, width, a/b)
+	default:
+		// OpenCL gives no accuracy for SPIR-V's OpFRem.
+		if m.strict() {
+			return unspecifiedFloat(width)
+		}
+		result = m.roundedResult(flags, width, math.Mod(a, b))
+	}
+	return inheritProduct(result, width, x, y)
+}
+
+// dividesExactly reports whether division and square root are correctly rounded. By default a
+// float quotient may be 2.5 ulp out, even where the true one is representable.
+func (m *machine) dividesExactly(flags ir.Flags, width int) bool {
+	return !m.strict() || flags&ir.AllowReciprocal == 0 && (width == 64 || width == 32 && m.floats.roundDivision)
+}
+
+// inheritProduct marks a result that is an operand but for its sign. A compiler may see as much,
+// as for x*1 or x-0, and then fuse a product behind that operand with an addition ahead.
+func inheritProduct(result cell, width int, operands ...cell) cell {
+	for _, c := range operands {
+		if c.taint&taintProduct != 0 && (c.bits^result.bits)&^signBit(width) == 0 {
+			result.taint |= taintProduct
+		}
+	}
+	return result
+}
+
+func (m *machine) multiply(flags ir.Flags, width int, a, b float64) cell {
+	result := m.roundedResult(flags, width, a*b)
+	if result.unknown != 0 || !m.strict() || a == 0 || b == 0 || math.IsInf(a, 0) || math.IsInf(b, 0) {
+		return result
+	}
+	// The error of a tiny double product underflows, so it cannot show that the product is exact.
+	if rounded := floatValue(result.bits, width); math.Abs(rounded) < 0x1p-960 || math.FMA(a, b, -rounded) != 0 {
+		result.taint |= taintProduct
+		if len(m.products) < maxProducts {
+			result.tag, result.ref = tagProduct, uint32(len(m.products))
+			m.products = append(m.products, product{a, b, width})
+		}
+	}
+	return result
+}
+
+// maxProducts bounds the products whose factors are remembered. Adding any later one is unspecified.
+const maxProducts = 1 << 20
+
+// add returns a + sign*b, where a and b are the values of x and y. No translator promises to switch
+// contraction off, so the sum is defined only if fusing it with a rounded product changes nothing.
+func (m *machine) add(flags ir.Flags, width int, x, y cell, a, b, sign float64) cell {
+	result := m.roundedResult(flags, width, a+sign*b)
+	agrees := func(c cell, sign, other float64) bool {
+		if c.taint&taintProduct == 0 {
+			return true
+		}
+		if c.tag != tagProduct || m.products[c.ref].width != width {
+			return false
+		}
+		p := m.products[c.ref]
+		return m.roundedResult(flags, width, fusedMultiplyAdd(sign*p.x, p.y, other, width)) == result
+	}
+	if !agrees(x, 1, sign*b) || !agrees(y, sign, a) {
+		return unknownCell(width, result.taint|taintFloat)
+	}
+	return result
+}
+
+// multiplyAdd is fma or, if it need not be fused, llvm.fmuladd and mad.
+func (m *machine) multiplyAdd(flags ir.Flags, width int, fused bool, x, y, z cell) cell {
+	values, open := m.floatOperands(flags, width, x, y, z)
+	if open != 0 {
+		return unknownCell(width, open)
+	}
+	result := m.roundedResult(flags, width, fusedMultiplyAdd(values[0], values[1], values[2], width))
+	// A compiler may turn an fma by one into an addition, and one that adds zero into a product.
+	splits := math.Abs(values[0]) == 1 || math.Abs(values[1]) == 1 || values[2] == 0
+	if !m.strict() || fused && !splits {
+		return inheritProduct(result, width, z)
+	}
+	apart := m.floatBinary(ir.OpFAdd, flags, width, m.floatBinary(ir.OpFMul, flags, width, x, y), z)
+	if apart.bits != result.bits || apart.unknown != result.unknown || apart.tag != result.tag {
+		return unknownCell(width, apart.taint|result.taint|taintFloat)
+	}
+	return apart
+}
+
+func negate(x [3]float64) float64 { return -x[0] }
+
+// exactFloat applies a function whose result needs no rounding. Even negation counts as arithmetic,
+// which may flush a denormal or change a NaN: a GPU does it with an operand modifier.
+func (m *machine) exactFloat(flags ir.Flags, width int, f func([3]float64) float64, operands ...cell) cell {
+	values, open := m.floatOperands(flags, width, operands...)
+	if open != 0 {
+		return unknownCell(width, open)
+	}
+	return inheritProduct(m.floatResult(flags, width, f(values)), width, operands...)
+}
+
+func (m *machine) floatCompare(pred ir.Pred, flags ir.Flags, width int, x, y cell) cell {
+	values, open := m.floatOperands(flags, width, x, y)
+	if open != 0 {
+		return unknownCell(1, open&^taintProduct)
+	}
+	unordered, order := math.IsNaN(values[0]) || math.IsNaN(values[1]), cmp.Compare(values[0], values[1])
+	switch {
+	case pred == ir.Always || pred == ir.Never:
+		return boolCell(pred == ir.Always)
+	case unordered:
+		return boolCell(pred[0] == 'u')
+	case pred == ir.ORD || pred == ir.UNO:
+		return boolCell(pred == ir.ORD)
+	}
+	switch pred[1:] {
+	case "eq", "ne":
+		return boolCell(holds(pred[1:], order))
+	default:
+		return boolCell(order == 0 && pred[2] == 'e' || order > 0 && pred[1] == 'g' || order < 0 && pred[1] == 'l')
+	}
+}

@@ -1,0 +1,137 @@
+package oracle
+
+import (
+	"math"
+	"strings"
+
+	"github.com/igcfuzz/igcfuzz/ir"
+)
+
+// A floatFunc is a floating-point function whose result needs no rounding.
+type floatFunc struct {
+	params  string // as for takes
+	compute func([3]float64) float64
+	// open, if set, says whether the result may vary for these operands.
+	open func([3]float64) bool
+}
+
+func unary(f func(float64) float64) floatFunc {
+	return floatFunc{params: "r", compute: func(x [3]float64) float64 { return f(x[0]) }}
+}
+
+func binaryFunc(f func(x, y float64) float64, open func([3]float64) bool) floatFunc {
+	return floatFunc{"rr", func(x [3]float64) float64 { return f(x[0], x[1]) }, open}
+}
+
+// ignoringNaN makes a minimum or maximum return its other operand when one is a NaN.
+func ignoringNaN(f func(x, y float64) float64) func(x, y float64) float64 {
+	return func(x, y float64) float64 {
+		switch {
+		case math.IsNaN(x):
+			return y
+		case math.IsNaN(y):
+			return x
+		default:
+			return f(x, y)
+		}
+	}
+}
+
+// unordered reports whether a minimum or maximum has a choice: between zeros of either sign, or
+// over a NaN, which it may treat otherwise if that is a signalling one.
+func unordered(x [3]float64) bool {
+	return math.IsNaN(x[0]) || math.IsNaN(x[1]) || x[0] == x[1] && math.Signbit(x[0]) != math.Signbit(x[1])
+}
+
+func unorderedOrInfinite(x [3]float64) bool {
+	return unordered(x) || math.IsInf(x[0], 0) || math.IsInf(x[1], 0)
+}
+
+var (
+	floatMin = binaryFunc(ignoringNaN(math.Min), unordered)
+	floatMax = binaryFunc(ignoringNaN(math.Max), unordered)
+)
+
+// floatFuncs has the names of both LLVM and OpenCL C.
+var floatFuncs = map[string]floatFunc{
+	"fabs": unary(math.Abs), "floor": unary(math.Floor), "ceil": unary(math.Ceil), "trunc": unary(math.Trunc),
+	"round": unary(math.Round), "rint": unary(math.RoundToEven),
+	"nearbyint": unary(math.RoundToEven), "roundeven": unary(math.RoundToEven),
+	"copysign": binaryFunc(math.Copysign, func(x [3]float64) bool { return math.IsNaN(x[1]) }),
+	"fmod":     binaryFunc(math.Mod, nil),
+	"fmin":     floatMin, "minnum": floatMin, "minimum": floatMin, "minimumnum": floatMin,
+	"fmax": floatMax, "maxnum": floatMax, "maximum": floatMax, "maximumnum": floatMax,
+	"min": binaryFunc(math.Min, unorderedOrInfinite), "max": binaryFunc(math.Max, unorderedOrInfinite),
+	"clamp": {"rrr", func(x [3]float64) float64 { return min(max(x[0], x[1]), x[2]) }, func(x [3]float64) bool {
+		return x[1] > x[2] || unordered(x) || unordered([3]float64{max(x[0], x[1]), x[2]})
+	}},
+}
+
+// approximateFuncs may be some ulps out, so all that is modelled is that they return something.
+var approximateFuncs = wordSet(`acos acosh acospi asin asinh asinpi atan atan2 atanh atanpi atan2pi cbrt cos cosh
+	cospi cross degrees distance divide dot erf erfc exp exp2 exp10 expm1 fast_distance fast_length fast_normalize
+	hypot length lgamma log log2 log10 log1p mix normalize pow powi pown powr radians recip rootn rsqrt sin sinh
+	sinpi smoothstep sqrt tan tanh tanpi tgamma`)
+
+func wordSet(text string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(text) {
+		set[word] = true
+	}
+	return set
+}
+
+// floatBuiltin returns the intrinsic or OpenCL C function with a floating-point result, or nil.
+func floatBuiltin(name string, call *ir.Value) builtin {
+	if f, ok := floatFuncs[name]; ok {
+		return when(takes(call, f.params), lanewise(f.apply))
+	}
+	switch name {
+	case "fma", "fmuladd", "mad":
+		return when(takes(call, "rrr"), lanewise(func(m *machine, in *inst, x [3]cell) cell {
+			return m.multiplyAdd(in.flags, in.width, name == "fma", x[0], x[1], x[2])
+		}))
+	case "sqrt":
+		return when(takes(call, "r"), lanewise(squareRoot))
+	}
+	return when(approximateFuncs[strings.TrimPrefix(strings.TrimPrefix(name, "native_"), "half_")], approximate)
+}
+
+func (f floatFunc) apply(m *machine, in *inst, x [3]cell) cell {
+	operands := x[:len(f.params)]
+	result := m.exactFloat(in.flags, in.width, f.compute, operands...)
+	values, _ := m.floatOperands(0, in.width, operands...)
+	signMatters := in.flags&ir.NoSignedZeros != 0 && len(operands) > 1 && values[1] == 0
+	if m.strict() && (f.open != nil && f.open(values) || signMatters || in.flags&looseFlags != 0) {
+		return unknownCell(in.width, result.taint|taintFloat)
+	}
+	return result
+}
+
+func squareRoot(m *machine, in *inst, x [3]cell) cell {
+	values, open := m.floatOperands(in.flags, in.width, x[0])
+	if open != 0 || !m.dividesExactly(in.flags, in.width) {
+		return unknownCell(in.width, open|taintFloat)
+	}
+	return m.roundedResult(in.flags, in.width, math.Sqrt(values[0]))
+}
+
+func approximate(m *machine, in *inst, result []cell) {
+	why := taintFloat
+	for i := range in.operands {
+		for _, c := range m.arg(in, i) {
+			why |= c.taint
+		}
+	}
+	fillUnknown(result, in.v.Type, why)
+}
+
+// inClass reports whether x is in one of the classes.
+func (m *machine) inClass(x cell, flags ir.Flags, width int, classes floatClass) cell {
+	_, open := m.floatOperands(flags, width, x)
+	possible := classesOf(x, width)
+	if open != 0 || possible&classes != 0 && possible&^classes != 0 {
+		return unknownCell(1, open|taintFloat)
+	}
+	return boolCell(possible&classes != 0)
+}

@@ -1,0 +1,237 @@
+package oracle
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/igcfuzz/igcfuzz/ir"
+	"github.com/igcfuzz/igcfuzz/kernel"
+)
+
+// A machine is the state of one run. Work-groups run one after another, and a group's work-items
+// take turns from barrier to barrier; any order would do, since a race ends the run.
+type machine struct {
+	c        *kernel.Case
+	lowered  *Lowered     // nil for a portable kernel
+	inputs   *inputSource // set while Complete draws inputs
+	floats   floatOptions
+	steps    int
+	maxSteps int
+
+	program
+	memory
+	args     []boundArg
+	products []product
+	wides    []wideInt
+
+	regs    []cell  // the running work-item's values; while compiling, the constants
+	thread  *thread // nil while compiling
+	at      *inst   // the running instruction, for messages
+	threads []*thread
+	copying []cell    // scratch for phis
+	packing []memByte // scratch for bitcasts
+}
+
+// Machines are recycled for the sake of their slices.
+var machines = sync.Pool{New: func() any { return new(machine) }}
+
+func newMachine(c *kernel.Case, options Options, inputs *inputSource) *machine {
+	m := machines.Get().(*machine)
+	*m = machine{
+		c: c, lowered: options.Lowered, inputs: inputs, floats: parseFloatOptions(c.Build.Options),
+		maxSteps: min(options.MaxSteps, stepCeiling),
+		program:  m.program.emptied(), memory: m.memory.emptied(),
+		args: m.args[:0], products: m.products[:0], regs: m.template[:0],
+		threads: m.threads, copying: m.copying, packing: m.packing,
+	}
+	if m.maxSteps <= 0 {
+		m.maxSteps = defaultMaxSteps
+	}
+	return m
+}
+
+// release lets another run reuse m, unless that would hold on to much memory.
+func (m *machine) release() {
+	const modest = 1 << 18
+	if m.peakBytes < modest && len(m.origins) < modest && len(m.template)*len(m.threads) < modest {
+		machines.Put(m)
+	}
+}
+
+func (m *machine) strict() bool { return m.lowered == nil }
+
+// undefined ends the run, saying where it was.
+func (m *machine) undefined(kind Kind, format string, args ...any) {
+	reason := fmt.Sprintf(format, args...)
+	if m.at != nil && m.at.v.Block != nil {
+		reason += fmt.Sprintf(", at `%s` in @%s", abbreviate(m.at.v.String()), m.at.v.Block.Func.Name)
+	}
+	if m.thread != nil && m.c.WorkItems() > 1 {
+		reason += fmt.Sprintf(", work-item %v", m.thread.GlobalID[:m.dims()])
+	}
+	panic(halt{&UndefinedError{Kind: kind, Reason: reason}})
+}
+
+func abbreviate(text string) string {
+	const limit = 160
+	text, _, _ = strings.Cut(strings.TrimSpace(text), "\n")
+	if len(text) > limit {
+		return text[:limit] + "..."
+	}
+	return text
+}
+
+func unsupported(format string, args ...any) {
+	panic(halt{&UnsupportedError{Construct: fmt.Sprintf(format, args...)}})
+}
+
+// known returns the bits of c, on which the course of the run depends.
+func (m *machine) known(c cell, role string) uint64 {
+	if c.unknown != 0 {
+		m.notKnown(c, role)
+	}
+	return c.bits
+}
+
+func (m *machine) notKnown(c cell, role string) {
+	switch {
+	case c.taint&taintFloat != 0:
+		m.undefined(UnspecifiedValue, "%s depends on a floating-point result that OpenCL does not fix", role)
+	case c.taint&taintAddress != 0:
+		m.undefined(UnspecifiedValue, "%s depends on where an object lies in memory", role)
+	case c.isPoison():
+		m.undefined(UndefinedValue, "%s is poison", role)
+	default:
+		m.undefined(UndefinedValue, "%s is undef", role)
+	}
+}
+
+func (m *machine) charge(steps int) {
+	if m.steps += steps; m.steps > m.maxSteps {
+		m.undefined(StepLimit, "still running after %d steps", m.maxSteps)
+	}
+}
+
+func (m *machine) dims() int { return min(max(m.c.Dims, 1), 3) }
+
+// A thread is a work-item in progress.
+type thread struct {
+	WorkItem
+	index  int // in its group
+	regs   []cell
+	pc     int
+	frames []frame
+	done   bool
+
+	owned     []uint32 // the origins that its live frames made
+	exclusive []exclusiveUse
+	scope     // of the innermost frame
+
+	barrier *inst  // where it waits
+	fences  fences // what that barrier orders
+	path    uint64 // a hash of the iterations it has begun of loops with barriers
+}
+
+func (m *machine) launch() {
+	m.bindArgs()
+	entry := m.compile(m.c.Func())
+	m.template = m.regs
+	if entry.hasBarrier || !m.strict() {
+		if len(m.template) > maxCells/m.c.GroupSize() {
+			m.undefined(MemoryLimit, "a work-group's values hold more than %d scalars", maxCells)
+		}
+	}
+	var groups [3]int
+	for d := range groups {
+		groups[d] = m.c.Global[d] / m.c.Local[d]
+	}
+	for i := range groups[0] * groups[1] * groups[2] {
+		m.runGroup(entry, unflatten(i, groups))
+	}
+}
+
+func unflatten(i int, size [3]int) [3]int {
+	return [3]int{i % size[0], i / size[0] % size[1], i / size[0] / size[1]}
+}
+
+func (m *machine) runGroup(entry *function, group [3]int) {
+	m.beginGroup()
+	waiting := 0
+	for i := range m.c.GroupSize() {
+		// A work-item that ends without meeting a barrier leaves its thread to the next.
+		t := m.threadAt(waiting)
+		m.start(t, entry, group, i)
+		m.resume(t)
+		if !t.done {
+			waiting++
+		}
+		if waiting != 0 && waiting != i+1 {
+			m.at = m.threads[0].barrier
+			m.undefined(DivergentBarrier, "some work-items end while others wait")
+		}
+	}
+	for threads := m.threads[:waiting]; waiting > 0 && m.passBarrier(threads); {
+		for _, t := range threads {
+			m.resume(t)
+		}
+	}
+}
+
+// threadAt returns the i-th thread, with this run's constants in its registers.
+func (m *machine) threadAt(i int) *thread {
+	if i == len(m.threads) {
+		m.threads = append(m.threads, new(thread))
+	}
+	t := m.threads[i]
+	if i >= m.readyThreads {
+		t.regs = append(t.regs[:0], m.template...)
+		m.readyThreads++
+	}
+	return t
+}
+
+func (m *machine) start(t *thread, entry *function, group [3]int, index int) {
+	*t = thread{
+		WorkItem: WorkItem{GroupID: group, LocalID: unflatten(index, m.c.Local), m: m},
+		index:    index, regs: t.regs, pc: entry.start,
+		frames: t.frames[:0], owned: t.owned[:0], exclusive: t.exclusive[:0],
+		scope: scope{stackTop: privateBase},
+	}
+	for d := range t.GlobalID {
+		t.GlobalID[d] = group[d]*m.c.Local[d] + t.LocalID[d]
+	}
+	m.thread, m.regs, m.at = t, t.regs, nil
+	m.pushFrame(nil, entry.forbids)
+	for i, param := range entry.f.Params {
+		m.passArg(i, param, entry.promises[i], m.value(entry.slots[param.ID], param.Type))
+	}
+}
+
+// passBarrier checks that a group's work-items stopped at one barrier, or else all ended.
+func (m *machine) passBarrier(threads []*thread) bool {
+	first := threads[0]
+	for _, t := range threads[1:] {
+		m.thread, m.at = t, t.barrier
+		switch {
+		case t.done != first.done:
+			m.undefined(DivergentBarrier, "some work-items end while others wait")
+		case t.done || !m.strict():
+		case t.barrier != first.barrier || !slices.EqualFunc(t.frames, first.frames, sameCall):
+			m.undefined(DivergentBarrier, "work-items wait at different barriers")
+		case t.path != first.path:
+			m.undefined(DivergentBarrier, "work-items wait in different iterations of a loop")
+		case t.fences != first.fences:
+			m.undefined(DivergentBarrier, "work-items pass different fence flags")
+		}
+	}
+	m.beginEpoch(first.fences)
+	return !first.done
+}
+
+func sameCall(a, b frame) bool { return a.call == b.call }
+
+func (m *machine) value(slot int32, t *ir.Type) []cell {
+	return m.regs[slot : int(slot)+t.NumScalars()]
+}

@@ -1,0 +1,175 @@
+package oracle
+
+import (
+	"strings"
+
+	"github.com/igcfuzz/igcfuzz/ir"
+)
+
+// findOpenCL returns an OpenCL C built-in, under its own name or its __spirv_ocl_ one.
+func findOpenCL(name, params string, call *ir.Value) builtin {
+	signed := firstParamIsSigned(params)
+	if rest, ok := strings.CutPrefix(name, "__spirv_ocl_"); ok {
+		name = strings.TrimSuffix(rest, "_common")
+		if strings.HasPrefix(name, "s_") || strings.HasPrefix(name, "u_") {
+			name, signed = name[2:], name[0] == 's'
+		}
+	}
+	if f, ok := openCLIntFuncs[name]; ok && isNarrowInt(call.Type) {
+		return f.builtin(call, signed)
+	}
+	if target, ok := strings.CutPrefix(name, "convert_"); ok {
+		return convertBuiltin(target, signed, call)
+	}
+	if test := floatTest(name, call); test != nil {
+		return test
+	}
+	switch strings.TrimRight(name, digits) {
+	case "vload", "vloadn":
+		return when((takes(call, "ip") || takes(call, "ipi")) && call.Type.Kind == ir.KindVector, vectorLoad)
+	case "vstore", "vstoren":
+		return when(len(call.Args) == 3 && call.Args[0].Type.Kind == ir.KindVector && takes(&ir.Value{Args: call.Args[1:]}, "ip"), vectorStore)
+	case "mem_fence", "read_mem_fence", "write_mem_fence", "atomic_work_item_fence", "__spirv_MemoryBarrier", "prefetch":
+		// Without atomics, a fence orders nothing between work-items.
+		return when(call.Type.Kind == ir.KindVoid, doNothing)
+	case "select":
+		return when(takes(call, "rrn"), lanewise(selectBuiltin))
+	case "bitselect":
+		return when(takes(call, "rrr") && takes(call, "nnn"), lanewise(bitSelect))
+	case "any", "all":
+		return when(call.Type.Kind == ir.KindInt && isNarrowInt(call.Type) && len(call.Args) == 1 && isNarrowInt(call.Args[0].Type),
+			func(m *machine, in *inst, result []cell) { result[0] = m.anyOrAll(in, name == "all") })
+	}
+	if isFloat(call.Type) {
+		return floatBuiltin(name, call)
+	}
+	return nil
+}
+
+// firstParamIsSigned reads mangled parameters. OpenCL's plain char is signed.
+func firstParamIsSigned(params string) bool {
+	if strings.HasPrefix(params, "Dv") {
+		_, params, _ = strings.Cut(params, "_")
+	}
+	return params != "" && strings.IndexByte("acsilx", params[0]) >= 0
+}
+
+var roundingSuffixes = map[string]rounding{"rte": toNearestEven, "rtz": towardZero, "rtp": towardPositive, "rtn": towardNegative}
+
+// convertBuiltin returns convert_TARGET, where target is like "uchar4_sat_rte".
+func convertBuiltin(target string, fromSigned bool, call *ir.Value) builtin {
+	if !takes(call, "n") || !isFloat(call.Type) && !isNarrowInt(call.Type) {
+		return nil
+	}
+	fromFloat, toFloat, to := isFloat(call.Args[0].Type), isFloat(call.Type), widthOf(call.Type)
+	how := conversion{signed: !strings.HasPrefix(target, "u"), rounding: towardZero}
+	if toFloat {
+		how = conversion{signed: fromSigned}
+	}
+	for _, suffix := range strings.Split(target, "_")[1:] {
+		if mode, ok := roundingSuffixes[suffix]; ok {
+			how.rounding = mode
+		} else if how.saturate = suffix == "sat"; !how.saturate {
+			return nil
+		}
+	}
+	return lanewise(func(m *machine, in *inst, x [3]cell) cell {
+		switch {
+		case fromFloat && toFloat:
+			return m.floatToFloat(in.flags, how.rounding, in.width, to, x[0])
+		case fromFloat:
+			return m.floatToInt(how, in.width, to, x[0])
+		case toFloat:
+			return m.intToFloat(how, in.width, to, x[0])
+		case how.saturate:
+			return saturateInt(x[0], fromSigned, in.width, how.signed, to)
+		case fromSigned:
+			return m.resizeInt(ir.OpSExt, 0, in.width, to, x[0])
+		default:
+			return m.resizeInt(ir.OpZExt, 0, in.width, to, x[0])
+		}
+	})
+}
+
+var classTests = map[string]floatClass{
+	"isnan": classNaN, "isinf": classInf, "isnormal": classNormal, "isfinite": classAny &^ (classNaN | classInf),
+	"signbit": classNegInf | classNegNormal | classNegSubnormal | classNegZero | classQuiet, // either answer for a NaN
+}
+
+var comparisonTests = map[string]ir.Pred{
+	"isequal": ir.OEQ, "isnotequal": ir.UNE, "isgreater": ir.OGT, "isgreaterequal": ir.OGE, "isless": ir.OLT,
+	"islessequal": ir.OLE, "islessgreater": ir.ONE, "isordered": ir.ORD, "isunordered": ir.UNO,
+}
+
+// floatTest returns a relational function. Its true is 1 for a scalar and -1 in a vector.
+func floatTest(name string, call *ir.Value) builtin {
+	classes, isClass := classTests[name]
+	pred, isComparison := comparisonTests[name]
+	if fits := isClass && takes(call, "n") || isComparison && takes(call, "n="); !fits || !isFloat(call.Args[0].Type) || !isNarrowInt(call.Type) {
+		return nil
+	}
+	extend := ir.OpZExt
+	if call.Type.Kind == ir.KindVector {
+		extend = ir.OpSExt
+	}
+	return lanewise(func(m *machine, in *inst, x [3]cell) cell {
+		if isClass {
+			return m.resizeInt(extend, 0, 1, widthOf(call.Type), m.inClass(x[0], in.flags, in.width, classes))
+		}
+		return m.resizeInt(extend, 0, 1, widthOf(call.Type), m.floatCompare(pred, in.flags, in.width, x[0], x[1]))
+	})
+}
+
+func topBit(c cell, width int) cell {
+	return partlyKnown(c.bits>>(width-1), c.unknown>>(width-1), 1, c.taint&^taintProduct)
+}
+
+func selectBuiltin(m *machine, in *inst, x [3]cell) cell {
+	width := widthOf(in.v.Args[2].Type)
+	cond := topBit(x[2], width)
+	if in.v.Type.Kind != ir.KindVector {
+		cond = m.intCompare(ir.NE, 0, width, x[2], cell{})
+	}
+	// A library may do this with masks, which poison in either operand spoils.
+	if why := x[0].taint | x[1].taint; why&taintPoison != 0 {
+		return poisonCell(in.width, why)
+	}
+	return selectCell(cond, x[1], x[0], in.width)
+}
+
+func bitSelect(m *machine, in *inst, x [3]cell) cell {
+	inverse := m.intBinary(ir.OpXor, 0, in.width, x[2], cell{bits: mask(in.width)})
+	return m.intBinary(ir.OpOr, 0, in.width,
+		m.intBinary(ir.OpAnd, 0, in.width, x[0], inverse), m.intBinary(ir.OpAnd, 0, in.width, x[1], x[2]))
+}
+
+func (m *machine) anyOrAll(in *inst, all bool) cell {
+	op, total := ir.OpOr, boolCell(all)
+	if all {
+		op = ir.OpAnd
+	}
+	for _, lane := range m.arg(in, 0) {
+		total = m.intBinary(op, 0, 1, total, topBit(lane, in.width))
+	}
+	return m.resizeInt(ir.OpZExt, 0, 1, widthOf(in.v.Type), total)
+}
+
+// vectorAddress returns where vloadn or vstoren finds a vector. These pack 3-vectors tightly and
+// need only their lanes' alignment.
+func (m *machine) vectorAddress(in *inst, t *ir.Type, offsetArg int) (p cell, space int) {
+	p = m.arg(in, offsetArg+1)[0]
+	p.bits += m.known(m.arg(in, offsetArg)[0], "the offset") * uint64(t.StoreSize())
+	return p, in.v.Args[offsetArg+1].Type.Space
+}
+
+func vectorLoad(m *machine, in *inst, result []cell) {
+	t := in.v.Type
+	p, space := m.vectorAddress(in, t, 0)
+	m.decode(result, t, m.read(p, space, t.StoreSize(), t.Elem.Align(), t))
+}
+
+func vectorStore(m *machine, in *inst, _ []cell) {
+	t := in.v.Args[0].Type
+	p, space := m.vectorAddress(in, t, 1)
+	m.encode(m.write(p, space, t.StoreSize(), t.Elem.Align(), m.storedTypeIndex(t.Elem)), t, m.arg(in, 0))
+}

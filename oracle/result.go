@@ -1,0 +1,158 @@
+package oracle
+
+import (
+	"fmt"
+	"sort"
+	"strconv"
+
+	"github.com/igcfuzz/igcfuzz/ir"
+)
+
+// A Result is what a run leaves behind.
+type Result struct {
+	Buffers []Buffer // in the order of the launch's buffers
+	Steps   int
+}
+
+// ByteState says what a device must leave in one byte.
+type ByteState uint8
+
+// The states of a byte.
+const (
+	Untouched   ByteState = iota // never written: it keeps its starting value
+	Defined                      // written, with the value in Data
+	Unspecified                  // written, or free to be, with any value
+)
+
+// A Buffer is the final contents of one buffer.
+type Buffer struct {
+	Data  []byte
+	State []ByteState
+
+	stores []storedRun // ordered by offset
+}
+
+// A storedRun is a run of bytes last written by stores of one type, laid end to end from origin.
+type storedRun struct {
+	end, origin int
+	stored      *ir.Type
+}
+
+// A Field is a scalar that the kernel stored.
+type Field struct {
+	// Path is the stored value's index in the buffer and then the way to the scalar, as in
+	// "[3].1.0". A value that lies at no multiple of its size gives its byte offset: "[+6].1".
+	Path   string
+	Type   *ir.Type
+	Offset int // of the scalar's first byte in the buffer
+}
+
+// DefinedBytes returns how many defined bytes the kernel wrote.
+func (r *Result) DefinedBytes() int {
+	n := 0
+	for i := range r.Buffers {
+		for _, state := range r.Buffers[i].State {
+			if state == Defined {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// FieldAt returns the scalar last stored over the byte at offset. Padding and untouched bytes have
+// none, and bytes written by memcpy or memset count as i8.
+func (b *Buffer) FieldAt(offset int) (Field, bool) {
+	i := sort.Search(len(b.stores), func(i int) bool { return b.stores[i].end > offset })
+	if offset < 0 || i == len(b.stores) || b.State[offset] == Untouched {
+		return Field{}, false
+	}
+	t := b.stores[i].stored
+	start := offset - (offset-b.stores[i].origin)%t.Size()
+	path := "[" + strconv.Itoa(start/t.Size()) + "]"
+	if start%t.Size() != 0 {
+		path = "[+" + strconv.Itoa(start) + "]"
+	}
+	for t.IsAggregate() || t.Kind == ir.KindVector {
+		member := sort.Search(t.NumMembers(), func(i int) bool { return start+memberOffset(t, i) > offset }) - 1
+		if member < 0 {
+			return Field{}, false
+		}
+		start, t, path = start+memberOffset(t, member), t.Member(member), path+"."+strconv.Itoa(member)
+	}
+	if offset >= start+t.StoreSize() {
+		return Field{}, false
+	}
+	return Field{Path: path, Type: t, Offset: start}, true
+}
+
+// Refines returns nil if got is a legal outcome of the case that gave want, and otherwise describes
+// the first byte that is wrong. Both runs must have started from the same buffers.
+func Refines(want, got *Result) error {
+	if len(want.Buffers) != len(got.Buffers) {
+		return fmt.Errorf("got %d buffers, want %d", len(got.Buffers), len(want.Buffers))
+	}
+	for i := range want.Buffers {
+		w, g := &want.Buffers[i], &got.Buffers[i]
+		if len(w.Data) != len(g.Data) {
+			return fmt.Errorf("buffer %d has %d bytes, want %d", i, len(g.Data), len(w.Data))
+		}
+		for at, state := range w.State {
+			if state == Unspecified || g.State[at] != Unspecified && g.Data[at] == w.Data[at] {
+				continue
+			}
+			place := fmt.Sprintf("buffer %d, byte %d", i, at)
+			if field, ok := w.FieldAt(at); ok {
+				place += fmt.Sprintf(" (%s %s)", field.Type, field.Path)
+			}
+			return fmt.Errorf("%s: got %s, want %s", place, g.describe(at), w.describe(at))
+		}
+	}
+	return nil
+}
+
+func (b *Buffer) describe(offset int) string {
+	switch b.State[offset] {
+	case Untouched:
+		return fmt.Sprintf("0x%02x (never written)", b.Data[offset])
+	case Defined:
+		return fmt.Sprintf("0x%02x", b.Data[offset])
+	default:
+		return "an undefined value"
+	}
+}
+
+func (m *machine) result() *Result {
+	result := &Result{Buffers: make([]Buffer, len(m.buffers)), Steps: m.steps}
+	for i, buffer := range m.buffers {
+		result.Buffers[i] = m.contents(buffer)
+	}
+	return result
+}
+
+func (m *machine) contents(o *object) Buffer {
+	b := Buffer{Data: make([]byte, len(o.bytes)), State: make([]ByteState, len(o.bytes))}
+	for i, held := range o.bytes {
+		use := &o.uses[i]
+		switch {
+		case use.wrote == 0:
+			b.Data[i] = held.data
+			continue
+		case held.unknown == 0:
+			b.Data[i], b.State[i] = held.data, Defined
+		default:
+			b.State[i] = Unspecified
+		}
+		stored, origin := m.storedTypes[use.stored], int(use.start)
+		if n := len(b.stores); n > 0 && b.stores[n-1].continuedBy(stored, origin) {
+			b.stores[n-1].end = i + 1
+		} else {
+			b.stores = append(b.stores, storedRun{end: i + 1, origin: origin, stored: stored})
+		}
+	}
+	return b
+}
+
+func (r *storedRun) continuedBy(stored *ir.Type, origin int) bool {
+	return r.stored == stored && (origin == r.origin || origin > r.origin && (origin-r.origin)%stored.Size() == 0)
+}

@@ -1,0 +1,152 @@
+package oracle
+
+import (
+	"strings"
+
+	"github.com/igcfuzz/igcfuzz/ir"
+)
+
+// A workItemQuery is a built-in that tells a work-item about itself or its launch.
+type workItemQuery struct {
+	openCL, spirv string
+	perDimension  bool
+	beyond        uint64 // the answer for a dimension past the third
+	answer        func(m *machine, d int) int
+}
+
+var workItemQueries = []workItemQuery{
+	{"get_global_id", "GlobalInvocationId", true, 0, func(m *machine, d int) int { return m.thread.GlobalID[d] }},
+	{"get_local_id", "LocalInvocationId", true, 0, func(m *machine, d int) int { return m.thread.LocalID[d] }},
+	{"get_group_id", "WorkgroupId", true, 0, func(m *machine, d int) int { return m.thread.GroupID[d] }},
+	{"get_global_offset", "GlobalOffset", true, 0, func(*machine, int) int { return 0 }},
+	{"get_global_size", "GlobalSize", true, 1, func(m *machine, d int) int { return m.c.Global[d] }},
+	{"get_local_size", "WorkgroupSize", true, 1, func(m *machine, d int) int { return m.c.Local[d] }},
+	{"get_enqueued_local_size", "EnqueuedWorkgroupSize", true, 1, func(m *machine, d int) int { return m.c.Local[d] }},
+	{"get_num_groups", "NumWorkgroups", true, 1, func(m *machine, d int) int { return m.c.Global[d] / m.c.Local[d] }},
+	{"get_work_dim", "WorkDim", false, 0, func(m *machine, _ int) int { return m.dims() }},
+	{"get_local_linear_id", "LocalInvocationIndex", false, 0, func(m *machine, _ int) int { return m.thread.index }},
+	{"get_global_linear_id", "GlobalLinearId", false, 0, func(m *machine, _ int) int {
+		id, size := m.thread.GlobalID, m.c.Global
+		return (id[2]*size[1]+id[1])*size[0] + id[0]
+	}},
+}
+
+func findQuery(name string) *workItemQuery {
+	spirv, isSPIRV := strings.CutPrefix(name, "__spirv_BuiltIn")
+	for i := range workItemQueries {
+		if q := &workItemQueries[i]; name == q.openCL || isSPIRV && spirv == q.spirv {
+			return q
+		}
+	}
+	return nil
+}
+
+// builtInVariable returns the query that an external variable stands for, or nil.
+func builtInVariable(g *ir.Global) *workItemQuery {
+	q := findQuery(g.Name)
+	if q == nil || !strings.HasPrefix(g.Name, "__spirv_") || g.Type.Scalar().Kind != ir.KindInt {
+		return nil
+	}
+	if width := widthOf(g.Type); width != 32 && width != 64 || g.Type.NumScalars() != q.lanes() {
+		return nil
+	}
+	return q
+}
+
+func (q *workItemQuery) lanes() int {
+	if q.perDimension {
+		return 3
+	}
+	return 1
+}
+
+// refresh makes a built-in variable hold the running work-item's answers.
+func (m *machine) refresh(o *object) {
+	size := len(o.bytes)
+	if o.query.perDimension {
+		size /= 4
+	}
+	for d := range o.query.lanes() {
+		encodeCell(o.bytes[d*size:][:size], cell{bits: uint64(o.query.answer(m, d))})
+	}
+}
+
+func (q *workItemQuery) builtin(call *ir.Value) builtin {
+	if !isNarrowInt(call.Type) {
+		return nil
+	}
+	keep := mask(widthOf(call.Type))
+	switch {
+	case len(call.Args) == 0 && call.Type.NumScalars() == q.lanes():
+		return func(m *machine, _ *inst, result []cell) {
+			for d := range result {
+				result[d] = cell{bits: uint64(q.answer(m, d)) & keep}
+			}
+		}
+	case q.perDimension && takes(call, "i") && call.Type.Kind == ir.KindInt:
+		return func(m *machine, in *inst, result []cell) {
+			d := m.known(m.arg(in, 0)[0], "the dimension")
+			switch {
+			case d < 3:
+				result[0] = cell{bits: uint64(q.answer(m, int(d))) & keep}
+			case m.strict():
+				// OpenCL C has an answer, but translators make this a lane index into a 3-vector.
+				m.undefined(OutOfBounds, "dimension %d", d)
+			default:
+				result[0] = cell{bits: q.beyond}
+			}
+		}
+	}
+	return nil
+}
+
+func (m *machine) waitAtBarrier(ordered fences) {
+	m.thread.barrier, m.thread.fences = m.at, ordered
+}
+
+// barrierBuiltin returns the work-group barrier with the given name, or nil.
+func barrierBuiltin(name string, call *ir.Value) builtin {
+	switch {
+	case call.Type.Kind != ir.KindVoid:
+		return nil
+	case (name == "barrier" || name == "work_group_barrier") && (takes(call, "i") || takes(call, "ii")):
+		return openCLBarrier
+	case name == "__spirv_ControlBarrier" && takes(call, "iii"):
+		return controlBarrier
+	default:
+		return nil
+	}
+}
+
+func openCLBarrier(m *machine, in *inst, _ []cell) {
+	const workItemScope, subGroupScope = 0, 4
+	ordered := fences(m.known(m.arg(in, 0)[0], "the fence flags")) & (fenceLocal | fenceGlobal)
+	if len(in.operands) > 1 {
+		if scope := m.known(m.arg(in, 1)[0], "the memory scope"); scope == workItemScope || scope == subGroupScope {
+			ordered = 0
+		}
+	}
+	m.waitAtBarrier(ordered)
+}
+
+func controlBarrier(m *machine, in *inst, _ []cell) {
+	const (
+		workgroupScope                        = 2 // wider scopes have lower numbers
+		acquireRelease, sequential            = 0x8, 0x10
+		workgroupMemory, crossWorkgroupMemory = 0x100, 0x200
+	)
+	if scope := m.known(m.arg(in, 0)[0], "the execution scope"); scope != workgroupScope {
+		unsupported("__spirv_ControlBarrier with execution scope %d", scope)
+	}
+	scope, semantics := m.known(m.arg(in, 1)[0], "the memory scope"), m.known(m.arg(in, 2)[0], "the memory semantics")
+	var ordered fences
+	if scope <= workgroupScope && semantics&(acquireRelease|sequential) != 0 {
+		if semantics&workgroupMemory != 0 {
+			ordered |= fenceLocal
+		}
+		if semantics&crossWorkgroupMemory != 0 {
+			ordered |= fenceGlobal
+		}
+	}
+	m.waitAtBarrier(ordered)
+}

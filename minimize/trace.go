@@ -1,0 +1,91 @@
+package minimize
+
+import (
+	"github.com/igcfuzz/igcfuzz/ir"
+	"github.com/igcfuzz/igcfuzz/oracle"
+)
+
+// A trace is what a case computes at run time. It comes from running a copy in which each work-item
+// stores every value, and a mark for every block, into a record of its own.
+type trace struct {
+	offsets map[ref]int // in a record; a terminator's is that of its block's mark
+	stride  int
+	records oracle.Buffer // empty if the copy could not be run
+}
+
+const maxTraceBytes = 16 << 20
+
+func isTraced(v *ir.Value) bool { return v.Op.IsTerminator() || isData(v.Type) }
+
+func (s *state) traced() *trace {
+	if s.trace != nil {
+		return s.trace
+	}
+	t := &trace{offsets: map[ref]int{}}
+	s.trace = t
+	for _, v := range instructions(s.Module, isTraced) {
+		t.offsets[refOf(v)] = t.stride
+		t.stride += max(1, v.Type.Size())
+	}
+	if t.stride*s.WorkItems() > maxTraceBytes {
+		return t
+	}
+	d := newDraft(s)
+	t.instrument(d)
+	if result, err := oracle.Run(d.Case, oracle.Options{MaxSteps: 16*s.steps + 1000}); err == nil {
+		t.records = result.Buffers[len(d.Buffers)-1]
+	}
+	return t
+}
+
+func (t *trace) instrument(d *draft) {
+	probed := instructions(d.Module, isTraced)
+	k := d.Func()
+	entry := ir.Before(k.Blocks[0].Values[0])
+	records := map[*ir.Func]*ir.Value{k: d.output(entry, ir.Array(t.stride, ir.I8))}
+	for _, v := range probed {
+		b, value := ir.Before(v), ir.Zero(ir.I8)
+		if !v.Op.IsTerminator() {
+			b, value = after(v), v
+		}
+		b.Store(value, b.GEP(ir.I8, d.handDown(records, v.Block.Func), ir.ConstInt(ir.I64, uint64(t.offsets[refOf(v)]))), 1)
+	}
+}
+
+// start returns where the first work-item that ran v recorded it.
+func (t *trace) start(v *ir.Value) (int, bool) {
+	offset, ok := t.offsets[refOf(v)]
+	for ; ok && offset < len(t.records.Data); offset += t.stride {
+		if t.records.State[offset] != oracle.Untouched {
+			return offset, true
+		}
+	}
+	return 0, false
+}
+
+// neverRan reports whether no work-item reached the end of b.
+func (t *trace) neverRan(b *ir.Block) bool {
+	_, ran := t.start(b.Terminator())
+	return !ran && len(t.records.Data) > 0
+}
+
+// valueOf returns the last value that v, of a data type, had in one work-item. Where it had none,
+// the bytes are those of a simple value that differs from its neighbours'.
+func (d *draft) valueOf(v *ir.Value) []byte {
+	data := encode(counting(v.Type, 1+v.ID%61))
+	if v.Block == nil {
+		if arg := d.argOf(v); arg != nil && len(arg.Bytes) == len(data) {
+			copy(data, arg.Bytes)
+		}
+		return data
+	}
+	t := d.base.traced()
+	if start, ok := t.start(v); ok {
+		for i := range min(len(data), len(t.records.Data)-start) {
+			if t.records.State[start+i] == oracle.Defined {
+				data[i] = t.records.Data[start+i]
+			}
+		}
+	}
+	return encode(decode(v.Type, data))
+}

@@ -57,7 +57,18 @@ func listObservations(s *state, fan int) []edit {
 	return edits
 }
 
-func (d *draft) observe(b ir.Builder, v *ir.Value) { b.Store(v, d.output(b, v.Type), v.Type.Align()) }
+func (d *draft) observe(b ir.Builder, v *ir.Value) {
+	v = storable(b, v)
+	b.Store(v, d.output(b, v.Type), v.Type.Align())
+}
+
+// storable widens an i1, whose byte in memory is unspecified.
+func storable(b ir.Builder, v *ir.Value) *ir.Value {
+	if v.Type.Equal(ir.I1) {
+		return b.Op(ir.OpZExt, ir.I8, v)
+	}
+	return v
+}
 
 // isComputation reports whether v's value follows from its operands alone.
 func isComputation(v *ir.Value) bool {

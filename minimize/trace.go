@@ -46,7 +46,8 @@ func (t *trace) instrument(d *draft) {
 	for _, v := range probed {
 		b, value := ir.Before(v), ir.Zero(ir.I8)
 		if !v.Op.IsTerminator() {
-			b, value = after(v), v
+			b = after(v)
+			value = storable(b, v)
 		}
 		b.Store(value, b.GEP(ir.I8, d.handDown(records, v.Block.Func), ir.ConstInt(ir.I64, uint64(t.offsets[refOf(v)]))), 1)
 	}

@@ -1,0 +1,118 @@
+// Package gen makes random kernels that are valid, and defined in both LLVM and SPIR-V, by
+// construction.
+//
+// It works backwards from the outputs: to store a value it asks for one of that type, and each way
+// of making one asks for its operands in turn. So nearly everything computed is observed. For every
+// value and variable it knows which fields are defined, and a request says which must be.
+package gen
+
+import (
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/igcfuzz/igcfuzz/ir"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/oracle"
+)
+
+// A Kernel is a generated case.
+type Kernel struct {
+	Case *kernel.Case
+
+	// Used holds the features that the case contains. If it has "opt", the caller is to run
+	// opt -O2 on the module before anything else.
+	Used Features
+}
+
+// Generate returns the kernel for a seed, using none but the allowed features. The same arguments
+// always give the same kernel. An error means a fault in the generator.
+func Generate(seed uint64, allowed Features) (Kernel, error) {
+	k, err := generate(seeded(seed), allowed)
+	if err != nil {
+		return Kernel{}, fmt.Errorf("generating seed %d with features %s: %w", seed, allowed, err)
+	}
+	return k, nil
+}
+
+func seeded(seed uint64) source {
+	const stream = 0x69676366757a7a
+	return rand.New(rand.NewPCG(seed, stream))
+}
+
+func generate(src source, allowed Features) (Kernel, error) {
+	k := build(src, allowed)
+	_, err := oracle.Fill(k.Case)
+	return k, err
+}
+
+// A generator holds what all functions of one kernel share.
+type generator struct {
+	dice
+	features Features // those turned on for this kernel
+	module   *ir.Module
+	launch   kernel.Launch
+	kernel   *body
+
+	palette        []*ir.Type
+	structs        int // how many have been named
+	uniformPercent int // how many inputs in a hundred are the same for all work-items
+	pools          map[poolKind]bufferPool
+	argumentBytes  int
+	localBytes     int
+	returnedEarly  bool // some work-items may have left the kernel, so a barrier would hang
+	holdReturns    int  // while positive, a barrier is still to come, so no work-item may leave
+}
+
+func (g *generator) on(f feature) bool { return g.features.has(f) }
+
+// maybe reports true in the given percentage of calls if f is on, and otherwise never.
+func (g *generator) maybe(f feature, percent int) bool { return g.on(f) && g.percent(percent) }
+
+// build returns a kernel whose output buffers are not yet filled.
+func build(src source, allowed Features) Kernel {
+	g := &generator{dice: dice{src}, module: ir.NewModule(), pools: map[poolKind]bufferPool{}}
+	g.features = g.swarm(allowed)
+	g.uniformPercent = pick(g.dice, 0, 0, 25, 25, 50, 100)
+	g.chooseGrid()
+	g.kernel = g.newBody(g.module.NewFunc(g.launch.Kernel, ir.SPIRKernel, ir.Void), nil)
+	g.kernel.kernelBody(g.chooseEffort())
+
+	c := &kernel.Case{Module: g.module, Launch: g.launch}
+	used := FeaturesOf(c)
+	used.addIf(g.on(fOpt), fOpt)
+	c.Build = g.chooseBuild(used)
+	return Kernel{Case: c, Used: used.union(buildFeatures(c.Build))}
+}
+
+// chooseEffort returns how many constructs the kernel gets. Most kernels are small: they compile
+// fast, shrink fast, and seldom hit two bugs at once.
+func (g *generator) chooseEffort() int {
+	switch size := g.IntN(100); {
+	case size < 72:
+		return g.between(1, 5)
+	case size < 97:
+		return g.between(6, 12)
+	default:
+		return g.between(13, 40)
+	}
+}
+
+// chooseBuild keeps to a few distinct settings, since only cases that agree can share a batch.
+func (g *generator) chooseBuild(used Features) kernel.Build {
+	var m menu[kernel.Build]
+	m.add(g.on(fOptDisable), 1, kernel.Build{Options: optDisable})
+	m.add(g.on(fSIMD8), 1, kernel.Build{SIMD: 8})
+	m.add(g.on(fSIMD16), 1, kernel.Build{SIMD: 16})
+	m.add(g.on(fSIMD32), 1, kernel.Build{SIMD: 32})
+	var b kernel.Build
+	if !m.empty() {
+		b = m.choose(g.dice)
+	}
+	// opt turns phis into selects.
+	if used.has(fAggregateSelect) || used.has(fOpt) || !m.empty() {
+		b.SPIRVVersion = "1.4"
+	}
+	return b
+}
+
+const optDisable = "-cl-opt-disable"

@@ -1,0 +1,90 @@
+package gen
+
+import "github.com/igcfuzz/igcfuzz/ir"
+
+// kernelBody emits code that ends in an output and a return, so every work-item writes something.
+func (b *body) kernelBody(effort int) {
+	s := b.openScope()
+	for effort > 4 {
+		share := b.between(1, min(effort-1, 8))
+		b.spend(share)
+		effort -= share
+	}
+	effort -= b.statements(effort, false)
+	b.output(b.value(b.someRequest(b.someType()), effort))
+	b.closeScope(s, nil)
+	b.Ret()
+}
+
+// statements spends some of the effort on statements, or all of it, and returns how much.
+func (b *body) statements(effort int, spendAll bool) int {
+	switch {
+	case spendAll:
+		b.statement(max(effort-1, 0))
+	case effort > 0 && b.percent(b.statementPercent()):
+		effort = b.between(1, effort)
+		b.spend(effort)
+	default:
+		return 0
+	}
+	return effort
+}
+
+func (b *body) statementPercent() int {
+	if len(b.writable()) > 0 || b.on(fEarlyReturn) || b.on(fCalleeLocals) && !b.isKernel() {
+		return 55
+	}
+	return 20
+}
+
+// spend emits statements that use up the effort.
+func (b *body) spend(effort int) {
+	for effort > 0 {
+		share := b.between(1, effort)
+		b.statement(share - 1)
+		effort -= share
+	}
+}
+
+func (b *body) statement(effort int) {
+	t := b.someType()
+	var m menu[func()]
+	m.add(true, 3, func() { b.owe(b.value(b.someRequest(t), effort+1)) })
+	m.add(b.isKernel(), 2, func() { b.output(b.value(b.someRequest(t), effort+1)) })
+	m.add(b.canVariable(t), 6, func() { b.variable(b.someRequest(t), effort) })
+	m.add(len(b.writable()) > 0, 12, func() { b.mutate(effort) })
+	m.add(b.isKernel() && b.canBranch(), 2, func() { b.ifElse(nil, effort) })
+	m.add(b.on(fEarlyReturn) && b.canBranch() && b.holdReturns == 0, 8, func() { b.returnEarly(min(effort, 2)) })
+	m.add(b.on(fRepeatedCall) && len(b.callees) > 0, 6, func() { b.owe(b.invoke(pick(b.dice, b.callees...), effort)) })
+	m.choose(b.dice)()
+}
+
+// closeScope ends s and observes what it left unobserved: through outputs where that is possible
+// and shows every trip of a loop, and otherwise through the first of the scope's results.
+func (b *body) closeScope(s scope, results []value) []value {
+	direct := b.isKernel() && (len(results) == 0 || b.loops == 0 && b.percent(60))
+	var sum *ir.Value
+	for _, o := range b.objects[s.objects:] {
+		switch {
+		case !o.unobserved || !o.defined.any():
+		case direct:
+			b.outputObject(o)
+		default:
+			sum = b.checksumOf(sum, o.place())
+		}
+	}
+	for _, known := range b.bindings[s.bindings:] {
+		switch {
+		case !known.unobserved || !known.defined.any():
+		case direct:
+			b.output(known.value)
+		default:
+			sum = b.checksum(sum, known.value)
+		}
+	}
+	if sum != nil {
+		results[0] = b.absorb(results[0], sum)
+	}
+	b.bindings, b.objects = b.bindings[:s.bindings], b.objects[:s.objects]
+	return results
+}

@@ -1,0 +1,74 @@
+package gen
+
+import "slices"
+
+// usable returns s without the features that need something s lacks.
+func usable(s Features) Features {
+	for {
+		before := s
+		for f := range before.all() {
+			for _, need := range catalog[f].needs {
+				if !s.hasAny(need) {
+					s = s.minus(setOf(f))
+				}
+			}
+		}
+		if s == before {
+			return s
+		}
+	}
+}
+
+// companions are features that only say how another may be used. Each is turned on half the
+// time that the other is, since two independent draws would seldom meet.
+var companions = [numFeatures][]feature{
+	fVector:          {fVectorMember},
+	fVec3:            {fVectorMember},
+	fWideVector:      {fVectorMember},
+	fNested:          {fSubInsert, fMultiExtract},
+	fSubExtract:      {fIntoExtract},
+	fBranch:          {fAggregatePhi},
+	fSwitch:          {fAggregatePhi},
+	fLoop:            {fAggregatePhi},
+	fAggregatePhi:    {fIntoPhi},
+	fAggregateSelect: {fIntoSelect},
+	fCall:            {fNoinline, fAggregateParam, fAggregateResult},
+	fAggregateParam:  {fIntoParam},
+	fAggregateResult: {fIntoCall},
+	fByval:           {fByvalWrite},
+}
+
+// swarm picks the features that one kernel may use. Leaving most out lets the rest meet often,
+// and keeps one common bug from hiding all others.
+func (d dice) swarm(allowed Features) Features {
+	allowed = usable(allowed)
+	var on Features
+	var turnOn func(feature)
+	turnOn = func(f feature) {
+		if on.has(f) || !allowed.has(f) {
+			return
+		}
+		on.add(f)
+		for _, need := range catalog[f].needs {
+			if !on.hasAny(need) {
+				turnOn(pick(d, slices.DeleteFunc(slices.Clone(need), func(f feature) bool { return !allowed.has(f) })...))
+			}
+		}
+		for _, companion := range companions[f] {
+			if d.percent(50) {
+				turnOn(companion)
+			}
+		}
+	}
+	candidates := slices.Collect(allowed.all())
+	for _, f := range candidates {
+		if d.percent(catalog[f].percent) {
+			turnOn(f)
+		}
+	}
+	// One more, drawn evenly, so that the narrower the mask the more often its features occur.
+	if len(candidates) > 0 {
+		turnOn(pick(d, candidates...))
+	}
+	return on
+}

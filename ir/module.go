@@ -224,3 +224,20 @@ func (b *Block) Remove(v *Value) {
 		b.Values = slices.Delete(b.Values, i, i+1)
 	}
 }
+
+// NewBlockAfter adds an empty block that is printed right after b.
+func (b *Block) NewBlockAfter(name string) *Block {
+	f := b.Func
+	added := f.NewBlock(name)
+	f.Blocks = slices.Insert(f.Blocks[:len(f.Blocks)-1], slices.Index(f.Blocks, b)+1, added)
+	return added
+}
+
+// SplitBefore moves v, which is no phi, and all that follows it to a new block, which it returns.
+// It leaves b without a terminator.
+func (b *Block) SplitBefore(v *Value, name string) *Block {
+	tail, at := b.NewBlockAfter(name), slices.Index(b.Values, v)
+	tail.takeOver(b, b.Values[at:])
+	b.Values = b.Values[:at]
+	return tail
+}

@@ -20,6 +20,23 @@ type Pass struct {
 
 var table = []Pass{
 	{"flatten", "turn each multi-index insertvalue into single-index extract and insert pairs", Flatten},
+	{"flatten-extracts", "turn each multi-index extractvalue into single-index ones", everywhere(flattenExtract)},
+	{"split-loads", "load an aggregate field by field", everywhere(splitLoad)},
+	{"split-stores", "store an aggregate field by field", everywhere(splitStore)},
+	{"split-phis", "give each field of an aggregate phi a phi of its own", splitPhis},
+	{"split-selects", "give each field of an aggregate select a select of its own", everywhere(splitSelect)},
+	{"fold-extracts", "replace an extractvalue from an insertvalue or a constant with the member itself", foldExtracts},
+	{"rebuild-insert-bases", "copy an aggregate field by field before inserting into it", everywhere(rebuildInsertBase)},
+	{"materialize-constants", "build each constant aggregate with insertvalue", materializeConstants},
+	{"zero-undef", "replace undef and poison operands with zero", everywhere(zeroUndefined)},
+	{"inline-calls", "inline every call of a function that the module defines", inlineCalls},
+	{"split-arguments", "pass an aggregate argument as one argument per field", eachHelper(splitArguments)},
+	{"copy-byval-arguments", "pass a pointer to an explicit copy in place of a byval argument", eachHelper(copyByvalArguments)},
+	{"return-through-memory", "return an aggregate field by field through a pointer", eachHelper(returnThroughMemory)},
+	{"expand-memory-intrinsics", "turn memcpy, memmove and memset into loads and stores", expandMemoryIntrinsics},
+	{"lower-switches", "turn each switch into a chain of branches", lowerSwitches},
+	{"split-vector-accesses", "load and store a vector lane by lane", everywhere(splitVectorAccess)},
+	{"split-vector-operations", "do vector arithmetic, casts, comparisons and selects lane by lane", everywhere(splitVectorOperation)},
 }
 
 // All returns every pass, flatten first.

@@ -17,6 +17,11 @@ func rewrite(m *ir.Module, apply rule) (changed bool) {
 	return changed
 }
 
+// everywhere makes a pass of a rule.
+func everywhere(apply rule) func(*ir.Module) bool {
+	return func(m *ir.Module) bool { return rewrite(m, apply) }
+}
+
 func rewriteFunc(f *ir.Func, apply rule) (changed bool) {
 	replaced := replacements{}
 	for _, block := range definitionsFirst(f) {

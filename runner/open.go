@@ -62,7 +62,3 @@ func openAuto(ctx context.Context, toolchain string, host gpuhost.Host) (Device,
 	}
 	return openEmulator(ctx, defaultTarget, toolchain) // under WSL only the driver could have shown a GPU
 }
-
-func openEmulator(_ context.Context, target, _ string) (Device, error) {
-	return nil, fmt.Errorf("there is no emulator for %s", target)
-}

@@ -42,7 +42,7 @@ type function struct {
 type inst struct {
 	v       *ir.Value
 	op      ir.Op
-	reached bool // of a store or a call
+	reached bool
 	flags   ir.Flags
 	dst     int32
 	a, b, c int32 // the first three operands

@@ -12,7 +12,7 @@ func (m *machine) resume(t *thread) {
 	for !t.done && t.barrier == nil {
 		in := &m.code[t.pc]
 		t.pc++
-		m.at = in
+		m.at, in.reached = in, true
 		m.charge(1 + in.cells/cellsPerStep)
 		m.execute(in)
 	}
@@ -84,12 +84,10 @@ func (m *machine) execute(in *inst) {
 			m.checkValue(in.promise, dst, in.v.Type)
 		}
 	case ir.OpStore:
-		in.reached = true
 		m.store(x, in.index, y[0], in.v.Args[1].Type.Space, alignOf(in.v, in.v.Args[0].Type))
 	case ir.OpGEP:
 		dst[0] = m.elementAddress(in)
 	case ir.OpCall:
-		in.reached = true
 		m.call(in, dst)
 	case ir.OpBr:
 		m.follow(&in.edges[0])

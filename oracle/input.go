@@ -15,6 +15,7 @@ type inputSource struct {
 	seen     map[uint64]bool
 	data     intRange // for what buffers hold
 	maxBytes int      // of one buffer
+	cost     int      // of the run, in steps
 
 	buffers []*input       // by index in the launch; nil for one of fixed size and contents
 	locals  map[int]*input // by argument index

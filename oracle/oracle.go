@@ -126,6 +126,9 @@ func interpret(c *kernel.Case, options Options, inputs *inputSource, inspect fun
 		default:
 			panic(cause)
 		}
+		if inputs != nil {
+			inputs.cost = m.steps + m.peakBytes
+		}
 		m.release()
 	}()
 	m.launch()

@@ -120,9 +120,12 @@ func (b *body) insertChain(base value, r request, effort int) value {
 	v := base
 	for i, share := range b.split(effort, len(plan)) {
 		wanted := r.member(plan[i])
-		if !wanted.need.any() && b.maybe(fUndefMember, 60) {
-			v = b.insert(v, b.undefined(wanted.t), plan[i])
-			continue
+		if !wanted.need.any() {
+			if b.maybe(fUndefMember, 60) {
+				v = b.insert(v, b.undefined(wanted.t), plan[i])
+				continue
+			}
+			wanted = b.someRequest(wanted.t)
 		}
 		v = b.insert(v, b.value(wanted, share), plan[i])
 		if i < len(plan)-1 && (b.on(fPartial) && v.defined.any() || v.defined.full()) && b.percent(10) {

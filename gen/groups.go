@@ -5,13 +5,16 @@ import (
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
-const maxLocalBytes = 8 << 10
+const (
+	maxLocalBytes      = 8 << 10
+	localArgumentAlign = 16 // the most that every runtime gives a local argument
+)
 
 // localArray makes local memory with a t for each work-item, and returns how to address them.
 func (b *body) localArray(t *ir.Type) func(index *ir.Value) *ir.Value {
 	array := ir.Array(b.launch.GroupSize(), t)
 	b.localBytes += array.Size()
-	if b.maybe(fLocalArgs, 70) {
+	if t.Align() <= localArgumentAlign && b.maybe(fLocalArgs, 70) {
 		base := b.newArgument("shared", ir.Pointer(ir.SpaceLocal), kernel.Arg{Kind: kernel.ArgLocal, Size: array.Size()})
 		return func(index *ir.Value) *ir.Value { return b.GEP(t, base, index) }
 	}
@@ -42,7 +45,7 @@ func (b *body) share(t *ir.Type, effort int) value {
 	size := b.launch.GroupSize()
 	if b.on(fLoop) && b.on(fBranch) && b.on(fFixedLoop) && size > 1 {
 		b.reduce(t, at)
-		return b.read(at(i64(0)))
+		return b.read(at(i32(0)))
 	}
 	return b.read(at(b.Binary(ir.OpSub, i64(size-1), b.localIndex())))
 }

@@ -112,12 +112,13 @@ func (b *body) slot(kind poolKind, t *ir.Type, shared bool) *object {
 		pool.base = b.bufferPointer(pool.buffer, kind.space)
 		b.pools[kind] = pool
 	}
-	count := b.launch.WorkItems()
-	if shared {
-		count = 1
-	}
 	buffer := &b.launch.Buffers[pool.buffer]
 	first := (len(buffer.Data) + t.Size() - 1) / t.Size()
+	count := b.launch.WorkItems()
+	// A constant index into bytes is a byte offset.
+	if shared = shared && (first == 0 || t != ir.I8 || b.on(fByteOffset)); shared {
+		count = 1
+	}
 	buffer.Data = append(buffer.Data, make([]byte, first*t.Size()-len(buffer.Data))...)
 	buffer.Data = append(buffer.Data, b.randomBytes(t, count)...)
 

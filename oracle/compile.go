@@ -145,6 +145,9 @@ func (m *machine) translate(fn *function, v *ir.Value) inst {
 	} else {
 		in.dst, in.flags = fn.slots[v.ID], in.flags|fn.fastMath
 	}
+	if m.noisy {
+		in.flags = 0
+	}
 	if v.Op == ir.OpPhi {
 		return in
 	}
@@ -220,7 +223,9 @@ func (m *machine) slotOf(fn *function, v *ir.Value) int32 {
 		return in.dst
 	}
 	slot := m.reserve(v.Type)
-	m.setConstant(slot, v)
+	if m.setConstant(slot, v); m.noisy {
+		m.settle(m.value(slot, v.Type), v.Type)
+	}
 	return slot
 }
 

@@ -52,7 +52,10 @@ func (m *machine) execute(in *inst) {
 	case ir.OpBitcast:
 		m.bitcast(dst, in.v.Type, x, in.v.Args[0].Type)
 	case ir.OpFreeze:
-		m.freeze(dst, in.v.Type, x)
+		// Both translators drop the instruction, so it fixes nothing in a portable kernel.
+		if copy(dst, x); !m.strict() {
+			m.settle(dst, in.v.Type)
+		}
 	case ir.OpSelect:
 		m.choose(in, dst)
 	case ir.OpPhi:
@@ -101,6 +104,9 @@ func (m *machine) execute(in *inst) {
 		m.undefined(BrokenPromise, "unreachable code is reached")
 	default:
 		unsupported("the %s instruction", in.op)
+	}
+	if m.noisy {
+		m.settle(dst, in.v.Type)
 	}
 }
 
@@ -202,22 +208,4 @@ func selectCell(cond, yes, no cell, width int) cell {
 	default:
 		return partlyKnown(yes.bits, yes.unknown|no.unknown|(yes.bits^no.bits), width, why)
 	}
-}
-
-// freeze copies a value. Both translators drop the instruction, so it fixes nothing in a portable kernel.
-func (m *machine) freeze(dst []cell, t *ir.Type, src []cell) {
-	copy(dst, src)
-	if m.strict() {
-		return
-	}
-	const arbitrary = 0x5a5a5a5a5a5a5a5a
-	eachScalar(dst, t, func(c *cell, scalar *ir.Type) {
-		switch {
-		case c.unknown == 0:
-		case scalar.Bits > 64:
-			*c = m.narrow(wideInt{m.widen(*c, scalar.Bits).bits, bigZero}, scalar.Bits, 0)
-		default:
-			*c = cell{bits: c.bits&^c.unknown | arbitrary&c.unknown}
-		}
-	})
 }

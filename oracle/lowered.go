@@ -2,6 +2,8 @@ package oracle
 
 import (
 	"encoding/binary"
+	"math/big"
+	"slices"
 
 	"github.com/igcfuzz/igcfuzz/ir"
 )
@@ -13,6 +15,10 @@ import (
 // ones fit in 32 bits. Freeze picks a value, a load out of bounds gives undef, floats follow IEEE 754,
 // and any address space goes. Races, alignment, attributes and inbounds are not checked.
 type Lowered struct {
+	// Noise, unless it is 0, makes the run like a machine's. What would be undef or poison is noise
+	// drawn from this seed, and so is a division by zero; flags are ignored and shift counts wrap.
+	Noise uint64
+
 	// Call runs a declared function and returns its result, or false to leave it to the oracle.
 	Call func(w *WorkItem, call *ir.Value, args [][]Scalar) ([]Scalar, bool)
 
@@ -106,6 +112,26 @@ func (m *machine) importScalars(value []cell, t *ir.Type, scalars []Scalar) {
 		width := widthOf(scalar)
 		*c = m.resizeInt(ir.OpZExt, 0, min(width, 64), width, partlyKnown(scalars[0].Bits, scalars[0].Undef, width, taintUndef))
 		scalars = scalars[1:]
+	})
+}
+
+// settle gives the undefined bits of a value arbitrary values.
+func (m *machine) settle(value []cell, t *ir.Type) {
+	if !slices.ContainsFunc(value, func(c cell) bool { return c.unknown != 0 }) {
+		return
+	}
+	eachScalar(value, t, func(c *cell, scalar *ir.Type) {
+		m.noise = m.noise*6364136223846793005 + 1442695040888963407
+		noise := m.noise ^ m.noise>>32
+		switch {
+		case c.unknown == 0:
+		case scalar.Bits > 64:
+			w := m.widen(*c, scalar.Bits)
+			bits := new(big.Int).Quo(bigMask(scalar.Bits+64), new(big.Int).SetUint64(noise|1))
+			*c = m.narrow(wideInt{bits.And(bits, w.unknown).Or(bits, w.bits), bigZero}, scalar.Bits, 0)
+		default:
+			*c = cell{bits: c.bits&^c.unknown | noise&c.unknown}
+		}
 	})
 }
 

@@ -16,6 +16,8 @@ type machine struct {
 	c        *kernel.Case
 	lowered  *Lowered     // nil for a portable kernel
 	inputs   *inputSource // set while Complete draws inputs
+	noisy    bool         // undefined bits get values at once
+	noise    uint64       // the state of their generator
 	floats   floatOptions
 	steps    int
 	maxSteps int
@@ -45,6 +47,9 @@ func newMachine(c *kernel.Case, options Options, inputs *inputSource) *machine {
 		program:  m.program.emptied(), memory: m.memory.emptied(),
 		args: m.args[:0], products: m.products[:0], regs: m.template[:0],
 		threads: m.threads, copying: m.copying, packing: m.packing,
+	}
+	if m.lowered != nil {
+		m.noise, m.noisy = m.lowered.Noise, m.lowered.Noise != 0
 	}
 	if m.maxSteps <= 0 {
 		m.maxSteps = defaultMaxSteps

@@ -25,8 +25,19 @@ func listOpcodes(s *state, _ int) []edit {
 }
 
 // isFreeOperand reports whether operand i of v may be any constant of its type.
+// The constants given to a builtin such as barrier or memcpy are part of what the call means.
 func isFreeOperand(v *ir.Value, i int) bool {
-	return !isPointer(v.Args[i]) && (v.Op != ir.OpSwitch || i == 0) && v.Op != ir.OpAlloca
+	isMode := v.Op == ir.OpCall && v.Callee.IsDeclaration() && v.Type.Kind == ir.KindVoid && v.Args[i].IsConst()
+	return !isPointer(v.Args[i]) && (v.Op != ir.OpSwitch || i == 0) && v.Op != ir.OpAlloca && !isMode
+}
+
+// setOperand also changes a phi's other entries for the same block, which must agree.
+func setOperand(v *ir.Value, i int, with *ir.Value) {
+	for j := range v.Args {
+		if j == i || v.Op == ir.OpPhi && v.Blocks[j] == v.Blocks[i] {
+			v.Args[j] = with
+		}
+	}
 }
 
 // listOperands offers the nth simpler value for each operand that costs more than cost.
@@ -46,7 +57,7 @@ func listOperands(s *state, cost, n int, simpler func(d *draft, old *ir.Value) *
 					}
 					with := simpler(d, v.Args[i])
 					if with != nil {
-						v.Args[i] = with
+						setOperand(v, i, with)
 					}
 					return with != nil
 				}))
@@ -110,7 +121,7 @@ func listSharedArguments(s *state, _ int) []edit {
 					if i >= len(v.Args) || v.Args[i].Op != ir.OpParam || !isArgumentType(v.Args[i].Type) {
 						return false
 					}
-					v.Args[i] = d.scalar(d.Func(), v.Args[i].Type, d.valueOf(v.Args[i]))
+					setOperand(v, i, d.scalar(d.Func(), v.Args[i].Type, d.valueOf(v.Args[i])))
 					return true
 				}))
 			}

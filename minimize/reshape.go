@@ -146,6 +146,9 @@ func (r *reshape) attrs(attrs ir.Attrs) ir.Attrs {
 
 // reshape applies r to the whole case. It changes nothing if an instruction names a member that r drops.
 func (d *draft) reshape(r *reshape) bool {
+	if slices.ContainsFunc(d.Func().Params, r.spoilsArgument) {
+		return false
+	}
 	all := slices.Collect(d.Module.Instructions())
 	paths := make([][]int, len(all))
 	for i, v := range all {
@@ -167,6 +170,12 @@ func (d *draft) reshape(r *reshape) bool {
 		d.repair(v)
 	}
 	return true
+}
+
+// spoilsArgument reports whether a by-value struct would become something that OpenCL does not pass that way.
+func (r *reshape) spoilsArgument(param *ir.Value) bool {
+	byval, ok := param.Attrs.Find("byval")
+	return ok && byval.Type.Kind == ir.KindStruct && r.typ(byval.Type).Kind != ir.KindStruct
 }
 
 func (d *draft) reshapeLineage(r *reshape) {

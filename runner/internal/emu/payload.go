@@ -16,14 +16,6 @@ const (
 	implicitArgsAt   = tableAddress + regionSpacing
 )
 
-// payloadPrefix returns how many bytes of implicit arguments come before the payload in memory.
-func (k *Kernel) payloadPrefix() int {
-	if k.info.Env.StackCalls && !k.target.preloadsPayload {
-		return implicitArgsSize
-	}
-	return 0
-}
-
 // buildPayload does the runtime's work: it lays out the arguments and binds the surfaces.
 func (m *machine) buildPayload(threads int) *Error {
 	if err := m.buildCrossThread(); err != nil {
@@ -42,7 +34,7 @@ func (m *machine) buildPayload(threads int) *Error {
 		table = append(table, m.localIDs(i, m.idRow(32))...)
 	}
 	implicit := m.implicitArgs()
-	payload := slices.Concat(implicit[:m.kernel.payloadPrefix()], m.crossThread[m.kernel.info.Env.InlineData:], slices.Concat(m.perThread...))
+	payload := slices.Concat(implicit[:m.kernel.payloadPrefix], m.crossThread[m.kernel.info.Env.InlineData:], slices.Concat(m.perThread...))
 	for base, data := range map[uint64][]byte{payloadAddress: payload, tableAddress: table, implicitArgsAt: implicit} {
 		m.regions = append(m.regions, &region{name: "the kernel's arguments", base: base, data: data, slack: pageSize, readOnly: true})
 	}

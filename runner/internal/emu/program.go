@@ -14,6 +14,8 @@ type Kernel struct {
 	info   *zebin.Kernel
 	data   []region // the module's variables, linked
 
+	payloadPrefix int // how many bytes of implicit arguments come before the payload in memory
+
 	// code is the kernel's machine code, then that of the functions that it calls by address.
 	code [][]byte
 
@@ -101,7 +103,10 @@ func (l *linker) group(index int) (sections []*zebin.Section) {
 func (l *linker) resolve(r zebin.Relocation) (uint64, error) {
 	switch {
 	case r.Symbol == crossThreadOffset:
-		return uint64(l.kernel.payloadPrefix()), nil
+		if l.kernel.info.Env.StackCalls {
+			l.kernel.payloadPrefix = implicitArgsSize
+		}
+		return uint64(l.kernel.payloadPrefix), nil
 	case r.Target != nil && r.Target.IsCode():
 		if !slices.Contains(l.code, r.Target) {
 			l.code = append(l.code, r.Target)

@@ -1,0 +1,133 @@
+// Package chost writes a stand-alone C program that runs a case through OpenCL and checks its
+// output, for people who have a GPU and no igcfuzz.
+package chost
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"text/template"
+
+	"github.com/igcfuzz/igcfuzz/ir"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/oracle"
+)
+
+//go:embed host.c.tmpl
+var source string
+
+// The template puts text from the case only in string literals, by way of quote.
+var host = template.Must(template.New("host.c").Funcs(template.FuncMap{
+	"quote":   quote,
+	"bytes":   byteList,
+	"ints":    intList,
+	"isLocal": func(arg kernel.Arg) bool { return arg.Kind == kernel.ArgLocal },
+	"isValue": func(arg kernel.Arg) bool { return arg.Kind == kernel.ArgValue },
+}).Parse(source))
+
+// Render returns the source of a program that takes the case's SPIR-V file and compares its output
+// with want, the oracle's result. It needs C99, the OpenCL headers and -lOpenCL.
+func Render(c *kernel.Case, want *oracle.Result) []byte {
+	fields := make([][]field, len(want.Buffers))
+	for i := range want.Buffers {
+		fields[i] = writtenFields(&want.Buffers[i])
+	}
+	var text bytes.Buffer
+	err := host.Execute(&text, struct {
+		*kernel.Case
+		Fields   [][]field
+		Indirect bool
+		Align    int
+	}{c, fields, slices.ContainsFunc(c.Args, func(arg kernel.Arg) bool { return len(arg.Pointers) > 0 }), kernel.BufferAlign})
+	if err != nil {
+		panic(err) // want is not the result of c
+	}
+	return text.Bytes()
+}
+
+// A field is a run of bytes that the kernel writes. Without a Type, its value is unspecified.
+type field struct {
+	Offset, Size int
+	Path, Type   string
+	Expected     uint64
+}
+
+func writtenFields(b *oracle.Buffer) []field {
+	var fields []field
+	for at := 0; at < len(b.State); {
+		f := field{Offset: at, Size: 1}
+		switch b.State[at] {
+		case oracle.Untouched:
+			at++
+			continue
+		case oracle.Defined:
+			f = definedField(b, at)
+		case oracle.Unspecified:
+			for at+f.Size < len(b.State) && b.State[at+f.Size] == oracle.Unspecified {
+				f.Size++
+			}
+		}
+		fields = append(fields, f)
+		at += f.Size
+	}
+	return fields
+}
+
+// definedField returns the scalar that starts at an offset, or just the byte there if the scalar
+// is not wholly defined or is too wide for C.
+func definedField(b *oracle.Buffer, at int) field {
+	var value [8]byte
+	f := field{Offset: at, Size: 1, Type: ir.I8.String()}
+	if scalar, ok := b.FieldAt(at); ok {
+		size := scalar.Type.StoreSize()
+		f.Path, f.Type = scalar.Path, "byte of "+scalar.Type.String()
+		if scalar.Offset == at && size <= len(value) && at+size <= len(b.State) &&
+			!slices.ContainsFunc(b.State[at:at+size], func(s oracle.ByteState) bool { return s != oracle.Defined }) {
+			f.Size, f.Type = size, scalar.Type.String()
+		}
+	}
+	copy(value[:], b.Data[at:at+f.Size])
+	f.Expected = binary.LittleEndian.Uint64(value[:])
+	return f
+}
+
+// quote returns a C string literal. It escapes "?" too, which could start a trigraph.
+func quote(text string) string {
+	var literal strings.Builder
+	for _, b := range []byte(text) {
+		if b < ' ' || b > '~' || strings.IndexByte(`"\?`, b) >= 0 {
+			fmt.Fprintf(&literal, `\%03o`, b)
+		} else {
+			literal.WriteByte(b)
+		}
+	}
+	return `"` + literal.String() + `"`
+}
+
+// byteList returns the inside of an array's initializer, which C does not allow to be empty.
+func byteList(data []byte) string {
+	const perLine = 16
+	var lines []string
+	for line := range slices.Chunk(data, perLine) {
+		lines = append(lines, strings.ReplaceAll(fmt.Sprintf("% #x", line), " ", ", "))
+	}
+	switch len(lines) {
+	case 0:
+		return "0"
+	case 1:
+		return lines[0]
+	}
+	return "\n  " + strings.Join(lines, ",\n  ") + ",\n"
+}
+
+func intList(sizes [3]int, count int) string {
+	var texts []string
+	for _, size := range sizes[:count] {
+		texts = append(texts, strconv.Itoa(size))
+	}
+	return strings.Join(texts, ", ")
+}

@@ -26,8 +26,11 @@ type Finding struct {
 	Cures     []string  `json:"cures"` // the rewrites that make it go away
 	Signature Signature `json:"signature"`
 
-	// Versions holds the verdict of the case on each IGC version that it was tried on.
-	Versions map[string]Verdict `json:"versions,omitempty"`
+	// Trigger is the part of the signature's shape that every kernel seen to hit the bug had.
+	Trigger []string `json:"trigger"`
+
+	// Observations holds the reproducer's result with each compiler that it was tried on.
+	Observations Observations `json:"observations,omitempty"`
 
 	Environment Environment `json:"environment"`
 	Origin      *Origin     `json:"origin,omitempty"`

@@ -75,6 +75,10 @@ type Run struct {
 	Mask        string      `json:"mask"` // the generator features allowed
 	Environment Environment `json:"environment"`
 
+	// The budget. Count is for all shards together; zero means no limit.
+	Count    int     `json:"count"`
+	Duration float64 `json:"duration_seconds"`
+
 	Started time.Time `json:"started"`
 	Seconds float64   `json:"seconds"`
 	Counts

@@ -122,3 +122,11 @@ func (r Result) FailingSide() Side {
 	}
 	return r.Off
 }
+
+// String returns the verdict, with the reason for an inconclusive one.
+func (r Result) String() string {
+	if r.Reason != "" {
+		return string(r.Verdict) + " (" + r.Reason + ")"
+	}
+	return string(r.Verdict)
+}

@@ -1,0 +1,94 @@
+package batch
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/igcfuzz/igcfuzz/gen"
+	"github.com/igcfuzz/igcfuzz/ir"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/oracle"
+)
+
+func generate(t *testing.T, n int) []*kernel.Case {
+	t.Helper()
+	var cases []*kernel.Case
+	for seed := range n {
+		generated, err := gen.Generate(uint64(seed), gen.DefaultFeatures())
+		if err != nil {
+			t.Fatal(err)
+		}
+		cases = append(cases, generated.Case)
+	}
+	return cases
+}
+
+func TestLinkAndUnlinkKeepEachCasesMeaning(t *testing.T) {
+	cases := generate(t, 100)
+	linked, launches := Link(cases)
+	reread, err := ir.Parse("linked.ll", []byte(linked.String()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := ir.Verify(reread); err != nil {
+		t.Fatal(err)
+	}
+	parts, err := Unlink(reread, cases)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, c := range cases {
+		want, err := oracle.Run(c, oracle.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for form, twin := range map[string]*kernel.Case{"linked": {Module: reread, Launch: launches[i], Build: c.Build}, "unlinked": parts[i]} {
+			got, err := oracle.Run(twin, oracle.Options{})
+			if err == nil {
+				err = oracle.Refines(want, got)
+			}
+			if err != nil {
+				t.Errorf("seed %d, %s: %v", i, form, err)
+			}
+		}
+		if n := len(parts[i].Module.Kernels()); n != 1 {
+			t.Errorf("seed %d: unlinked with %d kernels", i, n)
+		}
+	}
+}
+
+func TestGroupKeepsApartWhatWouldChangeANeighbour(t *testing.T) {
+	plain := func(change func(*kernel.Case, ir.Builder)) *kernel.Case {
+		c := &kernel.Case{Module: ir.NewModule()}
+		change(c, ir.AtEnd(c.Module.NewFunc("k", ir.SPIRKernel, ir.Void).NewBlock("")))
+		return c
+	}
+	nothing := func(*kernel.Case, ir.Builder) {}
+	one, zero := ir.ConstInt(ir.I32, 1), ir.Zero(ir.Float)
+	cases := []*kernel.Case{
+		plain(nothing),
+		plain(func(c *kernel.Case, _ ir.Builder) { c.Build.Options = "-cl-opt-disable" }),
+		plain(func(_ *kernel.Case, b ir.Builder) { b.Binary(ir.OpAdd, one, one).Flags = ir.NUW }),
+		plain(func(_ *kernel.Case, b ir.Builder) { b.Binary(ir.OpFAdd, b.Binary(ir.OpFMul, zero, zero), zero) }),
+		plain(func(c *kernel.Case, _ ir.Builder) {
+			c.Module.Globals = []*ir.Global{{Space: ir.SpaceConstant, Type: ir.I32, Init: one}}
+		}),
+		plain(func(c *kernel.Case, _ ir.Builder) { c.Module.Metadata = []ir.NamedMetadata{{Name: "spirv.Source"}} }),
+		plain(nothing),
+		plain(nothing),
+	}
+	if diff := cmp.Diff([][]int{{0, 6}, {1}, {2}, {3}, {4}, {5}, {7}}, Group(cases, 2)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestUnlinkNamesAKernelThatIsGone(t *testing.T) {
+	cases := generate(t, 2)
+	linked, launches := Link(cases)
+	linked.Funcs = slices.DeleteFunc(linked.Funcs, func(f *ir.Func) bool { return f.Name == launches[1].Kernel })
+	if _, err := Unlink(linked, cases); err == nil {
+		t.Error("no error")
+	}
+}

@@ -1,0 +1,55 @@
+package casefile
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/igcfuzz/igcfuzz/corpus"
+	"github.com/igcfuzz/igcfuzz/finding"
+)
+
+// LoadDir returns the cases under a directory: each finding's reproducer, and every other .ll, .bc and .spv file.
+func LoadDir(ctx context.Context, dir string) ([]corpus.Entry, error) {
+	var entries []corpus.Entry
+	// The separator makes the walk follow dir if it is a link.
+	err := filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir():
+			if strings.HasPrefix(entry.Name(), ".") && filepath.Clean(path) != filepath.Clean(dir) {
+				return fs.SkipDir
+			}
+			return loadFinding(path, &entries)
+		case !slices.Contains([]string{".ll", ".bc", ".spv"}, filepath.Ext(path)):
+			return nil
+		}
+		file, err := Load(ctx, path, nil, Options{})
+		if err == nil {
+			entries = append(entries, corpus.Entry{Name: path, Case: file.Case})
+		}
+		return err
+	})
+	if err == nil && len(entries) == 0 {
+		err = fmt.Errorf("%s holds no findings and no .ll, .bc or .spv files", dir)
+	}
+	return entries, err
+}
+
+// loadFinding adds the finding in dir, if there is one, and then skips the files that go with it.
+func loadFinding(dir string, entries *[]corpus.Entry) error {
+	if _, err := os.Stat(filepath.Join(dir, finding.FindingFile)); os.IsNotExist(err) {
+		return nil
+	}
+	f, err := finding.Load(os.DirFS(dir))
+	if err != nil {
+		return fmt.Errorf("%s: %w", dir, err)
+	}
+	*entries = append(*entries, corpus.Entry{Name: filepath.Join(dir, finding.ReproFile), Case: f.Case, Observations: f.Observations})
+	return fs.SkipDir
+}

@@ -1,0 +1,63 @@
+package difftest
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/spirv"
+	"github.com/igcfuzz/igcfuzz/internal/version"
+	"github.com/igcfuzz/igcfuzz/runner"
+)
+
+// Options says what to test with, in the words of the command line. Empty fields take the defaults.
+type Options struct {
+	Device, Toolchain             string
+	Translator, TranslatorCommand string
+}
+
+// Open returns a tester, which the caller must close.
+func Open(ctx context.Context, options Options) (*Tester, error) {
+	if options.Translator == "" {
+		options.Translator = "khronos"
+	}
+	device, err := runner.Open(ctx, runner.Options{Device: options.Device, Toolchain: options.Toolchain})
+	if err != nil {
+		return nil, err
+	}
+	translator, err := spirv.NewTranslator(options.Translator, options.TranslatorCommand)
+	if err != nil {
+		_ = device.Close() // the first error is the one to tell
+		return nil, err
+	}
+	tester := New(device, translator)
+	tester.translatorCommand = options.TranslatorCommand
+	return tester, nil
+}
+
+// New returns a tester on a device that is open already.
+func New(device runner.Device, translator *spirv.Translator) *Tester {
+	return &Tester{Device: device, Translator: translator, compiled: new(atomic.Int64), recompiled: new(atomic.Int64)}
+}
+
+// Close closes the device.
+func (t *Tester) Close() error { return t.Device.Close() }
+
+// Environment returns what the tester's results depend on.
+func (t *Tester) Environment(ctx context.Context) finding.Environment {
+	return finding.Environment{
+		Device:            t.Device.Info(),
+		Translator:        t.Translator.Name(),
+		TranslatorVersion: t.Translator.Version(ctx),
+		TranslatorCommand: t.translatorCommand,
+		Pass:              t.PassCommand,
+		Igcfuzz:           version.String(),
+	}
+}
+
+// WithDevice returns a tester like t that uses another device, and shares t's count of compiles.
+func (t *Tester) WithDevice(device runner.Device) *Tester {
+	twin := *t
+	twin.Device = device
+	return &twin
+}

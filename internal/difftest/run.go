@@ -1,0 +1,176 @@
+package difftest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/batch"
+	"github.com/igcfuzz/igcfuzz/internal/spirv"
+	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/ir"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/runner"
+)
+
+// run gives every trial its outcome.
+func (t *Tester) run(ctx context.Context, trials []*trial, batchSize int) error {
+	for _, group := range batch.Group(casesOf(trials), batchSize) {
+		members := make([]*trial, len(group))
+		for i, index := range group {
+			members[i] = trials[index]
+		}
+		built, err := t.attempt(ctx, members)
+		if err == nil && !built {
+			err = t.isolate(ctx, members)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, tr := range trials {
+		if err := t.repeatIfDoubtful(ctx, tr); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// isolate halves a batch that failed to build until each culprit has been built alone.
+func (t *Tester) isolate(ctx context.Context, failed []*trial) error {
+	if len(failed) == 1 {
+		return nil
+	}
+	firstBuilt := false
+	for _, half := range [][]*trial{failed[:len(failed)/2], failed[len(failed)/2:]} {
+		built := false
+		// If the first half builds, the culprit is in the second: split that without trying it whole.
+		if !firstBuilt || len(half) == 1 {
+			var err error
+			t.recompiled.Add(int64(len(half)))
+			if built, err = t.attempt(ctx, half); err != nil {
+				return err
+			}
+		}
+		if !built {
+			if err := t.isolate(ctx, half); err != nil {
+				return err
+			}
+		}
+		firstBuilt = built
+	}
+	return nil
+}
+
+// attempt builds the trials as one module and runs them. If the build fails, all get that outcome.
+func (t *Tester) attempt(ctx context.Context, trials []*trial) (built bool, err error) {
+	t.compiled.Add(int64(len(trials)))
+	module, launches := batch.Link(casesOf(trials))
+	var runnable []kernel.Launch
+	for i, tr := range trials {
+		if tr.unjudgeable == nil {
+			runnable = append(runnable, launches[i])
+		}
+	}
+	var results []runner.Result
+	program, err := t.programOf(ctx, module, trials[0])
+	if err == nil {
+		results, err = t.Device.Run(ctx, program, runnable)
+	}
+	if ctx.Err() != nil {
+		return false, ctx.Err() // whatever the tools made of being interrupted is no outcome
+	}
+	if err != nil {
+		side, ok := BuildFailure(err)
+		if !ok {
+			return false, err
+		}
+		for _, tr := range trials {
+			tr.side = side
+		}
+		return false, nil
+	}
+	for _, tr := range trials {
+		if tr.unjudgeable != nil {
+			tr.side = unsupported(tr.unjudgeable)
+		} else {
+			tr.side, results = Compare(&tr.c.Launch, tr.want, results[0]), results[1:]
+		}
+	}
+	return true, nil
+}
+
+func (t *Tester) programOf(ctx context.Context, module *ir.Module, first *trial) (runner.Program, error) {
+	build := first.c.Build
+	if first.spirv != nil {
+		return runner.Program{SPIRV: first.spirv, Options: build.Options, SIMD: build.SIMD}, spirv.Validate(ctx, first.spirv)
+	}
+	return t.translate(ctx, module, build)
+}
+
+func (t *Tester) translate(ctx context.Context, module *ir.Module, build kernel.Build) (runner.Program, error) {
+	translated, err := t.Translator.Translate(ctx, []byte(module.String()), build)
+	return runner.Program{SPIRV: translated, Options: build.Options, SIMD: build.SIMD}, err
+}
+
+var translatorOutcomes = map[toolchain.FailureKind]finding.Outcome{
+	toolchain.Crashed:     finding.TranslatorCrash,
+	toolchain.Rejected:    finding.TranslatorError,
+	toolchain.TimedOut:    finding.TranslatorCrash, // a plain timeout would read as the device's
+	toolchain.Unsupported: finding.Unsupported,
+}
+
+// BuildFailure returns the outcome that an error from translating or building stands for.
+// It reports false for an error that says nothing about the case.
+func BuildFailure(err error) (finding.Side, bool) {
+	if failure, ok := errors.AsType[*runner.Failure](err); ok {
+		return sideOf(failure), true
+	}
+	if invalid, ok := errors.AsType[*spirv.InvalidError](err); ok {
+		return finding.Side{Outcome: finding.InvalidSPIRV, Message: invalid.Message}, true
+	}
+	if failure, ok := errors.AsType[*toolchain.Failure](err); ok {
+		side := finding.Side{Outcome: translatorOutcomes[failure.Kind], Signal: failure.Signal, Message: failure.Message}
+		if failure.Kind == toolchain.TimedOut {
+			side.Message = translatorHang
+		}
+		return side, true
+	}
+	return finding.Side{}, false
+}
+
+const translatorHang = "the translator did not finish in time"
+
+func sideOf(failure *runner.Failure) finding.Side {
+	return finding.Side{Outcome: finding.Outcome(failure.Kind), Signal: failure.Signal, Message: failure.Message}
+}
+
+// repeatIfDoubtful runs a trial again if its failure may be chance: a timeout, or anything that
+// went wrong on a real device. One that comes out differently is flaky.
+func (t *Tester) repeatIfDoubtful(ctx context.Context, tr *trial) error {
+	first := tr.side
+	doubtful := first.Outcome == finding.Timeout && !first.Built || first.Message == translatorHang ||
+		first.WrongCode() && !t.Device.Info().Emulated
+	if !doubtful {
+		return nil
+	}
+	t.recompiled.Add(1)
+	if _, err := t.attempt(ctx, []*trial{tr}); err != nil {
+		return err
+	}
+	// The wrong values may vary, as those of unwritten registers do; which fields are wrong may not.
+	sameField := func(a, b finding.Diff) bool { return a.Buffer == b.Buffer && a.Offset == b.Offset }
+	switch second := tr.side; {
+	case second.Outcome != first.Outcome:
+		tr.side = flaky(fmt.Sprintf("%s on the first run, %s on the second", first.Outcome, second.Outcome))
+	case !slices.EqualFunc(first.Diffs, second.Diffs, sameField):
+		tr.side = flaky("two runs got different fields wrong")
+	}
+	return nil
+}
+
+func flaky(how string) finding.Side {
+	return finding.Side{Outcome: finding.Flaky, Message: "flaky: " + how}
+}

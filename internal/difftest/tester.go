@@ -1,0 +1,237 @@
+// Package difftest turns cases into verdicts: it runs each with flatten off and on, and compares
+// both with the oracle.
+package difftest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/spirv"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/oracle"
+	"github.com/igcfuzz/igcfuzz/passes"
+	"github.com/igcfuzz/igcfuzz/runner"
+)
+
+// A Tester tests cases on one device. It comes from Open or New, and its methods may be called from many goroutines.
+type Tester struct {
+	Device     runner.Device
+	Translator *spirv.Translator
+
+	// Pass stands in for flatten if it is set. PassCommand is what findings record of it.
+	Pass        Pass
+	PassCommand string
+
+	// BatchSize is the most kernels in one module; 0 means DefaultBatchSize.
+	BatchSize int
+
+	translatorCommand    string
+	compiled, recompiled *atomic.Int64
+}
+
+// DefaultBatchSize weighs a compiler's start-up against what one crash costs.
+const DefaultBatchSize = 32
+
+// A Pass rewrites cases, and returns one result for each. Its error means that it could not run at all.
+type Pass func(ctx context.Context, cases []*kernel.Case) ([]Rewritten, error)
+
+// Rewritten is what a Pass made of one case: the very same case if it changed nothing.
+type Rewritten struct {
+	Case *kernel.Case
+	Err  error
+}
+
+// Compiles returns how many kernels went to the translator, and how many of those did so again,
+// because their batch failed or their result needed repeating.
+func (t *Tester) Compiles() (all, again int) {
+	return int(t.compiled.Load()), int(t.recompiled.Load())
+}
+
+// Apply returns c rewritten by some passes in turn, or c itself if none changes anything.
+func Apply(c *kernel.Case, rewrites ...passes.Pass) *kernel.Case {
+	m, changed := c.Module.Clone(), false
+	for _, rewrite := range rewrites {
+		changed = rewrite.Run(m) || changed
+	}
+	if !changed {
+		return c
+	}
+	return c.WithModule(m)
+}
+
+// Flattened returns each case as its side with flatten on is compiled.
+func (t *Tester) Flattened(ctx context.Context, cases ...*kernel.Case) ([]Rewritten, error) {
+	if t.Pass != nil {
+		return t.Pass(ctx, cases)
+	}
+	flattened := make([]Rewritten, len(cases))
+	for i, c := range cases {
+		flattened[i].Case = Apply(c, passes.Pass{Run: passes.Flatten})
+	}
+	return flattened, nil
+}
+
+// FailingCase returns c as it was compiled for result.FailingSide.
+func (t *Tester) FailingCase(ctx context.Context, c *kernel.Case, result finding.Result) (*kernel.Case, error) {
+	if !result.FailsOnlyWithFlatten() {
+		return c, nil
+	}
+	flattened, err := t.Flattened(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	return flattened[0].Case, flattened[0].Err
+}
+
+// Check tests one case, each side in a module of its own.
+func (t *Tester) Check(ctx context.Context, c *kernel.Case) (finding.Result, error) {
+	return t.CheckSPIRV(ctx, c, nil)
+}
+
+// CheckSPIRV is Check for a case that was read from SPIR-V: with flatten off, the device gets those bytes.
+func (t *Tester) CheckSPIRV(ctx context.Context, c *kernel.Case, module []byte) (finding.Result, error) {
+	off := newTrial(c)
+	off.spirv = module
+	results, err := t.check(ctx, []*trial{off}, 1)
+	if err != nil {
+		return finding.Result{}, err
+	}
+	return results[0], nil
+}
+
+// CheckAll tests many cases in batches. Neighbours in a module can change each other's code, so
+// confirm a failure with Check before reporting it.
+func (t *Tester) CheckAll(ctx context.Context, cases []*kernel.Case) ([]finding.Result, error) {
+	return t.check(ctx, newTrials(cases), t.batchSize())
+}
+
+// RunSide builds and runs the cases as they are, in batches.
+func (t *Tester) RunSide(ctx context.Context, cases []*kernel.Case) ([]finding.Side, error) {
+	return t.runSide(ctx, cases, t.batchSize())
+}
+
+// RunAlone is RunSide with a module for each case, which is quicker where most of them crash.
+func (t *Tester) RunAlone(ctx context.Context, cases ...*kernel.Case) ([]finding.Side, error) {
+	return t.runSide(ctx, cases, 1)
+}
+
+// Program translates one case. A failure of the translator is its error.
+func (t *Tester) Program(ctx context.Context, c *kernel.Case) (runner.Program, error) {
+	return t.translate(ctx, c.Module, c.Build)
+}
+
+func (t *Tester) batchSize() int {
+	if t.BatchSize > 0 {
+		return t.BatchSize
+	}
+	return DefaultBatchSize
+}
+
+func (t *Tester) runSide(ctx context.Context, cases []*kernel.Case, batchSize int) ([]finding.Side, error) {
+	trials := newTrials(cases)
+	if err := t.run(ctx, trials, batchSize); err != nil {
+		return nil, err
+	}
+	sides := make([]finding.Side, len(trials))
+	for i, tr := range trials {
+		sides[i] = tr.side
+		if tr.unjudgeable != nil {
+			sides[i] = unsupported(tr.unjudgeable)
+		}
+	}
+	return sides, nil
+}
+
+func (t *Tester) check(ctx context.Context, offs []*trial, batchSize int) ([]finding.Result, error) {
+	flattened, err := t.Flattened(ctx, casesOf(offs)...)
+	if err != nil {
+		return nil, err
+	}
+	ons := make([]*trial, len(offs))
+	trials := offs[:len(offs):len(offs)]
+	for i, off := range offs {
+		ons[i] = t.onSide(off, flattened[i])
+		if ons[i] != off && ons[i].c != nil {
+			trials = append(trials, ons[i])
+		}
+	}
+	if err := t.run(ctx, trials, batchSize); err != nil {
+		return nil, err
+	}
+	results := make([]finding.Result, len(offs))
+	for i, off := range offs {
+		results[i] = finding.Judge(off.side, ons[i].side)
+		if off.unjudgeable != nil {
+			results[i].Verdict, results[i].Reason = finding.Inconclusive, off.unjudgeable.Error()
+		}
+	}
+	return results, nil
+}
+
+// onSide returns the trial for the side with flatten on: off itself if flatten changed nothing,
+// and one with no case if there is nothing fit to run.
+func (t *Tester) onSide(off *trial, flattened Rewritten) *trial {
+	if flattened.Err != nil {
+		return &trial{side: unsupported(fmt.Errorf("the pass failed: %w", flattened.Err))}
+	}
+	if flattened.Case == off.c {
+		return off
+	}
+	if t.Pass != nil && off.unjudgeable == nil {
+		// An outside pass's own fault must not be laid at IGC's door.
+		got, err := oracle.Run(flattened.Case, oracle.Options{})
+		if err == nil {
+			err = oracle.Refines(off.want, got)
+		}
+		if err != nil {
+			return &trial{side: unsupported(fmt.Errorf("the pass does not keep the meaning: %w", err))}
+		}
+	}
+	return &trial{c: flattened.Case, want: off.want, unjudgeable: off.unjudgeable}
+}
+
+// A trial is one side of one case on its way to an outcome.
+type trial struct {
+	c     *kernel.Case
+	spirv []byte // if set, what the device gets in place of c's translation
+	want  *oracle.Result
+
+	// unjudgeable says why the oracle gave no result. Such a case is built, which may show a
+	// crash, but never run: undefined behaviour could hang a GPU.
+	unjudgeable error
+
+	side finding.Side
+}
+
+var errNoOutput = errors.New("no defined output: the kernel writes nothing that can be compared")
+
+func newTrial(c *kernel.Case) *trial {
+	want, err := oracle.Run(c, oracle.Options{})
+	if err == nil && want.DefinedBytes() == 0 {
+		err = errNoOutput
+	}
+	return &trial{c: c, want: want, unjudgeable: err}
+}
+
+func newTrials(cases []*kernel.Case) []*trial {
+	trials := make([]*trial, len(cases))
+	for i, c := range cases {
+		trials[i] = newTrial(c)
+	}
+	return trials
+}
+
+func casesOf(trials []*trial) []*kernel.Case {
+	cases := make([]*kernel.Case, len(trials))
+	for i, tr := range trials {
+		cases[i] = tr.c
+	}
+	return cases
+}
+
+func unsupported(reason error) finding.Side {
+	return finding.Side{Outcome: finding.Unsupported, Message: reason.Error()}
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/igcfuzz/igcfuzz/internal/casefile"
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/runner"
+)
+
+// testerFlags choose the device, the compiler and the translator.
+type testerFlags struct{ difftest.Options }
+
+func (f *testerFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.Device, "device", "auto", "where kernels run: auto, opencl, opencl:TEXT or emu:TARGET")
+	flags.StringVar(&f.Toolchain, "toolchain", "", "which IGC: current, bookworm, system, an installed name or a path (default: current when emulating, else system)")
+	flags.StringVar(&f.Translator, "translator", "khronos", "LLVM to SPIR-V translator: khronos or llvm")
+	flags.StringVar(&f.TranslatorCommand, "translator-command", "", "your own translator, a shell `command`: bitcode in, SPIR-V out")
+	devices := []string{"auto", "opencl"}
+	for _, target := range runner.Targets() {
+		devices = append(devices, "emu:"+target)
+	}
+	complete(cmd, "device", devices...)
+	complete(cmd, "translator", "khronos", "llvm")
+}
+
+// open returns a tester, and says which device it took. It fetches a Debian toolchain that is missing.
+func (f *testerFlags) open(cmd *cobra.Command) (*difftest.Tester, error) {
+	tester, err := difftest.Open(cmd.Context(), f.Options)
+	if missing, ok := errors.AsType[*toolchain.NotInstalledError](err); ok && (missing.Name == "current" || missing.Name == "bookworm") {
+		logf(cmd, "toolchain %s is not installed: fetching it now", missing.Name)
+		if err := toolchain.Install(cmd.Context(), missing.Name, toolchain.InstallOptions{Log: cmd.ErrOrStderr()}); err != nil {
+			return nil, fmt.Errorf("`igcfuzz toolchain install %s` failed: %w", missing.Name, err)
+		}
+		tester, err = difftest.Open(cmd.Context(), f.Options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	info := tester.Device.Info()
+	compiler := ""
+	if info.IGC != nil {
+		compiler = fmt.Sprintf(", IGC %s (%s)", info.IGC.Version, info.IGC.Toolchain)
+	}
+	logf(cmd, "device %s: %s%s", info.Spec, info.Name, compiler)
+	return tester, nil
+}
+
+// caseFlags say how to launch and build a file, in place of or on top of its header.
+type caseFlags struct{ casefile.Options }
+
+func (f *caseFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.Kernel, "kernel", "", "the kernel to run, if the module has several")
+	flags.IntSliceVar(&f.Global, "global", nil, "work-items in all, as `X[,Y[,Z]]` (default 1)")
+	flags.IntSliceVar(&f.Local, "local", nil, "work-items per group, as `X[,Y[,Z]]`")
+	flags.StringArrayVar(&f.Args, "arg", nil, "an argument, by name or position: `NAME=VALUE`, NAME=V1,V2,... or NAME=@file")
+	flags.StringVar(&f.Build.Options, "igc-options", "", "OpenCL build options, such as -cl-opt-disable")
+	flags.IntVar(&f.Build.SIMD, "simd", 0, "force a SIMD width: 8, 16 or 32")
+	flags.StringVar(&f.Build.SPIRVVersion, "spirv-version", "", "the SPIR-V version to ask the translator for, such as 1.4")
+	flags.StringVar(&f.Build.SPIRVExtensions, "spirv-ext", "", "SPIR-V extensions, such as +SPV_INTEL_long_composites")
+}
+
+// load reads a file, or standard input for "-", as a case that is ready to run.
+func (f *caseFlags) load(cmd *cobra.Command, path string) (*casefile.File, error) {
+	return casefile.Load(cmd.Context(), path, cmd.InOrStdin(), f.Options)
+}
+
+func complete(cmd *cobra.Command, flag string, values ...string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+func require(cmd *cobra.Command, flags ...string) {
+	for _, flag := range flags {
+		cobra.CheckErr(cmd.MarkFlagRequired(flag))
+	}
+}
+
+func jsonFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("json", false, "print JSON")
+}
+
+// printJSON prints one line of results.
+func printJSON(cmd *cobra.Command, value any) error {
+	return json.NewEncoder(cmd.OutOrStdout()).Encode(value)
+}
+
+// logf prints one line of progress.
+func logf(cmd *cobra.Command, format string, args ...any) {
+	fmt.Fprintf(cmd.ErrOrStderr(), format+"\n", args...)
+}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"debug/elf"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -75,6 +76,9 @@ func (igc *IGC) Compile(ctx context.Context, job Job) ([]byte, error) {
 	}
 	zebin, err := igc.compileByCommand(ctx, job)
 	igc.workers.record(err != nil, tried, false)
+	if f, ok := errors.AsType[*Failure](err); ok && f.Kind == Rejected {
+		return nil, igc.explainRejection(ctx, job, f)
+	}
 	return zebin, err
 }
 

@@ -89,7 +89,7 @@ func (e Exit) Err(tool string) error {
 	}
 	f.Message = summary(e.Stderr)
 	if passes := runningPass.FindAllSubmatch(e.Stderr, -1); passes != nil {
-		f.Pass = string(passes[len(passes)-1][1])
+		f.Pass = tidy(string(passes[len(passes)-1][1]))
 		f.Message = fmt.Sprintf("%s in pass '%s'", cmp.Or(f.Message, f.Signal), f.Pass)
 	}
 	if e.Signal == "" {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"debug/elf"
-	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -21,24 +20,6 @@ import (
 
 const unknown = "unknown"
 
-// emptyKernel is a SPIR-V module whose one kernel does nothing.
-func emptyKernel() []byte {
-	module, _ := binary.Append(nil, binary.LittleEndian, []uint32{
-		0x07230203, 0x10000, 0, 5, 0, // magic, version 1.0, generator, bound, schema
-		2<<16 | 17, 4, // OpCapability Addresses
-		2<<16 | 17, 6, // OpCapability Kernel
-		3<<16 | 14, 2, 2, // OpMemoryModel Physical64 OpenCL
-		4<<16 | 15, 6, 3, 'k', // OpEntryPoint Kernel %3 "k"
-		2<<16 | 19, 1, // %1 = OpTypeVoid
-		3<<16 | 33, 2, 1, // %2 = OpTypeFunction %1
-		5<<16 | 54, 1, 3, 0, 2, // %3 = OpFunction %1 None %2
-		2<<16 | 248, 4, // %4 = OpLabel
-		1<<16 | 253, // OpReturn
-		1<<16 | 56,  // OpFunctionEnd
-	})
-	return module
-}
-
 var (
 	loadedLibrary = regexp.MustCompile(`(?m)calling init: (.*/(libigc|libocloc)\w*\.so[^/\n]*)$`)
 	soughtLibrary = regexp.MustCompile(`(?m)find library=(\S+) |trying file=|calling init: .*/([^/\n]+)$`)
@@ -53,7 +34,7 @@ func identify(ctx context.Context, ocloc *Tool, want string) (*IGC, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	if err := os.WriteFile(filepath.Join(dir, inputFile), emptyKernel(), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, inputFile), emptyKernel(nil), 0o600); err != nil {
 		return nil, err
 	}
 	job := Job{Target: "tgllp"} // the one target that both lines of IGC releases have

@@ -3,6 +3,7 @@ package tooltest
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -20,6 +21,19 @@ func Tool(t testing.TB, name string) *toolchain.Tool {
 		t.Fatalf("%v; %s", err, advice)
 	}
 	return tool
+}
+
+// Program returns the path of another program that the tests need, such as clang or actionlint.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		cache, _ := toolchain.CacheDir()
+		if path, err = exec.LookPath(filepath.Join(cache, "programs", name, "bin", name)); err != nil {
+			t.Fatalf("%s is not installed; %s", name, advice)
+		}
+	}
+	return path
 }
 
 // IGC opens a toolchain until the test ends.

@@ -1,0 +1,31 @@
+# Arguments for `make fuzz`, `make test` and `make bench`.
+FUZZ_ARGS ?= --seed 1 --count 200
+TEST_ARGS ?= ./...
+BENCH_ARGS ?=
+# A campaign never overwrites an earlier one, so later runs get a directory of their own.
+OUT ?= igcfuzz-out$(if $(wildcard igcfuzz-out),-$(shell date +%Y%m%d-%H%M%S))
+
+.PHONY: build setup test fuzz lint bench
+
+build:
+	go build -o igcfuzz ./cmd/igcfuzz
+
+setup:
+	scripts/setup.sh test
+
+test: setup
+	go test $(TEST_ARGS)
+
+# Exit status 1 means that the campaign found something new, which is its job.
+fuzz: build
+	./igcfuzz toolchain install current
+	./igcfuzz fuzz --out '$(OUT)' $(FUZZ_ARGS) || [ $$? -eq 1 ]
+
+lint:
+	go vet ./...
+	scripts/setup.sh lint
+	PATH="$$(scripts/setup.sh path)" golangci-lint run ./...
+
+bench:
+	scripts/setup.sh current
+	go run ./internal/bench $(BENCH_ARGS)

@@ -1,0 +1,219 @@
+package toolchain
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/igcfuzz/igcfuzz/internal/testcases"
+)
+
+func mustIGC(t testing.TB, spec string) *IGC {
+	t.Helper()
+	igc, err := OpenIGC(t.Context(), spec)
+	if err != nil {
+		t.Fatalf("%v; run `make setup`", err)
+	}
+	t.Cleanup(igc.Close)
+	return igc
+}
+
+func translate(t testing.TB, text []byte) []byte {
+	t.Helper()
+	for _, name := range []string{"llvm-as", "llvm-spirv"} {
+		tool, err := FindTool(name)
+		if err == nil {
+			text, err = tool.Filter(t.Context(), text, "-", "-o", "-")
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	return text
+}
+
+func TestIdentities(t *testing.T) {
+	old, current := mustIGC(t, "bookworm").Identity, mustIGC(t, "").Identity
+	if want := (Identity{"1.0.12504", "Debian", "14", old.LibraryHash}); old != want || len(old.LibraryHash) != 64 {
+		t.Errorf("bookworm is %+v", old)
+	}
+	if majorOf(current.Version) < 2 || majorOf(current.LLVMVersion) < 14 || current.LibraryHash == old.LibraryHash {
+		t.Errorf("current is %+v", current)
+	}
+}
+
+// One worker compiles module after module, a crashing one among them.
+func TestWorkersAgreeWithTheCommand(t *testing.T) {
+	names := []string{"control_deep_first", "nested_insert_phi", "ret_struct_decoy", "select_nested_insert_v14", "insert_into_parameter", "nested_insert_phi"}
+	for _, spec := range []string{Default, "bookworm"} {
+		igc := mustIGC(t, spec)
+		for _, name := range names {
+			job := Job{SPIRV: translate(t, testcases.Source(name)), Target: "tgllp", Fresh: true}
+			want, wantErr := igc.Compile(t.Context(), job)
+			job.Fresh = false
+			got, err := igc.Compile(t.Context(), job)
+			if verdict(err) != verdict(wantErr) || !bytes.Equal(got, want) {
+				t.Errorf("%s on %s: %d bytes and %v; want %d and %v", name, spec, len(got), err, len(want), wantErr)
+			}
+			if spec == "bookworm" && isKind(err, Crashed) != (name == "select_nested_insert_v14") {
+				t.Errorf("%s on %s: %v", name, spec, err)
+			}
+		}
+		if idle := igc.workers.idle.idle; len(idle) != 1 || idle[0].item.compiles != 2 {
+			t.Errorf("%s: want one worker that has made the last two compiles, got %d workers", spec, len(idle))
+		}
+	}
+}
+
+func TestDeadWorkerBlamesNoModule(t *testing.T) {
+	igc := mustIGC(t, Default)
+	for round := range 3 {
+		if round == 2 {
+			if err := syscall.Kill(igc.workers.idle.idle[0].item.process.pid(), syscall.SIGABRT); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if _, err := igc.Compile(t.Context(), Job{SPIRV: emptyKernel(nil), Target: "bmg"}); err != nil {
+			t.Fatalf("round %d: %v", round, err)
+		}
+	}
+}
+
+func TestJobSettingsReachIGC(t *testing.T) {
+	igc := mustIGC(t, Default)
+	t.Setenv("IGC_ForceOCLSIMDWidth", "8")
+	module := translate(t, testcases.Source("nested_insert_phi"))
+	for _, test := range []struct {
+		job  Job
+		want string
+	}{
+		{Job{Target: "bmg"}, "simd_size:"}, // which the inherited width would prevent
+		{Job{Target: "tgllp", SIMD: 8}, "simd_size:       8"},
+		{Job{Target: "tgllp", SIMD: 32}, "simd_size:       32"},
+		{Job{Target: "tgllp", SIMD: 8, Options: "-cl-opt-disable -cl-mad-enable"}, "-cl-opt-disable -cl-mad-enable"},
+	} {
+		test.job.SPIRV = module
+		if zebin, err := igc.Compile(t.Context(), test.job); err != nil || !bytes.Contains(zebin, []byte(test.want)) {
+			t.Errorf("no %q in the binary; error %v", test.want, err)
+		}
+	}
+	dir := filepath.Join(t.TempDir(), "new dir")
+	if _, err := igc.Compile(t.Context(), Job{SPIRV: module, Target: "bmg", DumpDir: dir}); err != nil {
+		t.Fatal(err)
+	}
+	if !slices.ContainsFunc(dirNames(dir), func(name string) bool { return strings.HasSuffix(name, "_codegen.ll") }) {
+		t.Errorf("dumps: %v", dirNames(dir))
+	}
+}
+
+func TestUnsupportedJobs(t *testing.T) {
+	double := translate(t, []byte(`target triple = "spir64-unknown-unknown"
+define spir_kernel void @k(ptr addrspace(1) %p) {
+  %a = load double, ptr addrspace(1) %p
+  %b = fmul double %a, %a
+  store double %b, ptr addrspace(1) %p
+  ret void
+}`))
+	newer := emptyKernel(nil)
+	newer[5] = 6
+	for _, test := range []struct {
+		spec string
+		job  Job
+		want string
+	}{
+		{Default, Job{SPIRV: double, Target: "tgllp"}, "Double"},
+		{Default, Job{SPIRV: double, Target: "bmg", SIMD: 8}, "SIMD size of 8"},
+		{Default, Job{SPIRV: double, Target: "bmg", SIMD: 7}, "SIMD width 7"},
+		{"bookworm", Job{SPIRV: double, Target: "bmg"}, "bmg"},
+		{"bookworm", Job{SPIRV: newer, Target: "tgllp"}, "SPIR-V 1.6"},
+	} {
+		if _, err := mustIGC(t, test.spec).Compile(t.Context(), test.job); !isKind(err, Unsupported) || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("got %v, want unsupported with %q", err, test.want)
+		}
+	}
+}
+
+func TestMisbehavingCompiler(t *testing.T) {
+	zebin, err := mustIGC(t, Default).Compile(t.Context(), Job{SPIRV: emptyKernel(nil), Target: "bmg"})
+	good := filepath.Join(t.TempDir(), "good.bin")
+	if err != nil || os.WriteFile(good, zebin, 0o600) != nil {
+		t.Fatal(err)
+	}
+	const noBinary = "ocloc crashed: reported success but wrote no valid binary"
+	for script, want := range map[string]string{
+		`cp "$GOOD" module.bin`:           "ok",
+		`kill -SEGV $$`:                   "ocloc crashed (SIGSEGV)",
+		`sleep 1000 & wait`:               "ocloc timed out",
+		`yes`:                             "ocloc crashed: exceeded the output limit",
+		`echo garbage >module.bin`:        noBinary,
+		`head -c 900 "$GOOD" >module.bin`: noBinary,
+		`true`:                            noBinary,
+		`truncate -s 1G module.bin`:       "ocloc crashed: exceeded the output limit",
+		`! grep -aq /kernel/ module.spv`:  "ocloc rejected its input: exit status 1",
+		`rm -r "$PWD"; kill -SEGV $$`:     "no finding: cannot write to",
+	} {
+		mark := t.TempDir()
+		ocloc := &Tool{Name: "ocloc", Path: filepath.Join(mark, "ocloc")}
+		writeScript(t, ocloc.Path, script)
+		igc := &IGC{ocloc: ocloc, workers: newOclocWorkers(ocloc, "")}
+		job := Job{SPIRV: []byte("/kernel/"), Target: "bmg", Env: []string{"MARK=" + mark, "GOOD=" + good}}
+		if strings.Contains(script, "sleep") {
+			job.Timeout = short
+		}
+		if _, err := igc.Compile(t.Context(), job); !strings.HasPrefix(verdict(err), want) {
+			t.Errorf("%s: got %q, want %q", script, verdict(err), want)
+		}
+		eventually(t, "the compiler ends", func() bool { return marked(mark) == nil })
+	}
+	if left := dirNames(tempRoot.dir.Name()); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+}
+
+// BenchmarkSteps reports the CPU time of each child for one small loop kernel, started anew each
+// time ("cold") and as a campaign runs it ("warm").
+func BenchmarkSteps(b *testing.B) {
+	measure := func(name, tool string, step func(cold bool) error) {
+		for _, mode := range []string{"cold", "warm"} {
+			b.Run(name+"/"+mode, func(b *testing.B) {
+				before := CPUTimes()[tool]
+				for b.Loop() {
+					if err := step(mode == "cold"); err != nil {
+						b.Fatal(err)
+					}
+				}
+				b.ReportMetric((CPUTimes()[tool]-before).Seconds()*1000/float64(b.N), "cpu-ms/op")
+			})
+		}
+	}
+	text := testcases.Source("nested_insert_phi")
+	module := translate(b, text)
+	bitcode, _ := mustTool(b, "llvm-as").Filter(b.Context(), text, "-", "-o", "-")
+	for name, c := range map[string]Command{
+		"llvm-as":    {Stdin: text, Args: []string{"-", "-o", "-"}},
+		"llvm-spirv": {Stdin: bitcode, Args: []string{"-", "-o", "-"}},
+		"llc":        {Stdin: testcases.Source("nested_insert_store"), Args: backEndArgs},
+		"spirv-val":  {Stdin: module, Args: []string{"-"}},
+	} {
+		tool := mustTool(b, name)
+		measure(name, name, func(cold bool) (err error) {
+			if cold {
+				_, err = tool.Run(b.Context(), c)
+			} else {
+				_, err = tool.Filter(b.Context(), c.Stdin, c.Args...)
+			}
+			return err
+		})
+	}
+	for spec, target := range map[string]string{Default: "bmg", "bookworm": "tgllp"} {
+		igc := mustIGC(b, spec)
+		measure(spec, "ocloc", func(cold bool) error {
+			_, err := igc.Compile(b.Context(), Job{SPIRV: module, Target: target, Fresh: cold})
+			return err
+		})
+	}
+}

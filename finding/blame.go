@@ -31,6 +31,9 @@ type Blame struct {
 	Passes    []string  `json:"passes,omitempty"` // the suspects, for StageRange
 	Signal    string    `json:"signal,omitempty"`
 
+	// Origin is the earlier pass that handed invalid IR to the one that was running at a crash, if any did.
+	Origin string `json:"origin,omitempty"`
+
 	// Confirmed is set when the compiler's own output bears the fault out, so that it cannot be the emulator's.
 	Confirmed bool   `json:"confirmed"`
 	Evidence  string `json:"evidence,omitempty"`

@@ -1,0 +1,133 @@
+// Package blame finds where a failing case goes wrong, from the compilers' own output: in the
+// translator, in IGC's SPIR-V reader, in one of IGC's passes, or after the last of them.
+package blame
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/triage/blame/dump"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/runner"
+)
+
+// What Blame.Pass says where no pass is to blame.
+const (
+	Translation = "SPIR-V translation"
+	Reader      = "SPIR-V reader"
+	Emission    = "after the last IR dump"
+	Unknown     = "unknown"
+)
+
+// Find places the fault in c, which is the case as it was compiled, given how it failed.
+// A fault that cannot be placed is no error: its stage is StageUnknown, and its evidence says why.
+func Find(ctx context.Context, tester *difftest.Tester, c *kernel.Case, side finding.Side) (finding.Blame, error) {
+	if !side.Outcome.Fails() {
+		return finding.Blame{}, fmt.Errorf("nothing to blame: the outcome is %q", side.Outcome)
+	}
+	if side.Outcome.InTranslation() {
+		blame := blameTranslation(ctx, tester.Translator, c, side)
+		return blame, ctx.Err()
+	}
+	in, err := newInquiry(ctx, tester, c, side)
+	if err != nil {
+		return finding.Blame{}, err
+	}
+	defer in.close()
+	find := in.blameBuild
+	if side.WrongCode() {
+		find = in.blameWrongCode
+	}
+	blame, err := find(ctx)
+	if ctx.Err() != nil {
+		return finding.Blame{}, ctx.Err()
+	}
+	blame.Signal = side.Signal
+	return blame, err
+}
+
+// An inquiry is the search for one fault.
+type inquiry struct {
+	tester  *difftest.Tester
+	c       *kernel.Case
+	side    finding.Side
+	program runner.Program
+	dir     string // holds a directory of dumps for each build
+	judge   *judge // for wrong code
+}
+
+func newInquiry(ctx context.Context, tester *difftest.Tester, c *kernel.Case, side finding.Side) (*inquiry, error) {
+	program, err := tester.Program(ctx, c)
+	if err != nil {
+		return nil, fmt.Errorf("translating the case again: %w", err)
+	}
+	dir, err := toolchain.TempDir("blame")
+	if err != nil {
+		return nil, err
+	}
+	return &inquiry{tester: tester, c: c, side: side, program: program, dir: dir}, nil
+}
+
+func (in *inquiry) close() { _ = os.RemoveAll(in.dir) } // what is left is swept later
+
+// build compiles the case with dumps. A setting is one of IGC's debug variables, as NAME=VALUE;
+// it travels in the build options, which reach IGC in the same way through every driver.
+func (in *inquiry) build(ctx context.Context, everyPass bool, setting string) (*dump.Set, *runner.Failure, error) {
+	if in.tester.Device.Info().IGC == nil {
+		return &dump.Set{}, nil, nil
+	}
+	dir, err := os.MkdirTemp(in.dir, "build")
+	if err != nil {
+		return nil, nil, err
+	}
+	program := in.program
+	program.Options = withSetting(program.Options, setting)
+	err = in.tester.Device.Dump(ctx, program, dir, everyPass)
+	failure, failed := errors.AsType[*runner.Failure](err)
+	if err != nil && !failed {
+		return nil, nil, err
+	}
+	set, err := dump.Open(dir)
+	return set, failure, err
+}
+
+// withSetting adds a debug variable to build options. IGC reads only the first list of them.
+func withSetting(options, setting string) string {
+	const list = "-igc_opts '"
+	switch {
+	case setting == "":
+		return options
+	case strings.Contains(options, list):
+		return strings.Replace(options, list, list+setting+",", 1)
+	}
+	return strings.TrimSpace(options + " " + list + setting + "'")
+}
+
+func unknown(evidence string) finding.Blame {
+	return finding.Blame{Component: finding.IGC, Stage: finding.StageUnknown, Pass: Unknown, Evidence: evidence}
+}
+
+const noDumps = "the device's compiler wrote no IGC dumps"
+
+// read returns the kernel's part of a dump.
+func (in *inquiry) read(path string) (*dump.Module, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return dump.Read(string(text), in.c.Kernel)
+}
+
+// text returns the kernel's part of a dump for people, or nothing if there is none.
+func (in *inquiry) text(path string) string {
+	if m, err := in.read(path); err == nil {
+		return m.Text
+	}
+	return ""
+}

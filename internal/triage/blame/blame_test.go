@@ -1,0 +1,86 @@
+package blame
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
+	"github.com/igcfuzz/igcfuzz/internal/testcases"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/passes"
+)
+
+func runAlone(t *testing.T, tester *difftest.Tester, c *kernel.Case) finding.Side {
+	t.Helper()
+	sides, err := tester.RunSide(t.Context(), []*kernel.Case{c})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sides[0]
+}
+
+func mustFind(t *testing.T, tester *difftest.Tester, c *kernel.Case, side finding.Side) finding.Blame {
+	t.Helper()
+	blame, err := Find(t.Context(), tester, c, side)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Logf("%s: %s: %s", side.Outcome, blame.Pass, blame.Evidence)
+	return blame
+}
+
+// TestKnownPasses checks every row of the table of known results that has a failing side.
+func TestKnownPasses(t *testing.T) {
+	for _, row := range testcases.Expected() {
+		if row.Off == "ok" && row.On == "ok" {
+			continue
+		}
+		t.Run(row.Name+"/"+row.Translator+"/"+row.IGCVersion, func(t *testing.T) {
+			options := difftest.Options{Device: "emu:tgllp", Translator: row.Translator}
+			if row.IGCVersion == "1.0.12504" {
+				options.Toolchain = "bookworm"
+			}
+			tester := testers.Open(t, options)
+			known := row.IGCVersion == testcases.Any || row.IGCVersion == tester.Device.Info().IGC.Version
+			c, guilty := testers.Case(t, row.Name), strings.Split(row.GuiltyPass, "; ")
+			if row.Off != "ok" {
+				checkKnownPass(t, tester, c, guilty[0], known)
+			}
+			if row.On != "ok" && row.On != row.Off {
+				passes.Flatten(c.Module)
+				checkKnownPass(t, tester, c, guilty[len(guilty)-1], known)
+			}
+		})
+	}
+}
+
+func checkKnownPass(t *testing.T, tester *difftest.Tester, c *kernel.Case, want string, knownVersion bool) {
+	t.Helper()
+	side := runAlone(t, tester, c)
+	if !side.Outcome.Fails() && !knownVersion {
+		t.Log("this version of IGC does not have the bug")
+		return
+	}
+	blame := mustFind(t, tester, c, side)
+	if want == "-" {
+		want = Translation
+	}
+	if blame.Pass != want && want != Unknown && knownVersion || blame.Pass == Unknown {
+		t.Errorf("blamed %q, want %q", blame.Pass, want)
+	}
+	if !blame.Confirmed || blame.Before == "" || blame.Signal != side.Signal {
+		t.Errorf("confirmed %v, %d bytes of IR before, signal %q", blame.Confirmed, len(blame.Before), blame.Signal)
+	}
+	if side.WrongCode() && (blame.After == "" || blame.After == blame.Before) {
+		t.Error("nothing shows what changed")
+	}
+	component := finding.IGC
+	if side.Outcome.InTranslation() {
+		component = map[string]finding.Component{"khronos": finding.Translator, "llvm": finding.LLVM}[tester.Translator.Name()]
+	}
+	if blame.Component != component {
+		t.Errorf("component %q, want %q", blame.Component, component)
+	}
+}

@@ -1,0 +1,93 @@
+package dump
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/igcfuzz/igcfuzz/kernel"
+)
+
+// What follows is the part that a runtime plays for the code in a dump.
+
+// Where things lie in memory. Every thread has the addresses below 2^32 to itself, so all of them
+// can be thread 0 of the hardware.
+const (
+	PayloadAddress  = 0x5000_0000
+	ScratchAddress  = 0x4000_0000
+	BufferSpacing   = 1 << 33
+	ImplicitAddress = 0x5000_0000_0000
+	ConstantAddress = 0x6000_0000_0000
+
+	// IGC marks a local address as not null in a bit that the hardware ignores.
+	LocalMark = 0x1000_0000
+	LocalMask = 1<<24 - 1
+)
+
+// BufferAddress returns where one of a launch's buffers starts.
+func BufferAddress(buffer int) uint64 { return uint64(buffer+1) * BufferSpacing }
+
+// GroupCounts returns the number of work-groups in each dimension.
+func GroupCounts(l *kernel.Launch) [3]int {
+	return [3]int{l.Global[0] / l.Local[0], l.Global[1] / l.Local[1], l.Global[2] / l.Local[2]}
+}
+
+// Dwords returns three sizes as a kernel's payload holds them.
+func Dwords(sizes [3]int) []byte {
+	var data []byte
+	for _, size := range sizes {
+		data = binary.LittleEndian.AppendUint32(data, uint32(size))
+	}
+	return data
+}
+
+// Coordinates returns the position of the item with the given linear index in a grid.
+func Coordinates(linear int, size [3]int) [3]int {
+	return [3]int{linear % size[0], linear / size[0] % size[1], linear / size[0] / size[1]}
+}
+
+// LocalOffset returns where an argument's block of local memory starts among those of the others.
+// IGC's code adds the room that the kernel's own variables take.
+func LocalOffset(l *kernel.Launch, arg int) int {
+	offset := 0
+	for _, earlier := range l.Args[:arg] {
+		if earlier.Kind == kernel.ArgLocal {
+			offset += (earlier.Size + kernel.BufferAlign - 1) &^ (kernel.BufferAlign - 1)
+		}
+	}
+	return offset
+}
+
+// ValueBytes returns a by-value argument with the addresses in it filled in.
+func ValueBytes(arg kernel.Arg) []byte {
+	data := slices.Clone(arg.Bytes)
+	for _, p := range arg.Pointers {
+		binary.LittleEndian.PutUint64(data[p.At:], BufferAddress(p.Buffer)+uint64(p.Offset))
+	}
+	return data
+}
+
+// ThreadHeader returns register r0 for one thread of a work-group.
+func ThreadHeader(group [3]int, thread int) []byte {
+	var data []byte
+	for _, dword := range [8]int{PayloadAddress, group[0], thread, 0, 0, ScratchAddress, group[1], group[2]} {
+		data = binary.LittleEndian.AppendUint32(data, uint32(dword))
+	}
+	return data
+}
+
+// Noise returns what an unwritten byte holds. Zeros would hide many faults.
+func Noise(place uint64) byte { return byte((place + 1) * 0x9e3779b97f4a7c15 >> 56) }
+
+// ImplicitArgs returns the block from which functions called through the stack read the launch's sizes.
+func ImplicitArgs(l *kernel.Launch, simd int) []byte {
+	const size, localSize, globalSize, groupCount, enqueuedLocalSize = 192, 4, 16, 80, 128
+	block := make([]byte, size)
+	block[0], block[2], block[3] = size, byte(l.Dims), byte(simd)
+	copy(block[localSize:], Dwords(l.Local))
+	copy(block[enqueuedLocalSize:], Dwords(l.Local))
+	copy(block[groupCount:], Dwords(GroupCounts(l)))
+	for dim, items := range l.Global {
+		binary.LittleEndian.PutUint64(block[globalSize+8*dim:], uint64(items))
+	}
+	return block
+}

@@ -1,0 +1,162 @@
+package blame
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/triage/blame/dump"
+	"github.com/igcfuzz/igcfuzz/internal/triage/blame/visa"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/oracle"
+	"github.com/igcfuzz/igcfuzz/runner"
+)
+
+// blameEmission is for wrong code whose last IR dump is right.
+func (in *inquiry) blameEmission(ctx context.Context, set *dump.Set) (finding.Blame, error) {
+	blame := finding.Blame{
+		Component: finding.IGC, Stage: finding.StageEmission, Pass: Emission,
+		Evidence: "the last IR dump is right", Before: in.text(set.Attempts[len(set.Attempts)-1].Final),
+	}
+	err := in.addVISAEvidence(ctx, &blame, set)
+	return blame, err
+}
+
+// addVISAEvidence runs the vISA, and confirms the blame if that goes wrong just as the device did.
+func (in *inquiry) addVISAEvidence(ctx context.Context, blame *finding.Blame, set *dump.Set) error {
+	runs := runVISA(set, &in.c.Launch)
+	var device [][]byte
+	if in.side.Outcome == finding.Mismatch {
+		results, err := in.tester.Device.Run(ctx, in.program, []kernel.Launch{in.c.Launch})
+		if _, failed := errors.AsType[*runner.Failure](err); err != nil && !failed {
+			return err
+		} else if err == nil {
+			device = results[0].Buffers
+		}
+	}
+	var v verdict
+	var text string
+	for _, run := range runs {
+		if next := in.judgeVISA(run, device); next.state >= v.state {
+			v, text = next, run.text
+		}
+	}
+	if blame.After == "" {
+		blame.After = text
+	}
+	switch v.state {
+	case wrong:
+		blame.Confirmed = true
+		blame.Evidence += "; the vISA is wrong: " + v.reason
+	case unrunnable:
+		blame.Evidence += "; the vISA does not settle it: " + v.reason
+	case right:
+		below := "the emulator"
+		if !in.tester.Device.Info().Emulated {
+			below = "the driver or the hardware"
+		}
+		blame.Evidence += "; the vISA is right, which leaves IGC's vISA finalizer, or " + below
+	}
+	return nil
+}
+
+// A visaRun is what came of running one version of the kernel's vISA.
+type visaRun struct {
+	text    string
+	buffers [][]visa.Byte
+	err     error
+}
+
+// runVISA runs each attempt's vISA of the SIMD width that IGC chose. There is at least one result.
+func runVISA(set *dump.Set, launch *kernel.Launch) []visaRun {
+	program, err := os.ReadFile(set.Binary)
+	if err != nil {
+		return []visaRun{{err: errors.New("IGC did not dump its program")}}
+	}
+	binary, err := visa.ReadBinary(program, launch.Kernel)
+	if err != nil {
+		return []visaRun{{err: err}}
+	}
+	var runs []visaRun
+	for _, attempt := range set.Attempts {
+		paths := slices.DeleteFunc(slices.Clone(attempt.VISA), func(path string) bool {
+			return !strings.Contains(path, fmt.Sprintf("_simd%d_", binary.SIMD()))
+		})
+		if run, ok := runUnits(paths, binary, launch); ok {
+			runs = append(runs, run)
+		}
+	}
+	if runs == nil {
+		return []visaRun{{err: errors.New("IGC did not dump the kernel's vISA")}}
+	}
+	return runs
+}
+
+// runUnits reports false if the kernel is not among the files.
+func runUnits(paths []string, binary *visa.Binary, launch *kernel.Launch) (run visaRun, found bool) {
+	var entry *visa.Unit
+	var functions []*visa.Unit
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return visaRun{err: err}, true
+		}
+		switch unit, err := visa.Parse(string(text)); {
+		case err != nil:
+			return visaRun{err: err}, true
+		case !unit.Kernel:
+			functions, run.text = append(functions, unit), run.text+string(text)
+		case unit.Name == launch.Kernel:
+			entry, run.text = unit, string(text)+run.text
+		}
+	}
+	if entry != nil {
+		run.buffers, run.err = visa.Run(entry, functions, binary, launch)
+	}
+	return run, entry != nil
+}
+
+// judgeVISA calls a run wrong only if it fails as the device did: with the same value in every byte
+// that is defined, apart from those that derive from unwritten registers, which may hold anything.
+// A slip in the interpreter and one in the emulator would have to agree to pass this.
+func (in *inquiry) judgeVISA(run visaRun, device [][]byte) verdict {
+	_, faulted := errors.AsType[*visa.FaultError](run.err)
+	switch {
+	case faulted && (in.side.Outcome == finding.DeviceFault || slices.ContainsFunc(in.side.Diffs, in.judge.outside)):
+		return verdict{wrong, run.err.Error()}
+	case errors.Is(run.err, visa.ErrEndless) && in.side.Outcome == finding.Timeout:
+		return verdict{wrong, "it does not finish either"}
+	case run.err != nil:
+		return verdict{unrunnable, run.err.Error()}
+	}
+	v, agrees := verdict{state: right}, device != nil
+	for i, want := range in.judge.want.Buffers {
+		for at, got := range run.buffers[i] {
+			if want.State[at] == oracle.Unspecified {
+				continue
+			}
+			agrees = agrees && (got.Unwritten != "" || got.Value == device[i][at])
+			if v.state == right && got.Value != want.Data[at] && in.judge.watches(i, at) {
+				v = verdict{wrong, in.judge.describe(i, at, got.Value) + provenance(got)}
+			}
+		}
+	}
+	if v.state == wrong && !agrees {
+		return verdict{unrunnable, "it goes wrong, but not as the device does: " + v.reason}
+	}
+	return v
+}
+
+func provenance(b visa.Byte) string {
+	switch {
+	case b.Store == "":
+		return "; nothing stores it"
+	case b.Unwritten != "":
+		return fmt.Sprintf("; `%s` stores it, from bytes of %s that nothing has written", b.Store, b.Unwritten)
+	}
+	return fmt.Sprintf(", as on the device; `%s` stores it", b.Store)
+}

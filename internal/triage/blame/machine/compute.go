@@ -1,0 +1,254 @@
+package machine
+
+import (
+	"cmp"
+	"math"
+	"math/big"
+
+	"github.com/igcfuzz/igcfuzz/internal/triage/blame/ieee"
+	"github.com/igcfuzz/igcfuzz/ir"
+)
+
+// compute evaluates an instruction that has no effect but its result.
+func (it *item) compute(v *ir.Value, out []byte) {
+	switch v.Op {
+	case ir.OpBitcast, ir.OpFreeze:
+		copy(out, it.value(v.Args[0]))
+	case ir.OpExtractValue:
+		copy(out, it.value(v.Args[0])[v.Args[0].Type.Offset(v.Indices...):])
+	case ir.OpInsertValue:
+		copy(out, it.value(v.Args[0]))
+		copy(out[v.Type.Offset(v.Indices...):], it.value(v.Args[1]))
+	case ir.OpInsertElement:
+		copy(out, it.value(v.Args[0]))
+		if lane := it.lane(v.Args[2], 0); lane < uint64(v.Type.Len) {
+			setLane(out, v.Type, int(lane), it.lane(v.Args[1], 0))
+		}
+	default:
+		if v.Op == ir.OpSelect && v.Args[0].Type.Kind != ir.KindVector {
+			copy(out, it.value(v.Args[2-it.lane(v.Args[0], 0)]))
+			return
+		}
+		if width(v.Type) > 64 || width(v.Args[0].Type) > 64 {
+			it.computeWide(v, out)
+			return
+		}
+		for i := range lanes(v.Type) {
+			setLane(out, v.Type, i, it.computeLane(v, i))
+		}
+	}
+}
+
+func (it *item) undefined() uint64 {
+	var data [8]byte
+	it.fillNoise(data[:], uint64(it.steps)<<3)
+	return getLane(data[:], ir.I64, 0)
+}
+
+// element returns a lane of a vector, or noise if there is no such lane.
+func (it *item) element(vector *ir.Value, lane uint64) uint64 {
+	if lane >= uint64(vector.Type.Len) {
+		return it.undefined()
+	}
+	return it.lane(vector, int(lane))
+}
+
+func (it *item) computeLane(v *ir.Value, i int) uint64 {
+	switch v.Op {
+	case ir.OpExtractElement:
+		return it.element(v.Args[0], it.lane(v.Args[1], 0))
+	case ir.OpShuffleVector:
+		lane, n := it.lane(v.Args[2], i), uint64(v.Args[0].Type.Len)
+		if lane < n {
+			return it.element(v.Args[0], lane)
+		}
+		return it.element(v.Args[1], lane-n)
+	case ir.OpSelect:
+		return it.lane(v.Args[2-it.lane(v.Args[0], i)], i)
+	case ir.OpGEP:
+		return it.elementAddress(v, i)
+	}
+	x, bits := it.lane(v.Args[0], i), width(v.Args[0].Type)
+	switch {
+	case v.Op.IsCast():
+		return it.cast(v, x)
+	case v.Op == ir.OpFNeg:
+		return x ^ 1<<(bits-1)
+	}
+	y := it.lane(v.Args[1], i)
+	switch {
+	case v.Op == ir.OpICmp && v.Pred[0] == 's':
+		return bit(ordered(v.Pred, cmp.Compare(signed(x, bits), signed(y, bits))))
+	case v.Op == ir.OpICmp:
+		return bit(ordered(v.Pred, cmp.Compare(x, y)))
+	case v.Op == ir.OpFCmp:
+		return bit(compareFloats(v.Pred, ieee.Value(x, bits), ieee.Value(y, bits)))
+	case v.Type.Scalar().Kind == ir.KindFloat:
+		return floatBinary(v.Op, ieee.Format{Bits: bits}, ieee.Value(x, bits), ieee.Value(y, bits))
+	case it.Strict && breaksPromise(v, x, y, bits):
+		return it.undefined()
+	}
+	return integerBinary(v.Op, x, y, bits)
+}
+
+// ordered applies the last two letters of a condition to the result of a comparison.
+func ordered(pred ir.Pred, order int) bool {
+	switch pred[len(pred)-2:] {
+	case "eq":
+		return order == 0
+	case "ne":
+		return order != 0
+	case "lt":
+		return order < 0
+	case "le":
+		return order <= 0
+	case "gt":
+		return order > 0
+	}
+	return order >= 0
+}
+
+func compareFloats(pred ir.Pred, x, y float64) bool {
+	switch {
+	case pred == ir.Always || pred == ir.Never:
+		return pred == ir.Always
+	case math.IsNaN(x) || math.IsNaN(y):
+		return pred[0] == 'u'
+	case pred == ir.ORD || pred == ir.UNO:
+		return pred == ir.ORD
+	}
+	return ordered(pred, cmp.Compare(x, y))
+}
+
+func floatBinary(op ir.Op, format ieee.Format, x, y float64) uint64 {
+	switch op {
+	case ir.OpFAdd:
+		return format.MultiplyAdd(x, 1, y)
+	case ir.OpFSub:
+		return format.MultiplyAdd(y, -1, x)
+	case ir.OpFMul:
+		return format.Multiply(x, y)
+	case ir.OpFDiv:
+		return format.FromFloat(x / y)
+	}
+	return format.FromFloat(math.Mod(x, y))
+}
+
+// integerBinary does what the hardware does where LLVM leaves the result open.
+func integerBinary(op ir.Op, x, y uint64, bits int) uint64 {
+	count := y & 31
+	if bits > 32 {
+		count = y & 63
+	}
+	switch op {
+	case ir.OpAdd:
+		return x + y
+	case ir.OpSub:
+		return x - y
+	case ir.OpMul:
+		return x * y
+	case ir.OpAnd:
+		return x & y
+	case ir.OpOr:
+		return x | y
+	case ir.OpXor:
+		return x ^ y
+	case ir.OpShl:
+		return x << count
+	case ir.OpLShr:
+		return x >> count
+	case ir.OpAShr:
+		return uint64(signed(x, bits) >> count)
+	}
+	switch {
+	case y == 0:
+		return math.MaxUint64
+	case op == ir.OpUDiv:
+		return x / y
+	case op == ir.OpURem:
+		return x % y
+	case op == ir.OpSDiv:
+		return uint64(signed(x, bits) / signed(y, bits))
+	}
+	return uint64(signed(x, bits) % signed(y, bits))
+}
+
+// exactly returns x op y without wrapping, for add, sub, mul and shl.
+func exactly(op ir.Op, x, y uint64, bits int, isSigned bool) *big.Int {
+	a, b := new(big.Int).SetUint64(x), new(big.Int).SetUint64(y)
+	if isSigned {
+		a.SetInt64(signed(x, bits))
+		b.SetInt64(signed(y, bits))
+	}
+	switch op {
+	case ir.OpAdd:
+		return a.Add(a, b)
+	case ir.OpSub:
+		return a.Sub(a, b)
+	case ir.OpMul:
+		return a.Mul(a, b)
+	}
+	return a.Lsh(a, uint(y))
+}
+
+func overflows(op ir.Op, x, y uint64, bits int, isSigned bool) bool {
+	wrapped := integerBinary(op, x, y, bits) & mask(bits)
+	return exactly(op, x, y, bits, isSigned).Cmp(exactly(ir.OpAdd, wrapped, 0, bits, isSigned)) != 0
+}
+
+// breaksPromise reports whether LLVM takes the result of an integer operation for poison.
+func breaksPromise(v *ir.Value, x, y uint64, bits int) bool {
+	shifts := v.Op == ir.OpShl || v.Op == ir.OpLShr || v.Op == ir.OpAShr
+	switch {
+	case shifts && y >= uint64(bits):
+		return true
+	case v.Flags&ir.Disjoint != 0:
+		return x&y != 0
+	case v.Flags&ir.Exact != 0 && shifts:
+		return x&mask(int(y)) != 0
+	case v.Flags&ir.Exact != 0:
+		return (integerBinary(v.Op, x, y, bits)*y)&mask(bits) != x
+	}
+	return v.Flags&ir.NUW != 0 && overflows(v.Op, x, y, bits, false) || v.Flags&ir.NSW != 0 && overflows(v.Op, x, y, bits, true)
+}
+
+func (it *item) cast(v *ir.Value, x uint64) uint64 {
+	from, to := width(v.Args[0].Type), ieee.Format{Bits: width(v.Type)}
+	if it.Strict && v.Flags&ir.NNeg != 0 && signed(x, from) < 0 {
+		return it.undefined()
+	}
+	switch v.Op {
+	case ir.OpSExt:
+		return uint64(signed(x, from))
+	case ir.OpFPTrunc, ir.OpFPExt:
+		return to.FromFloat(ieee.Value(x, from))
+	case ir.OpFPToUI, ir.OpFPToSI:
+		return ieee.ToInteger(ieee.Value(x, from), to.Bits, v.Op == ir.OpFPToSI)
+	case ir.OpUIToFP:
+		return to.FromInteger(x, false)
+	case ir.OpSIToFP:
+		return to.FromInteger(uint64(signed(x, from)), true)
+	case ir.OpIntToPtr:
+		return it.wrap(x, v.Type)
+	case ir.OpAddrSpaceCast:
+		return it.wrap(changeSpace(x, v.Args[0], v.Type.Scalar().Space), v.Type)
+	}
+	return x
+}
+
+func (it *item) elementAddress(v *ir.Value, lane int) uint64 {
+	address, t := it.lane(v.Args[0], lane), v.Elem
+	it.checkLayout(t)
+	for i, arg := range v.Args[1:] {
+		index := uint64(signed(it.lane(arg, lane), min(width(arg.Type), 64)))
+		switch {
+		case i == 0:
+			address += index * uint64(t.Size())
+		case t.Kind == ir.KindStruct:
+			address, t = address+uint64(t.Offset(int(index))), t.Fields[index]
+		default:
+			address, t = address+index*uint64(t.Elem.Size()), t.Elem
+		}
+	}
+	return it.wrap(address, v.Type)
+}

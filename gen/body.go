@@ -41,10 +41,11 @@ type body struct {
 	ir.Builder
 	fn *ir.Func
 
-	bindings []*binding // the values that dominate the builder, oldest first
-	objects  []*object  // the variables in scope
-	nesting  int        // how many branches and loops surround the builder
-	loops    int
+	bindings  []*binding // the values that dominate the builder, oldest first
+	objects   []*object  // the variables in scope
+	nesting   int        // how many branches and loops surround the builder
+	loops     int
+	computing bool // inside a leaf's arithmetic
 
 	ids     map[string]*ir.Value // work-item ids, computed in the entry block
 	table   *ir.Value            // what pointers inside aggregates point into

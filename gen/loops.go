@@ -32,6 +32,9 @@ func (b *body) loop(r request, effort int) value {
 	if swap {
 		carried = []request{r, r}
 	}
+	if effort == 0 && b.loops == 0 && b.nesting == 0 && b.on(fNestedLoop) {
+		effort = 1
+	}
 	startEffort := b.IntN(effort/2 + 1)
 	l := b.openLoop(carried, b.values(carried, startEffort))
 

@@ -54,7 +54,7 @@ func (b *body) inputSources(t *ir.Type) *menu[func() *object] {
 	m.add(buffer, 3, func() *object { return b.slot(inputs, t, b.percent(b.uniformPercent)) })
 	m.add(buffer && b.on(fConstantArgs) && t.Size() <= 128, 6, func() *object { return b.slot(constants, t, b.percent(b.uniformPercent)) })
 	m.add(b.canStructArgument(t), 12, func() *object { return b.maybeWritable(b.structArgument(t)) })
-	m.add(b.canByvalParam(t), 6, func() *object { return b.maybeWritable(b.byvalParam(t)) })
+	m.add(b.canByvalParam(t), 8, func() *object { return b.maybeWritable(b.byvalParam(t)) })
 	m.add(b.canPointerParam(t), 6, func() *object { return b.pointerParam(t) })
 	m.add(b.canConstantGlobal(t), 8, func() *object { return b.constantGlobal(t) })
 	return &m
@@ -66,6 +66,14 @@ func (b *body) maybeWritable(o *object) *object {
 }
 
 func (b *body) canInput(t *ir.Type) bool { return !b.inputSources(t).empty() }
+
+// inputWeight favours the kinds of input that only some kernels have.
+func (b *body) inputWeight(t *ir.Type) int {
+	if t.IsAggregate() {
+		return b.inputSources(t).total * 3 / 2
+	}
+	return b.inputSources(t).total / 2
+}
 
 // input returns a wholly defined object whose contents come from outside the function.
 func (b *body) input(t *ir.Type) *object {

@@ -11,11 +11,28 @@ const tableWords = 16
 
 // leaf returns a new scalar or vector that depends on run-time input.
 func (b *body) leaf(t *ir.Type) *ir.Value {
+	// Effort seldom lasts as far as the leaves, so optional arithmetic comes free, one level deep.
+	if !b.computing && b.hasArithmeticFor(t) && b.percent(40) {
+		b.computing = true
+		defer func() { b.computing = false }()
+		return b.compute(t, 0)
+	}
 	x := b.someInteger()
 	if !isInteger(t) || b.percent(85) {
 		x = b.Binary(pick(b.dice, ir.OpAdd, ir.OpXor, ir.OpSub, ir.OpMul), x, ir.ConstInt(x.Type, b.Uint64()|1))
 	}
 	return b.fromInteger(t, x)
+}
+
+func (b *body) hasArithmeticFor(t *ir.Type) bool {
+	switch {
+	case isInteger(t):
+		return b.features.hasAny(anyOf{fVariableShift, fDivision, fMinMax, fBitIntrinsics, fOverflow, fVectorBitcast})
+	case isVector(t):
+		return b.features.hasAny(anyOf{fVectorMath, fShuffle, fDynamicLane, fVectorBitcast})
+	default:
+		return isFloat(t) && b.on(fFloatMath)
+	}
 }
 
 // someInteger returns an integer of any width that depends on run-time input.
@@ -160,7 +177,7 @@ func (b *body) computeInteger(t *ir.Type, effort int) *ir.Value {
 	var m menu[func() *ir.Value]
 	m.add(true, 3, func() *ir.Value { return b.Binary(pick(b.dice, wrappingOps...), x(), y()) })
 	m.add(true, 1, func() *ir.Value { return shift(ir.ConstInt(t, uint64(b.between(1, t.Bits/2)))) })
-	m.add(true, 1, func() *ir.Value { return b.resize(b.checksum(nil, b.value(b.someRequest(b.someType()), effort)), t) })
+	m.add(effort > 0, 2, func() *ir.Value { return b.resize(b.checksum(nil, b.value(b.someRequest(b.someType()), effort)), t) })
 	m.add(b.on(fVariableShift), 8, func() *ir.Value { return shift(b.Binary(ir.OpAnd, y(), ir.ConstInt(t, uint64(t.Bits-1)))) })
 	m.add(b.on(fDivision) && t.Bits <= 32, 8, func() *ir.Value { return b.divide(x(), y()) })
 	m.add(b.on(fMinMax), 8, func() *ir.Value { return b.minMax(x()) })

@@ -35,6 +35,8 @@ var companions = [numFeatures][]feature{
 	fCall:            {fNoinline, fAggregateParam, fAggregateResult},
 	fAggregateParam:  {fIntoParam},
 	fAggregateResult: {fIntoCall},
+	fLongArray:       {fZero},
+	fPrivate:         {fDynamicIndex},
 	fByval:           {fByvalWrite},
 }
 

@@ -105,7 +105,7 @@ func (g *generator) newAggregate() *ir.Type {
 	depth := 1
 	if g.maybe(fDeep, 80) {
 		depth = min(g.between(3, maxDepth), g.between(3, maxDepth))
-	} else if g.maybe(fNested, 85) {
+	} else if g.maybe(fNested, 80) {
 		depth = 2
 	}
 	return g.aggregateType(depth, depth+pick(g.dice, 1, 1, 2, 2, 3, 4, 6, 10), g.on(fLongArray))
@@ -118,7 +118,7 @@ func (g *generator) aggregateType(depth, leaves int, long bool) *ir.Type {
 		return g.memberLeafType()
 	}
 	canArray := g.on(fArray) && (depth == 1 || g.on(fArrayOfAggregates))
-	if !g.on(fStruct) || canArray && (g.percent(40) || long && g.percent(60)) {
+	if !g.on(fStruct) || canArray && (g.percent(40) || (long || g.on(fDynamicIndex) || g.on(fMemmove)) && g.percent(60)) {
 		return g.arrayType(depth, leaves, long)
 	}
 	return g.structType(depth, leaves, long)

@@ -26,6 +26,7 @@ const (
 	fArrayOfAggregates
 	fVectorMember
 	fPointerMember
+	fTypedPointer
 
 	fMultiInsert
 	fUnevenInsert
@@ -69,6 +70,7 @@ const (
 	fAggregatePhi
 	fPhiSwap
 	fAggregateSelect
+	fVectorSelect
 	fPointerChoice
 
 	fCall
@@ -166,7 +168,8 @@ var catalog = [numFeatures]entry{
 	fDeep:              {"deep", 8, "aggregates nested 3 to 5 deep", []anyOf{{fNested}}},
 	fArrayOfAggregates: {"array-of-aggregates", 14, "arrays of structs or arrays", []anyOf{{fArray}, {fNested}}},
 	fVectorMember:      {"vector-member", 10, "vectors inside aggregates", []anyOf{anyAggregate, anyVector}},
-	fPointerMember:     {"pointer-member", 5, "pointers inside aggregates", []anyOf{anyAggregate}},
+	fPointerMember:     {"pointer-member", 5, "pointers to bytes inside aggregates", []anyOf{anyAggregate, {fI8}}},
+	fTypedPointer:      {"typed-pointer", 0, "pointers to wider types inside aggregates", []anyOf{{fPointerMember}}},
 
 	fMultiInsert:  {"multi-index-insert", 5, "insertvalue with several indices", []anyOf{{fNested}}},
 	fUnevenInsert: {"uneven-insert", 18, "insertvalue that reaches deeper than another field lies", []anyOf{{fMultiInsert}}},
@@ -210,6 +213,7 @@ var catalog = [numFeatures]entry{
 	fAggregatePhi:    {"aggregate-phi", 20, "phis of aggregates", []anyOf{anyAggregate, anyControl}},
 	fPhiSwap:         {"phi-swap", 4, "loop phis that feed each other", []anyOf{{fLoop}}},
 	fAggregateSelect: {"aggregate-select", 9, "selects of aggregates, which need SPIR-V 1.4", []anyOf{anyAggregate}},
+	fVectorSelect:    {"vector-select", 2, "selects of vectors on one condition, which need SPIR-V 1.4", []anyOf{anyVector}},
 	fPointerChoice:   {"pointer-choice", 5, "selects and phis of pointers", []anyOf{{fPrivate, fLocal, fPointerMember}}},
 
 	fCall:            {"call", 5, "calls of the module's own functions", nil},

@@ -109,7 +109,7 @@ func (g *generator) chooseBuild(used Features) kernel.Build {
 		b = m.choose(g.dice)
 	}
 	// opt turns phis into selects.
-	if used.has(fAggregateSelect) || used.has(fOpt) || !m.empty() {
+	if used.hasAny(anyOf{fAggregateSelect, fVectorSelect, fOpt}) || !m.empty() {
 		b.SPIRVVersion = "1.4"
 	}
 	return b

@@ -152,7 +152,8 @@ func (b *body) bufferPointer(buffer, space int) *ir.Value {
 	param := b.byvalArgument(name, t, []kernel.Pointer{{At: t.Offset(field), Buffer: buffer}})
 	return b.inEntry(func() *ir.Value {
 		if b.on(fAggregateLoad) && b.permits(t) {
-			return b.ExtractValue(b.Load(t, param, t.Align()), field)
+			// The empty step keeps what the pointer points to apart from the type of the member.
+			return b.GEP(ir.I8, b.ExtractValue(b.Load(t, param, t.Align()), field), i64(0))
 		}
 		return b.Load(pointer, b.MemberAddr(t, param, field), pointer.Align())
 	})
@@ -187,15 +188,17 @@ func (b *body) structArgument(t *ir.Type) *object {
 			if table < 0 {
 				table = b.newTable()
 			}
-			pointers = append(pointers, kernel.Pointer{At: leaf.Offset, Buffer: table, Offset: 4 * b.IntN(tableWords)})
+			pointers = append(pointers, kernel.Pointer{At: leaf.Offset, Buffer: table, Offset: b.pointee().Size() * b.IntN(tableLength)})
 		}
 	}
 	return b.newObject(b.byvalArgument("s", t, pointers), t, allLeaves(t))
 }
 
-func (g *generator) newTable() int { return g.newBuffer("table", g.randomBytes(ir.I32, tableWords)) }
+func (g *generator) newTable() int {
+	return g.newBuffer("table", g.randomBytes(g.pointee(), tableLength))
+}
 
-// tablePointer returns the address of a table of i32 that nothing writes.
+// tablePointer returns the address of a table that nothing writes.
 func (b *body) tablePointer() *ir.Value {
 	switch {
 	case b.table != nil:

@@ -6,8 +6,17 @@ import (
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
-// tableWords is the length of the read-only buffer that pointers inside aggregates point into.
-const tableWords = 16
+// tableLength is the length of the read-only buffer that pointers inside aggregates point into.
+const tableLength = 16
+
+// pointee returns what those pointers point to. The Khronos translator takes every pointer in an
+// aggregate for one to i8, and writes invalid SPIR-V if the code uses it otherwise.
+func (g *generator) pointee() *ir.Type {
+	if g.on(fTypedPointer) {
+		return ir.I32
+	}
+	return ir.I8
+}
 
 // leaf returns a new scalar or vector that depends on run-time input.
 func (b *body) leaf(t *ir.Type) *ir.Value {
@@ -85,7 +94,7 @@ func (b *body) toInteger(x *ir.Value) *ir.Value {
 	case isFloat(x.Type):
 		return b.Op(ir.OpBitcast, ir.Int(x.Type.Bits), x)
 	case isPointer(x.Type):
-		return b.Load(ir.I32, x, ir.I32.Align())
+		return b.Load(b.pointee(), x, b.pointee().Align())
 	case isBool(x.Type):
 		return b.resize(x, ir.I32)
 	default:
@@ -103,7 +112,7 @@ func (b *body) fromInteger(t *ir.Type, x *ir.Value) *ir.Value {
 	case isVector(t):
 		return b.vectorFrom(t, x)
 	case isPointer(t):
-		return b.inSpace(b.GEP(ir.I32, b.tablePointer(), b.below(b.resize(x, ir.I32), tableWords)), t.Space)
+		return b.inSpace(b.GEP(b.pointee(), b.tablePointer(), b.below(b.resize(x, ir.I32), tableLength)), t.Space)
 	case t.Bits == 64 && x.Type.Bits < 64 && b.percent(70):
 		return b.Binary(ir.OpMul, b.resize(x, t), ir.ConstInt(t, b.Uint64()|1)) // fills the upper half
 	default:

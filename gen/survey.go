@@ -149,6 +149,9 @@ func (s *survey) instruction(v *ir.Value) {
 		s.data(v.Type)
 		s.include(insertFeatures(v.Args[0], v.Indices))
 		s.addIf(isUndefined(v.Args[1]), fUndefMember)
+		if pointee, _ := pointeeOf(v.Args[1]); pointee != nil {
+			s.addIf(!pointee.Equal(ir.I8), fTypedPointer)
+		}
 	case ir.OpExtractValue:
 		s.addIf(len(v.Indices) > 1, fMultiExtract)
 		s.addIf(v.Type.IsAggregate(), fSubExtract)
@@ -170,7 +173,9 @@ func (s *survey) merge(v *ir.Value) {
 	s.data(v.Type)
 	s.addIf(isPointer(v.Type), fPointerChoice)
 	s.addIf(v.Type.IsAggregate() && v.Op == ir.OpPhi, fAggregatePhi)
-	s.addIf(v.Type.IsAggregate() && v.Op == ir.OpSelect, fAggregateSelect)
+	if v.Op == ir.OpSelect && !isVector(v.Args[0].Type) {
+		s.include(selectFeatures(v.Type))
+	}
 	s.addIf(v.Op == ir.OpPhi && slices.ContainsFunc(v.Args, func(arg *ir.Value) bool {
 		return arg != v && arg.Op == ir.OpPhi && arg.Block == v.Block
 	}), fPhiSwap)
@@ -251,6 +256,7 @@ func (s *survey) memory(v *ir.Value) {
 func (s *survey) access(v *ir.Value, t *ir.Type, address *ir.Value) {
 	s.data(t)
 	s.addIf(v.Flags&ir.Volatile != 0, fVolatile)
+	s.addIf(address.Op == ir.OpExtractValue && !t.Equal(ir.I8), fTypedPointer)
 	s.addIf(v.Align != 0 && v.Align < t.Align(), fUnderaligned)
 	if pointee, offset := pointeeOf(address); pointee != nil {
 		s.addIf(!hasMemberAt(pointee, offset, t), fPun)

@@ -86,7 +86,7 @@ func (b *body) addConstructs(m *recipes, r request, effort int) {
 }
 
 func selectWeight(t *ir.Type) int {
-	if t.IsAggregate() {
+	if t.IsAggregate() || isVector(t) {
 		return 8
 	}
 	return 1
@@ -105,7 +105,16 @@ func (b *body) someRequest(t *ir.Type) request {
 }
 
 func (b *body) canSelect(t *ir.Type) bool {
-	return (!t.IsAggregate() || b.on(fAggregateSelect)) && (!isPointer(t) || b.on(fPointerChoice))
+	return b.features.covers(selectFeatures(t))
+}
+
+// selectFeatures returns what it takes to choose between two values of type t on one condition.
+func selectFeatures(t *ir.Type) Features {
+	var s Features
+	s.addIf(t.IsAggregate(), fAggregateSelect)
+	s.addIf(isVector(t), fVectorSelect)
+	s.addIf(isPointer(t), fPointerChoice)
+	return s
 }
 
 func (b *body) choice(r request, effort int) value {

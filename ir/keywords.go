@@ -108,7 +108,7 @@ var attrRules = func() map[string]attrRule {
 			shadowcallstack skipprofile speculatable speculative_load_hardening ssp sspreq sspstrong strictfp
 			willreturn unnamed_addr local_unnamed_addr`,
 		onFunc | mayTakeText:               "uwtable",
-		onFunc | takesText:                 "memory allockind allocsize vscale_range denormal_fpenv",
+		onFunc | takesText:                 "memory allockind allocsize vscale_range",
 		onFunc | onParam | needsPointer:    "readnone readonly writeonly",
 		onFunc | onParam:                   "nofree",
 		onFunc | onValue | needsPointer:    "align",

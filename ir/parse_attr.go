@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,22 +54,36 @@ func (p *parser) parseAttr() Attr {
 	case rule&takesText != 0 || rule&mayTakeText != 0 && p.is("("):
 		pos, text := p.tok.pos, p.parenthesised()
 		attr.Value = strings.Join(strings.Fields(text[1:len(text)-1]), " ")
-		if !validAttrText(attr.Value) {
+		if !attrTexts[attr.Name].MatchString(attr.Value) {
 			p.failAt(pos, "%s cannot take %.40q", attr.Name, text)
 		}
 	}
 	return attr
 }
 
-// validAttrText reports whether text can stand between an attribute's parentheses.
-func validAttrText(text string) bool {
-	for _, c := range []byte(text) {
-		if !nameBytes[c] && !strings.ContainsRune(` ,:()"|`, rune(c)) {
-			return false
-		}
+// attrTexts gives the grammar of what stands between an attribute's parentheses.
+var attrTexts = func() map[string]*regexp.Regexp {
+	list := func(item string) string { return "(" + item + ")( ?, ?(" + item + "))*" }
+	const access, comma = "(none|read|write|readwrite)", " ?, ?"
+	const located = "(argmem|inaccessiblemem|errnomem|target_mem[01]) ?: ?" + access
+	grammars := map[string]*regexp.Regexp{}
+	for name, pattern := range map[string]string{
+		"memory":                  access + "|(" + access + comma + ")?" + list(located),
+		"captures":                list("(ret ?: ?)?(none|address|address_is_null|provenance|read_provenance)"),
+		"initializes":             list(`\(-?\d+` + comma + `-?\d+\)`),
+		"range":                   `i\d+ -?\d+` + comma + `-?\d+`,
+		"nofpclass":               `\d+|( ?(all|[sq]?nan|[np]?(inf|zero|sub|norm)))+`,
+		"dereferenceable":         `[1-9]\d{0,17}`,
+		"dereferenceable_or_null": `[1-9]\d{0,17}`,
+		"uwtable":                 "a?sync",
+		"allockind":               `"[a-z,]+"`,
+		"allocsize":               list(`\d+`),
+		"vscale_range":            list(`\d+`),
+	} {
+		grammars[name] = regexp.MustCompile("^(" + pattern + ")$")
 	}
-	return text != ""
-}
+	return grammars
+}()
 
 func (p *parser) parseGroup() {
 	id := p.expectKind(tokenHash, "an attribute group such as #0").text

@@ -9,7 +9,7 @@ import (
 
 // Verify returns the first reason it finds why m is not valid LLVM IR, or nil. It checks types,
 // dominance, phi edges, calls, attributes, the common intrinsics and the metadata whose form depends
-// on its instruction. It copes with whatever a faulty rewrite leaves behind, such as nil operands
+// on its instruction. It does not look inside other metadata, such as !tbaa. It copes with whatever a faulty rewrite leaves behind, such as nil operands
 // and uses of removed instructions, blocks and symbols. A value in a register may have at most 2^16
 // members in all.
 func Verify(m *Module) error {
@@ -158,6 +158,8 @@ func checkSignature(f *Func) error {
 		return errors.New("a kernel returns void and is not variadic")
 	case f.Attrs.Has("optnone") && !f.Attrs.Has("noinline"):
 		return errors.New("optnone needs noinline")
+	case f.Attrs.Has("builtin"):
+		return errors.New("only a call can have the attribute builtin")
 	}
 	return firstError(checkLinkage(f.Linkage, true, !f.IsDeclaration()), checkAttrs(f.ResultAttrs, onResult, f.Result),
 		checkAttrs(f.Attrs, onFunc, nil), checkIntrinsic(f), checkAttachments(f.Metadata))

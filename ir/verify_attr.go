@@ -3,6 +3,7 @@ package ir
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,19 +48,34 @@ func attrOperandFits(attr Attr, rule attrRule) bool {
 		return checkType(attr.Type, maxTypeMembers) == nil
 	case attr.Type != nil:
 		return false
-	case attr.Name == "align" || strings.HasPrefix(attr.Name, "dereferenceable"):
+	case attr.Name == "align":
 		n, err := strconv.Atoi(attr.Value)
-		return err == nil && n > 0 && (attr.Name != "align" || validAlign(n))
+		return err == nil && n > 0 && validAlign(n)
+	case attr.Name == "initializes" && !ascending(attr.Value):
+		return false
 	case attr.Value == "":
 		return rule&takesText == 0
 	}
-	return rule&(takesText|mayTakeText) != 0 && validAttrText(attr.Value)
+	return rule&(takesText|mayTakeText) != 0 && attrTexts[attr.Name].MatchString(attr.Value)
+}
+
+// ascending reports whether each number in text is above the one before.
+func ascending(text string) bool {
+	last := math.MinInt
+	for number := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("(), ", r) }) {
+		n, err := strconv.Atoi(number)
+		if err != nil || n <= last {
+			return false
+		}
+		last = n
+	}
+	return true
 }
 
 func attrSuits(attr Attr, rule attrRule, t *Type) bool {
 	switch {
 	case attr.Name == "range":
-		return t.Scalar().Kind == KindInt && strings.HasPrefix(attr.Value, t.Scalar().String()+" ")
+		return t.Scalar().Kind == KindInt && rangeSuits(attr.Value, t.Scalar())
 	case attr.Name == "align":
 		return t.Scalar().Kind == KindPointer
 	case rule&needsPointer != 0:
@@ -70,6 +86,13 @@ func attrSuits(attr Attr, rule attrRule, t *Type) bool {
 		return holdsFloats(t)
 	}
 	return t.Kind != KindVoid
+}
+
+// rangeSuits reports whether text, such as "i8 0, 9", is a range of t that is neither empty nor full.
+func rangeSuits(text string, t *Type) bool {
+	parts := strings.Fields(strings.ReplaceAll(text, ",", " "))
+	low, high := parseInt(t, parts[1]), parseInt(t, parts[2])
+	return parts[0] == t.String() && low != nil && high != nil && !sameValue(low, high)
 }
 
 // checkParamAttrs checks the attributes of f's parameter i, or of an argument for it.

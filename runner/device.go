@@ -29,6 +29,9 @@ type Program struct {
 	SPIRV   []byte
 	Options string // OpenCL build options, such as -cl-opt-disable
 	SIMD    int    // a forced SIMD width; 0 lets the compiler choose
+
+	// Fresh asks for a compiler process that has built nothing else, where the device has the choice.
+	Fresh bool
 }
 
 // A Result is what one launch left behind.

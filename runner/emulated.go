@@ -130,7 +130,7 @@ func (e *emulator) compile(ctx context.Context, program Program, job toolchain.J
 }
 
 func (e *emulator) Run(ctx context.Context, program Program, launches []kernel.Launch) ([]Result, error) {
-	output, err := e.compile(ctx, program, toolchain.Job{})
+	output, err := e.compile(ctx, program, toolchain.Job{Fresh: program.Fresh})
 	if err != nil {
 		return nil, err
 	}

@@ -77,6 +77,7 @@ func (t *Tester) attempt(ctx context.Context, trials []*trial) (built bool, err 
 	var results []runner.Result
 	program, err := t.programOf(ctx, module, trials[0])
 	if err == nil {
+		program.Fresh = trials[0].fresh
 		results, err = t.Device.Run(ctx, program, runnable)
 	}
 	if ctx.Err() != nil {

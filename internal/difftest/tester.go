@@ -94,7 +94,7 @@ func (t *Tester) Check(ctx context.Context, c *kernel.Case) (finding.Result, err
 // CheckSPIRV is Check for a case that was read from SPIR-V: with flatten off, the device gets those bytes.
 func (t *Tester) CheckSPIRV(ctx context.Context, c *kernel.Case, module []byte) (finding.Result, error) {
 	off := newTrial(c)
-	off.spirv = module
+	off.spirv, off.fresh = module, true
 	results, err := t.check(ctx, []*trial{off}, 1)
 	if err != nil {
 		return finding.Result{}, err
@@ -190,13 +190,14 @@ func (t *Tester) onSide(off *trial, flattened Rewritten) *trial {
 			return &trial{side: unsupported(fmt.Errorf("the pass does not keep the meaning: %w", err))}
 		}
 	}
-	return &trial{c: flattened.Case, want: off.want, unjudgeable: off.unjudgeable}
+	return &trial{c: flattened.Case, fresh: off.fresh, want: off.want, unjudgeable: off.unjudgeable}
 }
 
 // A trial is one side of one case on its way to an outcome.
 type trial struct {
 	c     *kernel.Case
 	spirv []byte // if set, what the device gets in place of c's translation
+	fresh bool   // rule out that earlier compiles in the same process play a part
 	want  *oracle.Result
 
 	// unjudgeable says why the oracle gave no result. Such a case is built, which may show a

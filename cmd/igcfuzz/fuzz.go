@@ -1,0 +1,121 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/igcfuzz/igcfuzz/internal/campaign"
+	"github.com/igcfuzz/igcfuzz/reports"
+)
+
+type fuzzFlags struct {
+	device         testerFlags
+	config         campaign.Config
+	seed           uint64
+	shard          string
+	known          []string
+	noBuiltinKnown bool
+}
+
+func newFuzzCommand() *cobra.Command {
+	var f fuzzFlags
+	cmd := &cobra.Command{
+		Use:   "fuzz",
+		Short: "Generate and test kernels, and keep one minimal finding for each bug",
+		Long: `Generate and test kernels, and keep one minimal finding for each bug.
+
+The exit status is 1 only for a finding that is not a known bug.`,
+		Example: `  igcfuzz fuzz --seed 1 --count 200
+  igcfuzz fuzz --duration 8h --known last-night --out tonight`,
+		Args: cobra.NoArgs,
+	}
+	f.device.register(cmd)
+	flags := cmd.Flags()
+	flags.Uint64Var(&f.seed, "seed", 0, "the campaign's seed (default: picked at random, and printed)")
+	flags.IntVar(&f.config.Count, "count", 0, fmt.Sprintf("kernels to test, in all shards together (default %d, unless --duration is given)", campaign.DefaultCount))
+	flags.DurationVar(&f.config.Duration, "duration", 0, "stop after this long, reduction included, such as 10m or 8h")
+	flags.IntVar(&f.config.Jobs, "jobs", 0, "workers (default: one for each core)")
+	flags.StringVar(&f.config.Out, "out", "igcfuzz-out", "the `directory` for findings and reports; it must be new or empty")
+	flags.StringVar(&f.shard, "shard", "", "test part `I/N` of the seeds; I counts from 1")
+	flags.BoolVar(&f.config.Resume, "resume", false, "go on with the campaign in --out, if it holds one")
+	flags.StringVar(&f.config.Features, "features", "", "generator features to turn on or off, such as calls,-half (gen --list-features names them)")
+	flags.StringArrayVar(&f.known, "known", nil, "a `directory` of findings to treat as known bugs; may be repeated")
+	flags.BoolVar(&f.noBuiltinKnown, "no-builtin-known", false, "do not treat the built-in bugs as known")
+	flags.IntVar(&f.config.MaxHangs, "max-hangs", 3, "hangs and faults of a real device to put up with before giving up")
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return f.run(cmd, *asJSON) }
+	return cmd
+}
+
+func (f *fuzzFlags) run(cmd *cobra.Command, asJSON bool) error {
+	config, err := f.parse(cmd)
+	if err != nil {
+		return err
+	}
+	if config.Tester, err = f.device.open(cmd); err != nil {
+		return err
+	}
+	defer config.Tester.Close()
+
+	meter := newMeter(cmd.ErrOrStderr())
+	config.Log, config.Progress = meter.log, meter.update
+	result, err := campaign.Run(cmd.Context(), config)
+	meter.close()
+	if result == nil {
+		return err
+	}
+	if errors.Is(err, context.Canceled) {
+		err = fmt.Errorf("interrupted: `igcfuzz fuzz --resume` with the same flags goes on from %s", config.Out)
+	}
+	if err := errors.Join(err, printCampaign(cmd, config.Out, result, asJSON)); err != nil {
+		return err
+	}
+	if result.NewFindings() > 0 {
+		return exitFailing
+	}
+	return nil
+}
+
+func (f *fuzzFlags) parse(cmd *cobra.Command) (config campaign.Config, err error) {
+	config, flags := f.config, cmd.Flags()
+	for name, value := range map[string]int{"count": config.Count, "jobs": config.Jobs, "duration": int(config.Duration)} {
+		if flags.Changed(name) && value <= 0 {
+			return config, fmt.Errorf("--%s must be above zero", name)
+		}
+	}
+	if config.MaxHangs < 0 {
+		return config, errors.New("--max-hangs must not be negative")
+	}
+	if flags.Changed("seed") {
+		config.Seed = &f.seed
+	}
+	if flags.Changed("shard") {
+		if config.Shard, config.Shards, err = parseShard(f.shard); err != nil {
+			return config, err
+		}
+	}
+	config.Known, err = campaign.KnownBugs(f.known, !f.noBuiltinKnown)
+	return config, err
+}
+
+func parseShard(text string) (shard, shards int, err error) {
+	before, after, _ := strings.Cut(text, "/")
+	shard, shardErr := strconv.Atoi(before)
+	shards, err = strconv.Atoi(after)
+	if shardErr != nil || err != nil || shard < 1 || shard > shards {
+		return 0, 0, fmt.Errorf("--shard %q: want I/N with I from 1 to N, such as 2/4", text)
+	}
+	return shard, shards, nil
+}
+
+func printCampaign(cmd *cobra.Command, dir string, result *campaign.Result, asJSON bool) error {
+	if asJSON {
+		return printJSON(cmd, result)
+	}
+	return reports.WriteCampaign(cmd.OutOrStdout(), dir, result.Summary, result.Findings)
+}

@@ -1,0 +1,226 @@
+package campaign
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/triage"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/minimize"
+)
+
+// An openFailure is a failing kernel that no bug explains yet.
+type openFailure struct {
+	triage.Failure
+	origin finding.Origin // of the kernel as it was tested
+	size   int
+
+	// harmful is the verdict on a kernel that hangs or faults a real device, and must not run again.
+	harmful *finding.Result
+
+	counted []*bug
+	edition int // of the catalog that failed to explain it; -1 before the first try
+	busy    bool
+}
+
+// fullOrigin returns the origin of the case as it fails now.
+func (open *openFailure) fullOrigin() *finding.Origin {
+	origin := open.origin
+	origin.Rewrites = slices.Concat(origin.Rewrites, open.Rewrites)
+	return &origin
+}
+
+func harmful(result finding.Result) bool {
+	return slices.ContainsFunc([]finding.Side{result.Off, result.On}, func(side finding.Side) bool {
+		return side.WrongCode() && side.Outcome != finding.Mismatch
+	})
+}
+
+// open returns what is to be explained about a kernel.
+func (c *campaign) open(ctx context.Context, tested *kernel.Case, origin finding.Origin, result finding.Result) ([]*openFailure, error) {
+	if !result.Verdict.Fails() {
+		return nil, nil
+	}
+	if c.real && harmful(result) {
+		return []*openFailure{{Failure: triage.Failure{Case: tested}, origin: origin, harmful: &result}}, nil
+	}
+	flattened := tested
+	if result.On.Outcome.Fails() {
+		rewritten, err := c.tester.Flattened(ctx, tested)
+		if err != nil || rewritten[0].Err != nil {
+			return nil, err
+		}
+		flattened = rewritten[0].Case
+	}
+	var opened []*openFailure
+	for _, failure := range triage.Failures(tested, flattened, result) {
+		opened = append(opened, &openFailure{Failure: failure, origin: origin, size: minimize.Measure(tested).Instructions, edition: -1})
+	}
+	return opened, nil
+}
+
+// nextTriage tries the known explanations on all that wait, and only then reduces the smallest.
+func (l *ledger) nextTriage() task {
+	var stale []*openFailure
+	var smallest *openFailure
+	for _, open := range l.failures {
+		switch {
+		case open.busy:
+		case open.edition != l.edition && open.harmful == nil:
+			open.busy, stale = true, append(stale, open)
+		case smallest == nil || open.size < smallest.size:
+			smallest = open
+		}
+	}
+	if len(stale) > 0 {
+		return recognition{stale, l.findings(), l.edition}
+	}
+	if smallest == nil {
+		return nil
+	}
+	smallest.busy = true
+	return investigation{smallest, l.findings()}
+}
+
+func (l *ledger) close(open *openFailure) {
+	l.failures = slices.DeleteFunc(l.failures, func(other *openFailure) bool { return other == open })
+}
+
+// A recognition explains failures by the bugs of one edition of the catalog.
+type recognition struct {
+	failures []*openFailure
+	bugs     []*finding.Finding
+	edition  int
+}
+
+func (r recognition) run(ctx context.Context, c *campaign) error {
+	failures := make([]triage.Failure, len(r.failures))
+	for i, open := range r.failures {
+		failures[i] = open.Failure
+	}
+	explanations, err := triage.Recognize(ctx, c.tester, failures, r.bugs)
+	if err != nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for i, open := range r.failures {
+		explanation := explanations[i]
+		for _, f := range explanation.Bugs {
+			b := c.byID(f.ID)
+			c.countHit(b, open)
+			if explanation.Rest == nil && len(explanation.Bugs) == 1 && (b.sample == nil || open.size < b.sample.size) {
+				b.sample = open
+			}
+		}
+		if explanation.Rest == nil {
+			c.close(open)
+		} else {
+			open.Failure, open.edition, open.busy = *explanation.Rest, r.edition, false
+		}
+	}
+	return nil
+}
+
+// An investigation reduces a failure that no bug explains.
+type investigation struct {
+	*openFailure
+	bugs []*finding.Finding
+}
+
+func (in investigation) run(ctx context.Context, c *campaign) error {
+	var f *finding.Finding
+	var err error
+	if in.harmful != nil {
+		f, err = triage.IdentifyWithoutRunning(ctx, c.tester, in.Case, *in.harmful)
+	} else {
+		f, err = triage.Reducer{Tester: c.tester, Avoid: in.bugs}.Investigate(ctx, in.Failure)
+	}
+	unconfirmed := errors.Is(err, triage.ErrNotReproduced)
+	var rest *triage.Failure
+	if err == nil {
+		rest, err = in.recordAndPeel(ctx, c, f)
+	}
+	if err != nil && !unconfirmed {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if unconfirmed {
+		c.run.Unconfirmed++
+	}
+	if rest == nil {
+		c.close(in.openFailure)
+	} else {
+		in.Failure, in.edition, in.busy = *rest, -1, false
+	}
+	return nil
+}
+
+// recordAndPeel records a finding, and returns how the kernel fails with that bug cured, if it does.
+func (in investigation) recordAndPeel(ctx context.Context, c *campaign, f *finding.Finding) (*triage.Failure, error) {
+	asFound, before := *f, len(in.counted)
+	if _, err := c.record(ctx, f, in.openFailure); err != nil {
+		return nil, err
+	}
+	if repeat := len(in.counted) == before; repeat || in.harmful != nil || f.Signature.Cure == "" {
+		return nil, nil
+	}
+	explanations, err := triage.Recognize(ctx, c.tester, []triage.Failure{in.Failure}, []*finding.Finding{&asFound})
+	if err != nil || len(explanations[0].Bugs) == 0 {
+		return nil, err
+	}
+	return explanations[0].Rest, nil
+}
+
+// auditShare is the part of a campaign's time that may go to reducing repeats.
+const auditShare = 0.05
+
+// An audit reduces a repeat in full. Recognition goes by constructs and one cure, so a new bug can
+// pass for an old one; an audit finds that out, or at times a smaller reproducer.
+type audit struct {
+	*bug
+	failure *openFailure
+}
+
+// nextAudit picks the bug with the most hits for its audits. Each audit calls for four times the hits of the last.
+func (c *catalog) nextAudit(worked time.Duration) task {
+	if c.auditing.Seconds() > auditShare*worked.Seconds() || slices.ContainsFunc(c.bugs, func(b *bug) bool { return b.busy }) {
+		return nil
+	}
+	var due *bug
+	urgency := func(b *bug) int { return b.hits >> (2 * b.audits) }
+	for _, b := range c.bugs {
+		if b.sample != nil && urgency(b) > 0 && (due == nil || urgency(b) > urgency(due)) {
+			due = b
+		}
+	}
+	if due == nil {
+		return nil
+	}
+	next := audit{due, due.sample}
+	due.busy, due.sample = true, nil
+	return next
+}
+
+func (a audit) run(ctx context.Context, c *campaign) error {
+	started := time.Now()
+	f, err := triage.Reducer{Tester: c.tester}.Investigate(ctx, a.failure.Failure)
+	actual := a.bug
+	if err == nil {
+		actual, err = c.record(ctx, f, a.failure)
+	}
+	if err != nil && !errors.Is(err, triage.ErrNotReproduced) {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if actual != a.bug && c.run.Hits[a.ID] > 1 {
+		c.run.Hits[a.ID]--
+	}
+	a.busy, c.auditing = false, c.auditing+time.Since(started)
+	return nil
+}

@@ -1,0 +1,160 @@
+package triage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/triage/blame"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/minimize"
+	"github.com/igcfuzz/igcfuzz/passes"
+)
+
+// ErrNotReproduced means that a case does not fail in a module of its own.
+var ErrNotReproduced = errors.New("the case does not fail when it is compiled alone")
+
+// Identify tests a case alone and returns the finding that it is the reproducer of. The signature
+// is only as good as the case is minimal.
+func Identify(ctx context.Context, tester *difftest.Tester, c *kernel.Case) (*finding.Finding, error) {
+	result, err := tester.Check(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	if !result.Verdict.Fails() {
+		return nil, ErrNotReproduced
+	}
+	return describe(ctx, tester, c, result, true)
+}
+
+// IdentifyWithoutRunning is Identify for a case that must not run again, since it hangs or faults
+// a real GPU. The case is not minimal and no cure is tried, so the guilty pass alone tells bugs apart.
+func IdentifyWithoutRunning(ctx context.Context, tester *difftest.Tester, c *kernel.Case, result finding.Result) (*finding.Finding, error) {
+	return describe(ctx, tester, c, result, false)
+}
+
+func describe(ctx context.Context, tester *difftest.Tester, c *kernel.Case, result finding.Result, mayRun bool) (*finding.Finding, error) {
+	side := result.FailingSide()
+	failing, err := tester.FailingCase(ctx, c, result)
+	if err != nil {
+		return nil, err
+	}
+	f := &finding.Finding{Format: finding.Format, Result: result, Case: c, Cures: []string{}, Environment: tester.Environment(ctx)}
+	if f.Blame, err = blame.Find(ctx, tester, failing, side); err != nil {
+		return nil, err
+	}
+	f.Component, f.Trigger = f.Blame.Component, Shape(failing)
+	f.Signature = finding.Signature{Symptom: string(side.Outcome), Component: f.Component, Pass: f.Blame.Pass, Shape: []string{}}
+	if mayRun {
+		if f.Cures, err = Cures(ctx, tester, failing, side); err != nil {
+			return nil, err
+		}
+		f.Signature.Symptom, f.Signature.Message = symptomOf(side)
+		f.Signature.Shape = f.Trigger
+	} else {
+		f.Remark = "Not reduced: each attempt could hang the GPU. Reduce it on the emulator, with `igcfuzz minimize --device emu:TARGET --toolchain system`."
+	}
+	if len(f.Cures) > 0 {
+		f.Signature.Cure = f.Cures[0]
+	}
+	f.ID, f.Title = f.Signature.ID(), title(f)
+	f.Observations = f.Observations.With(f.Environment.Setup(), result)
+	return f, nil
+}
+
+// Absorb merges into bug another finding of the same bug. The smaller reproducer wins; bug keeps
+// its ID and what people wrote about it.
+func Absorb(bug, other *finding.Finding) *finding.Finding {
+	merged := *bug
+	if a, b := minimize.Measure(other.Case), minimize.Measure(bug.Case); cmp.Or(a.Instructions-b.Instructions, a.Fields-b.Fields) < 0 {
+		merged = *WithIdentity(other, bug)
+	}
+	merged.Trigger = commonTo(bug.Trigger, other.Trigger)
+	return &merged
+}
+
+// WithIdentity returns f under the name of bug, and with what people wrote about that.
+func WithIdentity(f, bug *finding.Finding) *finding.Finding {
+	named := *f
+	named.ID, named.Known, named.KnownAs, named.Links = bug.ID, bug.Known, bug.KnownAs, bug.Links
+	if bug.Known {
+		named.Title, named.Remark = bug.Title, bug.Remark
+	}
+	return &named
+}
+
+// Cures returns the passes after which a failing case passes, narrowest first.
+func Cures(ctx context.Context, tester *difftest.Tester, c *kernel.Case, side finding.Side) ([]string, error) {
+	var names []string
+	var rewritten []*kernel.Case
+	for _, pass := range passes.All() {
+		if twin := difftest.Apply(c, pass); twin != c {
+			names, rewritten = append(names, pass.Name), append(rewritten, twin)
+		}
+	}
+	sides, err := runLike(ctx, tester, side, rewritten)
+	if err != nil {
+		return nil, err
+	}
+	cures := []string{}
+	for i, name := range names {
+		if sides[i].Outcome == finding.OK {
+			cures = append(cures, name)
+		}
+	}
+	return cures, nil
+}
+
+// runLike runs cases of which many will end like the given side. Those that do not build would
+// break every batch, so they are compiled alone.
+func runLike(ctx context.Context, tester *difftest.Tester, like finding.Side, cases []*kernel.Case) ([]finding.Side, error) {
+	if like.Built {
+		return tester.RunSide(ctx, cases)
+	}
+	return tester.RunAlone(ctx, cases...)
+}
+
+var symptomWords = map[string]string{
+	finding.WrongCode:               "Wrong code",
+	string(finding.CompilerCrash):   "Crash",
+	string(finding.CompilerError):   "Valid SPIR-V rejected",
+	string(finding.Timeout):         "Hang",
+	string(finding.DeviceFault):     "GPU fault",
+	string(finding.TranslatorCrash): "Crash",
+	string(finding.TranslatorError): "Valid IR rejected",
+	string(finding.InvalidSPIRV):    "Invalid SPIR-V",
+}
+
+// implied maps a construct to those that go without saying beside it.
+var implied = map[string][]string{
+	"multi-index insertvalue": {"insertvalue", "nested aggregate"},
+	"sub-aggregate insert":    {"insertvalue", "nested aggregate"},
+	"sub-aggregate extract":   {"nested aggregate"},
+	"noinline":                {"call"},
+	"alloca in a callee":      {"alloca", "call"},
+	"3-element vector":        {"vector"},
+}
+
+func title(f *finding.Finding) string {
+	text := symptomWords[f.Signature.Symptom]
+	switch f.Blame.Stage {
+	case finding.StageEmission:
+		text += " " + f.Blame.Pass
+	case finding.StageUnknown:
+	default:
+		text += " in " + f.Blame.Pass
+	}
+	constructs := slices.Clone(f.Signature.Shape)
+	for _, construct := range f.Signature.Shape {
+		constructs = slices.DeleteFunc(constructs, func(other string) bool { return slices.Contains(implied[construct], other) })
+	}
+	if len(constructs) == 0 {
+		return text
+	}
+	return fmt.Sprintf("%s: %s", text, strings.Join(constructs, ", "))
+}

@@ -1,0 +1,170 @@
+package triage
+
+import (
+	"context"
+	"slices"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/triage/blame"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/passes"
+)
+
+// An Explanation says which bugs a failure is made of.
+type Explanation struct {
+	Bugs []*finding.Finding
+
+	// Rest is how the case fails with those bugs cured: a new bug. It is nil if nothing is left.
+	Rest *Failure
+}
+
+// Triggers reports whether a kernel of the given shape may run into a bug.
+func Triggers(shape []string, bug *finding.Finding) bool {
+	return finding.Signature{Shape: bug.Trigger}.FitsIn(shape)
+}
+
+// Recognize explains failures by the given bugs, without reducing them. A failure is a repeat of a
+// bug if it has the bug's symptom and constructs, and the bug's narrowest cure makes a difference.
+// The cured case is then examined in turn, so that a known bug hides no new one.
+func Recognize(ctx context.Context, tester *difftest.Tester, failures []Failure, bugs []*finding.Finding) ([]Explanation, error) {
+	// The bug with the most constructs in common is the likeliest.
+	bugs = slices.Clone(bugs)
+	slices.SortStableFunc(bugs, func(a, b *finding.Finding) int { return len(b.Trigger) - len(a.Trigger) })
+
+	inquiries := make([]*inquiry, len(failures))
+	for i, failure := range failures {
+		inquiries[i] = &inquiry{Explanation: Explanation{Rest: &failure}}
+	}
+	for more := true; more; {
+		var err error
+		if more, err = tryCures(ctx, tester, inquiries, bugs); err != nil {
+			return nil, err
+		}
+	}
+	explanations := make([]Explanation, len(failures))
+	for i, q := range inquiries {
+		if err := q.matchIncurable(ctx, tester, bugs); err != nil {
+			return nil, err
+		}
+		explanations[i] = q.Explanation
+	}
+	return explanations, nil
+}
+
+// An inquiry is an explanation in the making.
+type inquiry struct {
+	Explanation
+	tried []string // cures
+
+	suspect *finding.Finding // whose cure is being run
+	cured   *kernel.Case
+}
+
+// tryCures tries one more cure on every open inquiry, all in the same batches. It reports whether there was any.
+func tryCures(ctx context.Context, tester *difftest.Tester, inquiries []*inquiry, bugs []*finding.Finding) (bool, error) {
+	var open []*inquiry
+	var cases []*kernel.Case
+	for _, q := range inquiries {
+		if q.nextSuspect(bugs) {
+			open, cases = append(open, q), append(cases, q.cured)
+		}
+	}
+	sides, err := tester.RunSide(ctx, cases)
+	if err != nil {
+		return false, err
+	}
+	for i, q := range open {
+		q.weigh(sides[i])
+	}
+	return len(open) > 0, nil
+}
+
+// suspects returns the bugs that what is left of the failure could be.
+func (q *inquiry) suspects(bugs []*finding.Finding) []*finding.Finding {
+	if q.Rest == nil {
+		return nil
+	}
+	shape := Shape(q.Rest.Case)
+	return slices.DeleteFunc(slices.Clone(bugs), func(bug *finding.Finding) bool {
+		return !Shows(q.Rest.Side, bug) || !Triggers(shape, bug)
+	})
+}
+
+// nextSuspect finds a cure that is still worth a compile, and reports whether there is one.
+func (q *inquiry) nextSuspect(bugs []*finding.Finding) bool {
+	suspects := q.suspects(bugs)
+	for _, bug := range suspects {
+		if q.Rest.FixedByFlatten && bug.Signature.Cure == flattenName {
+			q.Bugs, q.Rest = append(q.Bugs, bug), nil
+			return false
+		}
+	}
+	for _, bug := range suspects {
+		cure, ok := passes.Find(bug.Signature.Cure)
+		if !ok || slices.Contains(q.tried, cure.Name) {
+			continue
+		}
+		q.tried = append(q.tried, cure.Name)
+		if q.suspect, q.cured = bug, difftest.Apply(q.Rest.Case, cure); q.cured != q.Rest.Case {
+			return true
+		}
+	}
+	return false
+}
+
+// weigh takes in how the case ran with the suspect's cure.
+func (q *inquiry) weigh(side finding.Side) {
+	if !side.Outcome.Conclusive() {
+		return
+	}
+	if before := q.Rest.Side; !sameFailure(side, before) || side.WrongFields < before.WrongFields {
+		q.Bugs = append(q.Bugs, q.suspect)
+	}
+	if side.Outcome == finding.OK {
+		q.Rest = nil
+		return
+	}
+	// The cure stays even if it made no difference: two bugs may spoil the same fields.
+	rewrites := append(slices.Clone(q.Rest.Rewrites), q.suspect.Signature.Cure)
+	q.Rest = &Failure{Case: q.cured, Side: side, Rewrites: rewrites}
+}
+
+// matchIncurable tries the bugs that no rewrite cures, which leaves the guilty pass to go by.
+func (q *inquiry) matchIncurable(ctx context.Context, tester *difftest.Tester, bugs []*finding.Finding) error {
+	suspects := slices.DeleteFunc(q.suspects(bugs), func(bug *finding.Finding) bool { return bug.Signature.Cure != "" })
+	if len(suspects) == 0 {
+		return nil
+	}
+	found, err := blame.Find(ctx, tester, q.Rest.Case, q.Rest.Side)
+	if err != nil {
+		return err
+	}
+	for _, bug := range suspects {
+		if bug.Signature.Pass == found.Pass {
+			q.Bugs, q.Rest = append(q.Bugs, bug), nil
+			break
+		}
+	}
+	return nil
+}
+
+// Sidestep rewrites a case with the cure of each bug that it may run into, so that its compile can
+// show something new. It also returns the cures that it applied.
+func Sidestep(c *kernel.Case, bugs []*finding.Finding) (cured *kernel.Case, rewrites []string) {
+	shape := Shape(c)
+	// One cure can make the construct that another bug needs.
+	for again := true; again; {
+		again = false
+		for _, bug := range bugs {
+			cure, ok := passes.Find(bug.Signature.Cure)
+			if !ok || slices.Contains(rewrites, cure.Name) || !Triggers(shape, bug) {
+				continue
+			}
+			if twin := difftest.Apply(c, cure); twin != c {
+				c, shape, rewrites, again = twin, Shape(twin), append(rewrites, cure.Name), true
+			}
+		}
+	}
+	return c, rewrites
+}

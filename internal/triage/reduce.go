@@ -1,0 +1,329 @@
+package triage
+
+import (
+	"context"
+	"slices"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/triage/blame"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/minimize"
+	"github.com/igcfuzz/igcfuzz/passes"
+)
+
+// A Reducer shrinks failing cases and keeps each on its own bug.
+type Reducer struct {
+	Tester *difftest.Tester
+
+	// Avoid lists bugs that a reduction must not slide into.
+	Avoid []*finding.Finding
+	// OnImprove, if set, sees each smaller case that still fails.
+	OnImprove func(*kernel.Case)
+}
+
+// A condition is one thing that a candidate must do to count as the same bug.
+type condition struct {
+	// rewrite returns what to run in place of each case: nil for one that cannot meet the condition.
+	rewrite func(context.Context, []*kernel.Case) ([]*kernel.Case, error)
+	like    finding.Side
+}
+
+// Minimize shrinks c while it keeps its verdict, each side's outcome, its narrowest cure and its
+// guilty pass. With an error it returns the best case so far.
+func (r Reducer) Minimize(ctx context.Context, c *kernel.Case, result finding.Result) (*kernel.Case, error) {
+	failing, err := r.Tester.FailingCase(ctx, c, result)
+	if err != nil {
+		return c, err
+	}
+	failure := Failure{Case: failing, Side: result.FailingSide(), FixedByFlatten: result.Verdict == finding.FixedByFlatten}
+	var more []condition
+	switch result.Verdict {
+	case finding.CausedByFlatten:
+		failure.Unflattened = c
+	case finding.SurvivesFlatten:
+		more = append(more, condition{r.flatten, result.On})
+	}
+	reduction, err := r.start(ctx, failure, more...)
+	if err == nil {
+		err = reduction.shrink(ctx)
+	}
+	if err == nil {
+		err = reduction.undoDrift(ctx)
+	}
+	return reduction.best(), err
+}
+
+// Investigate reduces a failure and identifies the result. If that is one of the bugs to avoid,
+// it makes sure that the failure was that bug from the start.
+func (r Reducer) Investigate(ctx context.Context, failure Failure) (*finding.Finding, error) {
+	alone, err := r.Tester.RunAlone(ctx, failure.Case)
+	if err != nil {
+		return nil, err
+	}
+	if failure.Side = alone[0]; !failure.Side.Outcome.Fails() {
+		return nil, ErrNotReproduced
+	}
+	reduction, err := r.start(ctx, failure)
+	if err != nil {
+		return nil, err
+	}
+	if err := reduction.shrink(ctx); err != nil {
+		return nil, err
+	}
+	f, err := Identify(ctx, r.Tester, reduction.best())
+	if err == nil && Match(r.Avoid, f.Signature) != nil {
+		reduction.blamed[f.Case] = f.Blame.Pass
+		if err = reduction.undoDrift(ctx); err == nil && reduction.best() != f.Case {
+			f, err = Identify(ctx, r.Tester, reduction.best())
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	f.Trigger = commonTo(f.Trigger, Shape(failure.Case))
+	return f, nil
+}
+
+// Match returns the bug with the given signature, or nil.
+func Match(bugs []*finding.Finding, signature finding.Signature) *finding.Finding {
+	for _, bug := range bugs {
+		if bug.Signature.Same(signature) {
+			return bug
+		}
+	}
+	return nil
+}
+
+// A reduction is one case on its way down.
+type reduction struct {
+	Reducer
+	conditions []condition // the first is the failure itself
+	history    []*kernel.Case
+	blamed     map[*kernel.Case]string
+
+	alone      bool   // compile each candidate in its own module
+	guiltyPass string // if set, a candidate must be blamed on it too: exact, but slow
+}
+
+func (r Reducer) start(ctx context.Context, failure Failure, more ...condition) (*reduction, error) {
+	red := &reduction{Reducer: r, history: []*kernel.Case{failure.Case}, blamed: map[*kernel.Case]string{}}
+	passing := finding.Side{Outcome: finding.OK, Built: true}
+	compiled := asIs
+	if failure.Unflattened != nil {
+		compiled, red.history[0] = r.flatten, failure.Unflattened
+		more = append(more, condition{asIs, passing})
+	}
+	red.conditions = append([]condition{{compiled, failure.Side}}, more...)
+	if failure.FixedByFlatten {
+		red.conditions = append(red.conditions, condition{r.flatten, passing})
+		return red, nil
+	}
+	cures, err := Cures(ctx, r.Tester, failure.Case, failure.Side)
+	if err != nil {
+		return red, err
+	}
+	// Another bug seldom has the same narrowest cure. A case with no cure must go on failing with
+	// the cures of the bugs to avoid.
+	guard := condition{then(compiled, r.cureAvoided), failure.Side}
+	if len(cures) > 0 {
+		cure, _ := passes.Find(cures[0])
+		guard = condition{then(compiled, func(c *kernel.Case) *kernel.Case { return difftest.Apply(c, cure) }), passing}
+	}
+	holds, err := red.meets(ctx, guard, red.history[:1], map[*kernel.Case]finding.Side{failure.Case: failure.Side})
+	if len(holds) > 0 {
+		red.conditions = append(red.conditions, guard)
+	}
+	return red, err
+}
+
+func asIs(_ context.Context, cases []*kernel.Case) ([]*kernel.Case, error) {
+	return slices.Clone(cases), nil
+}
+
+func (r Reducer) flatten(ctx context.Context, cases []*kernel.Case) ([]*kernel.Case, error) {
+	results, err := r.Tester.Flattened(ctx, cases...)
+	flattened := make([]*kernel.Case, len(results))
+	for i, result := range results {
+		if result.Err == nil {
+			flattened[i] = result.Case
+		}
+	}
+	return flattened, err
+}
+
+func (r Reducer) cureAvoided(c *kernel.Case) *kernel.Case {
+	shape := Shape(c)
+	for _, bug := range r.Avoid {
+		if cure, ok := passes.Find(bug.Signature.Cure); ok && Triggers(shape, bug) {
+			c = difftest.Apply(c, cure)
+		}
+	}
+	return c
+}
+
+type rewriteAll = func(context.Context, []*kernel.Case) ([]*kernel.Case, error)
+
+func then(first rewriteAll, second func(*kernel.Case) *kernel.Case) rewriteAll {
+	return func(ctx context.Context, cases []*kernel.Case) ([]*kernel.Case, error) {
+		rewritten, err := first(ctx, cases)
+		for i, c := range rewritten {
+			if c != nil {
+				rewritten[i] = second(c)
+			}
+		}
+		return rewritten, err
+	}
+}
+
+func (red *reduction) best() *kernel.Case { return red.history[len(red.history)-1] }
+
+// shrink minimizes in batches. Should the result owe its failure to its neighbours there, it goes
+// back to the last case that fails alone and carries on without them.
+func (red *reduction) shrink(ctx context.Context) error {
+	red.alone = !red.conditions[0].like.Built
+	if err := red.minimize(ctx); err != nil || red.alone {
+		return err
+	}
+	red.alone = true
+	return red.backtrack(ctx, func(c *kernel.Case) (bool, error) {
+		holds, err := red.holds(ctx, []*kernel.Case{c})
+		return err == nil && holds[0], err
+	})
+}
+
+// undoDrift compares the guilty pass at both ends of the reduction. If they differ, it goes back
+// to the last case with the first one, and carries on with blame as part of the test.
+func (red *reduction) undoDrift(ctx context.Context) (err error) {
+	if red.guiltyPass, err = red.blame(ctx, red.history[0]); err != nil {
+		return err
+	}
+	if red.guiltyPass == "" {
+		return nil
+	}
+	return red.backtrack(ctx, func(c *kernel.Case) (bool, error) {
+		pass, err := red.blame(ctx, c)
+		return pass == red.guiltyPass || pass == "", err
+	})
+}
+
+// backtrack does nothing if the best case is good. Otherwise it bisects the history for the last
+// good one and minimizes again from there.
+func (red *reduction) backtrack(ctx context.Context, good func(*kernel.Case) (bool, error)) error {
+	last := len(red.history) - 1
+	if ok, err := good(red.history[last]); ok || err != nil || last == 0 {
+		return err
+	}
+	low, high := 0, last
+	for high-low > 1 {
+		middle := (low + high) / 2
+		ok, err := good(red.history[middle])
+		if err != nil {
+			return err
+		}
+		if ok {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	red.history = red.history[:low]
+	red.improve(red.history[:low+1][low])
+	return red.minimize(ctx)
+}
+
+func (red *reduction) improve(c *kernel.Case) {
+	red.history = append(red.history, c)
+	if red.OnImprove != nil {
+		red.OnImprove(c)
+	}
+}
+
+func (red *reduction) minimize(ctx context.Context) error {
+	options := minimize.Options{OnImprove: red.improve}
+	if red.alone {
+		options.BatchSize = 1
+	}
+	best, _, err := minimize.Minimize(ctx, red.best(), red.holds, options)
+	if best != nil && best != red.best() {
+		red.improve(best)
+	}
+	return err
+}
+
+// blame returns a case's guilty pass, or "" if the dumps do not single one out.
+func (red *reduction) blame(ctx context.Context, c *kernel.Case) (string, error) {
+	if pass, ok := red.blamed[c]; ok {
+		return pass, nil
+	}
+	failure := red.conditions[0]
+	compiled, err := failure.rewrite(ctx, []*kernel.Case{c})
+	if err != nil || compiled[0] == nil {
+		return "", err
+	}
+	sides, err := red.Tester.RunAlone(ctx, compiled[0])
+	if err != nil || !sides[0].Outcome.Fails() {
+		return "", err
+	}
+	found, err := blame.Find(ctx, red.Tester, compiled[0], sides[0])
+	if found.Stage == finding.StageUnknown || found.Stage == finding.StageRange {
+		found.Pass = ""
+	}
+	red.blamed[c] = found.Pass
+	return found.Pass, err
+}
+
+// holds is the minimizer's predicate. Each condition runs only the candidates that met those before it.
+func (red *reduction) holds(ctx context.Context, candidates []*kernel.Case) ([]bool, error) {
+	survivors, seen := candidates, map[*kernel.Case]finding.Side{}
+	for _, cond := range red.conditions {
+		var err error
+		if survivors, err = red.meets(ctx, cond, survivors, seen); err != nil {
+			return nil, err
+		}
+	}
+	holds := make([]bool, len(candidates))
+	for i, c := range candidates {
+		holds[i] = slices.Contains(survivors, c)
+		if holds[i] && red.guiltyPass != "" {
+			pass, err := red.blame(ctx, c)
+			if err != nil {
+				return nil, err
+			}
+			holds[i] = pass == red.guiltyPass
+		}
+	}
+	return holds, nil
+}
+
+// meets returns the candidates that meet a condition. seen spares a second run of a case that a
+// rewrite leaves as it is.
+func (red *reduction) meets(ctx context.Context, cond condition, candidates []*kernel.Case, seen map[*kernel.Case]finding.Side) ([]*kernel.Case, error) {
+	rewritten, err := cond.rewrite(ctx, candidates)
+	if err != nil {
+		return nil, err
+	}
+	fresh := slices.DeleteFunc(slices.Clone(rewritten), func(c *kernel.Case) bool {
+		_, done := seen[c]
+		return c == nil || done
+	})
+	var sides []finding.Side
+	if red.alone {
+		sides, err = red.Tester.RunAlone(ctx, fresh...)
+	} else {
+		sides, err = runLike(ctx, red.Tester, cond.like, fresh)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for i, c := range fresh {
+		seen[c] = sides[i]
+	}
+	var met []*kernel.Case
+	for i, c := range rewritten {
+		if c != nil && sameFailure(seen[c], cond.like) {
+			met = append(met, candidates[i])
+		}
+	}
+	return met, nil
+}

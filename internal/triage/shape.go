@@ -1,0 +1,158 @@
+package triage
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/igcfuzz/igcfuzz/ir"
+	"github.com/igcfuzz/igcfuzz/kernel"
+)
+
+// Shape lists the constructs in a case, sorted. Findings store these words, so never reword one.
+//
+// It leaves out what nearly any kernel needs (plain arithmetic, scalar loads and stores), so that
+// reductions which differ only in their scaffolding have one shape.
+func Shape(c *kernel.Case) []string {
+	s := shape{}
+	for option := range strings.FieldsSeq(c.Build.Options) {
+		s.add(option)
+	}
+	s.addIf(c.Build.SIMD != 0, fmt.Sprintf("SIMD%d", c.Build.SIMD))
+	for _, g := range c.Module.Globals {
+		s.addIf(g.Init != nil && g.Space != ir.SpaceLocal, "constant global")
+		s.addType(g.Type)
+	}
+	for _, f := range c.Module.Funcs {
+		if !f.IsDeclaration() {
+			s.addFunc(f)
+		}
+	}
+	return slices.Sorted(maps.Keys(s))
+}
+
+type shape map[string]bool
+
+func (s shape) add(construct string) { s[construct] = true }
+
+func (s shape) addIf(present bool, construct string) {
+	if present {
+		s.add(construct)
+	}
+}
+
+func (s shape) addFunc(f *ir.Func) {
+	isKernel := f.CallConv == ir.SPIRKernel
+	s.addIf(!isKernel, "call")
+	s.addIf(!isKernel && f.Attrs.Has("noinline"), "noinline")
+	s.addIf(f.Result.IsAggregate(), "aggregate result")
+	for _, param := range f.Params {
+		s.addType(param.Type)
+		s.addIf(param.Type.IsAggregate(), "aggregate parameter")
+		for _, attr := range param.Attrs {
+			if attr.Name == "byval" || attr.Name == "sret" {
+				s.addType(attr.Type)
+				s.addIf(isKernel, "by-value kernel argument")
+				s.addIf(!isKernel, attr.Name)
+			}
+		}
+	}
+	for v := range f.Instructions() {
+		s.addInstruction(v)
+		s.addIf(v.Op == ir.OpAlloca && !isKernel, "alloca in a callee")
+	}
+}
+
+// sources names the values that a chain of inserts can start from, but for undef.
+var sources = map[ir.Op]string{
+	ir.OpParam: "a parameter", ir.OpLoad: "a loaded value", ir.OpCall: "a call's result",
+	ir.OpExtractValue: "an extracted value", ir.OpSelect: "a select", ir.OpPhi: "a phi",
+}
+
+// rareOps are worth naming, since a kernel seldom needs one as scaffolding.
+var rareOps = []ir.Op{
+	ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem, ir.OpFDiv, ir.OpFRem, ir.OpFPToUI, ir.OpFPToSI,
+	ir.OpUIToFP, ir.OpSIToFP, ir.OpFPTrunc, ir.OpFPExt, ir.OpPtrToInt, ir.OpIntToPtr,
+	ir.OpFreeze, ir.OpShuffleVector, ir.OpSwitch, ir.OpAlloca,
+}
+
+func (s shape) addInstruction(v *ir.Value) {
+	s.addType(v.Type)
+	s.addIf(slices.Contains(rareOps, v.Op), v.Op.String())
+	for _, arg := range v.Args {
+		s.addType(arg.Type)
+		s.addIf(arg.Op == ir.OpConstAggregate && arg.Type.IsAggregate(), "constant aggregate")
+	}
+	aggregate := v.Type.IsAggregate()
+	switch v.Op {
+	case ir.OpInsertValue:
+		s.add("insertvalue")
+		s.addIf(len(v.Indices) > 1, "multi-index insertvalue")
+		s.addIf(v.Args[1].Type.IsAggregate(), "sub-aggregate insert")
+		source, named := sources[v.Args[0].Op]
+		s.addIf(named, "insert into "+source)
+	case ir.OpExtractValue:
+		s.addIf(aggregate, "sub-aggregate extract")
+	case ir.OpLoad:
+		s.addIf(aggregate, "aggregate load")
+	case ir.OpStore, ir.OpPhi:
+		// IGC turns an aggregate phi into stores, so the two are routes to the same bugs.
+		s.addIf(len(v.Args) > 0 && v.Args[0].Type.IsAggregate(), "aggregate store or phi")
+	case ir.OpSelect:
+		s.addIf(aggregate, "aggregate select")
+	case ir.OpAlloca:
+		s.addType(v.Elem)
+	case ir.OpCall:
+		s.addBuiltin(v.Callee)
+	case ir.OpSwitch:
+		for i, target := range v.Blocks {
+			s.addIf(slices.Contains(v.Blocks[:i], target), "switch cases that share a block")
+		}
+	}
+}
+
+func (s shape) addBuiltin(callee *ir.Func) {
+	if name, ok := strings.CutPrefix(callee.Name, "llvm."); ok {
+		family, _, _ := strings.Cut(name, ".")
+		if strings.Contains(name, ".with.overflow") {
+			family = "*.with.overflow"
+		}
+		s.add("llvm." + family)
+	}
+	s.addIf(callee.IsDeclaration() && strings.Contains(strings.ToLower(callee.Name), "barrier"), "barrier")
+}
+
+func (s shape) addType(t *ir.Type) {
+	switch t.Kind {
+	case ir.KindPointer:
+		s.addIf(t.Space == ir.SpaceLocal, "local memory")
+		s.addIf(t.Space == ir.SpaceGeneric, "generic pointer")
+	case ir.KindFloat:
+		s.addIf(t.Bits != 32, t.String())
+	case ir.KindVector:
+		s.add("vector")
+		s.addIf(t.Len == 3, "3-element vector")
+		s.addType(t.Elem)
+	case ir.KindArray:
+		s.add("array")
+		s.addMember(t.Elem)
+	case ir.KindStruct:
+		s.addIf(t.Packed, "packed struct")
+		for _, field := range t.Fields {
+			s.addMember(field)
+		}
+	}
+}
+
+func (s shape) addMember(t *ir.Type) {
+	s.addIf(t.IsAggregate(), "nested aggregate")
+	s.addIf(t.Kind == ir.KindPointer, "pointer field")
+	s.addIf(t.Scalar().Equal(ir.I1), "i1 field")
+	s.addType(t)
+}
+
+// commonTo returns the constructs of a that b has too.
+func commonTo(a, b []string) []string {
+	return slices.DeleteFunc(slices.Clone(a), func(construct string) bool { return !slices.Contains(b, construct) })
+}

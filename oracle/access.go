@@ -27,21 +27,21 @@ func (s span) held() []memByte { return s.bytes[s.start:s.end] }
 
 // footprint returns how many bytes a load or store of t touches. In OpenCL a 3-vector is as large
 // as a 4-vector, and a store may write all of it.
-func (m *machine) footprint(t *ir.Type) int {
-	if t.Kind == ir.KindVector && m.strict() {
+func footprint(t *ir.Type) int {
+	if t.Kind == ir.KindVector {
 		return t.Size()
 	}
 	return t.StoreSize()
 }
 
 func (m *machine) load(value []cell, t *ir.Type, p cell, space, align int) {
-	m.decode(value, t, m.read(p, space, m.footprint(t), align, t))
+	m.decode(value, t, m.read(p, space, footprint(t), align, t))
 }
 
 // store writes a value of the type storedTypes[stored].
 func (m *machine) store(value []cell, stored int, p cell, space, align int) {
 	t := m.storedTypes[stored]
-	bytes := m.write(p, space, m.footprint(t), align, stored)
+	bytes := m.write(p, space, footprint(t), align, stored)
 	if t.IsAggregate() || t.Kind == ir.KindVector {
 		setUndef(bytes)
 	}
@@ -50,9 +50,6 @@ func (m *machine) store(value []cell, stored int, p cell, space, align int) {
 
 // read returns the bytes at p, which hold a t, or anything if t is nil.
 func (m *machine) read(p cell, space, size, align int, t *ir.Type) []memByte {
-	if !m.strict() {
-		return m.readLowered(p, space, size)
-	}
 	s := m.locate(p, space, size, align, reads)
 	if s.input != nil {
 		m.inputs.supply(s, t)
@@ -81,23 +78,18 @@ func (m *machine) write(p cell, space, size, align, stored int) []memByte {
 func (m *machine) locate(p cell, space, size, align int, kind accessKind) span {
 	m.charge(min(size, maxMemory) / cellsPerStep)
 	o := m.objectOf(p)
-	if !m.strict() {
-		o, p.bits = m.resolveLowered(p, space)
-	}
 	if o == nil {
 		m.noObject(p, kind)
 	}
-	offset := p.bits - o.address
+	offset := p.bits - objectBase
 	if (offset > uint64(len(o.bytes)) || size > len(o.bytes)-int(offset)) && !m.stretch(o, offset, size) {
 		m.undefined(OutOfBounds, "%s of %d bytes at offset %d of %s, which has %d", kind, size, int64(offset), o, len(o.bytes))
 	}
 	s := span{o, int(offset), int(offset) + size}
-	if m.strict() {
-		if align > o.align || offset&uint64(align-1) != 0 {
-			m.undefined(Misaligned, "%s with alignment %d at offset %d of %s, which is aligned to %d", kind, align, offset, o, o.align)
-		}
-		m.checkRights(s, p, space, kind)
+	if align > o.align || offset&uint64(align-1) != 0 {
+		m.undefined(Misaligned, "%s with alignment %d at offset %d of %s, which is aligned to %d", kind, align, offset, o, o.align)
 	}
+	m.checkRights(s, p, space, kind)
 	return s
 }
 
@@ -151,7 +143,7 @@ func (m *machine) copyMemory(in *inst, mayOverlap bool) {
 	}
 	src := m.read(from, in.v.Args[1].Type.Space, size, 1, nil)
 	dst := m.write(to, in.v.Args[0].Type.Space, size, 1, 0)
-	if distance := max(to.bits, from.bits) - min(to.bits, from.bits); !mayOverlap && m.strict() &&
+	if distance := max(to.bits, from.bits) - min(to.bits, from.bits); !mayOverlap &&
 		m.objectOf(to) == m.objectOf(from) && distance != 0 && distance < uint64(size) {
 		m.undefined(InvalidAccess, "memcpy between overlapping ranges")
 	}
@@ -176,7 +168,7 @@ func (m *machine) byteCount(in *inst) int {
 func (m *machine) markLifetime(in *inst, starts bool) {
 	p := m.arg(in, len(in.operands)-1)[0]
 	if o := m.objectOf(p); o != nil {
-		if o.owner == nil || p.bits != o.address {
+		if o.owner == nil || p.bits != objectBase {
 			unsupported("a lifetime marker on anything but a whole private variable")
 		}
 		m.charge(len(o.bytes) / cellsPerStep)

@@ -1,6 +1,8 @@
 package oracle
 
 import (
+	"cmp"
+
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -28,10 +30,7 @@ func (m *machine) bindArgs() {
 		case kernel.ArgBuffer:
 			bound.target = m.buffers[arg.Buffer]
 		case kernel.ArgLocal:
-			align := localArgAlign
-			if i < len(params) {
-				align = max(align, attrNumber(params[i].Attrs, "align"))
-			}
+			align := cmp.Or(attrNumber(params[i].Attrs, "align"), localArgAlign)
 			bound.target = m.newShared("", ir.SpaceLocal, arg.Size, align)
 			bound.target.hidesAlign = true
 		default:
@@ -48,7 +47,7 @@ func (m *machine) argBytes(arg kernel.Arg) []memByte {
 	bytes := make([]memByte, len(arg.Bytes))
 	setBytes(bytes, arg.Bytes)
 	for _, p := range arg.Pointers {
-		address := m.pointerTo(m.buffers[p.Buffer], ir.SpaceGlobal)
+		address := pointerTo(m.buffers[p.Buffer], ir.SpaceGlobal)
 		address.bits += uint64(p.Offset)
 		address.tag = tagHost
 		encodeCell(bytes[p.At:p.At+8], address)
@@ -58,15 +57,6 @@ func (m *machine) argBytes(arg kernel.Arg) []memByte {
 
 // passArg gives the running work-item the value of one kernel parameter.
 func (m *machine) passArg(i int, param *ir.Value, promised *promise, value []cell) {
-	if !m.strict() && m.lowered.Param != nil {
-		if scalars, ok := m.lowered.Param(&m.thread.WorkItem, i); ok {
-			m.importScalars(value, param.Type, scalars)
-			return
-		}
-	}
-	if i >= len(m.args) {
-		unsupported("the extra kernel parameter %%%s", param.Name)
-	}
 	arg, t := m.args[i], param.Type
 	byValue := promised != nil && promised.byValue != nil
 	if byValue {
@@ -74,7 +64,7 @@ func (m *machine) passArg(i int, param *ir.Value, promised *promise, value []cel
 	}
 	switch {
 	case arg.target != nil && t.Kind == ir.KindPointer && !byValue:
-		value[0] = m.pointerTo(arg.target, t.Space)
+		value[0] = pointerTo(arg.target, t.Space)
 	case arg.target != nil || len(arg.bytes) < t.StoreSize():
 		unsupported("an argument that does not fit parameter %d, of type %s", i, t)
 	case byValue:

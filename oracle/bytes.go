@@ -48,7 +48,7 @@ func (m *machine) encode(bytes []memByte, t *ir.Type, value []cell) {
 	default:
 		encodeCell(bytes[:t.StoreSize()], value[0])
 	}
-	if t.Bits%8 != 0 && m.strict() {
+	if t.Bits%8 != 0 {
 		hideOddByte(&bytes[t.Bits/8], t.Bits)
 	}
 }
@@ -104,7 +104,7 @@ func (m *machine) decode(value []cell, t *ir.Type, bytes []memByte) {
 			value = value[member.NumScalars():]
 		}
 	case t.Kind == ir.KindPointer:
-		value[0] = m.toPointer(decodeCell(bytes[:8]), t.Space)
+		value[0] = toPointer(decodeCell(bytes[:8]), t.Space)
 	case t.Bits > 64 || t.Bits%8 != 0:
 		value[0] = m.decodeOddInt(bytes[:t.StoreSize()], t.Bits)
 	default:
@@ -141,7 +141,7 @@ func decodeCell(bytes []memByte) cell {
 func (m *machine) decodeOddInt(bytes []memByte, width int) cell {
 	last := bytes[len(bytes)-1]
 	switch spare := ^uint8(mask(width - 8*(len(bytes)-1))); {
-	case spare == 0 || !m.strict():
+	case spare == 0:
 	case last.mark == markOf(tagOddInt, 0) && last.ref == uint32(width):
 		last = memByte{data: last.data}
 	case (last.data|last.unknown)&spare != 0:

@@ -16,12 +16,8 @@ type callSite struct {
 	hasBarrier bool
 }
 
-// A scope is the part of a thread's state that a return restores.
-type scope struct {
-	stackTop uint64
-	// Function attributes put the objects with lower ids off limits.
-	readableFrom, writableFrom uint32
-}
+// A scope says what function attributes put off limits: the objects with lower ids.
+type scope struct{ readableFrom, writableFrom uint32 }
 
 type frame struct {
 	call             *inst // nil for the kernel
@@ -110,12 +106,10 @@ func (m *machine) call(in *inst, result []cell) {
 		m.enter(in)
 		return
 	}
-	if m.strict() || !m.callHook(in, result) {
-		if site.builtin == nil {
-			unsupported("the function @%s", in.v.Callee.Name)
-		}
-		site.builtin(m, in, result)
+	if site.builtin == nil {
+		unsupported("the function @%s", in.v.Callee.Name)
 	}
+	site.builtin(m, in, result)
 	m.checkResult(in, result)
 }
 
@@ -146,15 +140,11 @@ func (m *machine) enter(in *inst) {
 func (m *machine) copyByValue(src []memByte, promised *promise, space int) cell {
 	t := promised.byValue
 	o := m.newPrivate("", t.Size(), cmp.Or(promised.align, t.Align()))
-	if m.strict() {
-		if !o.liesIn(space) {
-			unsupported("a byval parameter in address space %d", space)
-		}
-		copyScalars(o.bytes, src, t)
-	} else {
-		copy(o.bytes, src)
+	if !o.liesIn(space) {
+		unsupported("a byval parameter in address space %d", space)
 	}
-	return m.pointerTo(o, space)
+	copyScalars(o.bytes, src, t)
+	return pointerTo(o, space)
 }
 
 func (m *machine) pushFrame(call *inst, forbids accessKind) {
@@ -184,7 +174,7 @@ func (m *machine) ret(in *inst) {
 }
 
 func (m *machine) checkResult(call *inst, result []cell) {
-	m.applyValueFlags(call, result)
+	applyValueFlags(call, result)
 	if call.promise != nil {
 		m.checkValue(call.promise, result, call.v.Type)
 	}

@@ -26,7 +26,7 @@ func (m *machine) cast(in *inst, x cell) cell {
 	case ir.OpPtrToInt:
 		return m.resizeInt(ir.OpZExt, 0, from, to, pointerToInt(x))
 	case ir.OpIntToPtr:
-		return m.toPointer(m.resizeInt(ir.OpZExt, 0, from, to, x), result.Space)
+		return toPointer(m.resizeInt(ir.OpZExt, 0, from, to, x), result.Space)
 	case ir.OpAddrSpaceCast:
 		return m.castSpace(x, in.v.Args[0].Type.Scalar().Space, result.Space)
 	default:

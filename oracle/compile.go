@@ -139,15 +139,13 @@ func (m *machine) compileBlocks(fn *function) {
 // translate resolves an instruction of fn, or a constant expression if fn is nil.
 func (m *machine) translate(fn *function, v *ir.Value) inst {
 	in := inst{v: v, op: v.Op, flags: v.Flags, cells: v.Type.NumScalars()}
-	m.checkModelled(v.Type)
+	checkModelled(v.Type)
 	if fn == nil {
 		in.dst = m.reserve(v.Type)
 	} else {
 		in.dst, in.flags = fn.slots[v.ID], in.flags|fn.fastMath
 	}
-	if m.noisy {
-		in.flags = 0
-	}
+	in.flags |= floatFlagsOf(v.Metadata)
 	if v.Op == ir.OpPhi {
 		return in
 	}
@@ -180,18 +178,20 @@ func (m *machine) translate(fn *function, v *ir.Value) inst {
 	return in
 }
 
-func (m *machine) checkModelled(t *ir.Type) {
+func checkModelled(t *ir.Type) {
 	switch t = t.Scalar(); {
 	case t.Kind == ir.KindInt && t.Bits > maxIntBits:
 		unsupported("integers of more than %d bits (%s)", maxIntBits, t)
-	case t.Kind == ir.KindPointer && t.Space > ir.SpaceGeneric && m.strict():
+	case t.Kind == ir.KindPointer && t.Space > ir.SpaceGeneric:
 		unsupported("address space %d", t.Space)
 	}
 }
 
 func (m *machine) storedTypeIndex(t *ir.Type) int {
-	if i := slices.Index(m.storedTypes, t); i >= 0 {
-		return i
+	// Sharing an entry only makes results smaller, so a short search will do.
+	recent := max(len(m.storedTypes)-16, 0)
+	if i := slices.Index(m.storedTypes[recent:], t); i >= 0 {
+		return recent + i
 	}
 	m.storedTypes = append(m.storedTypes, t)
 	return len(m.storedTypes) - 1
@@ -223,9 +223,7 @@ func (m *machine) slotOf(fn *function, v *ir.Value) int32 {
 		return in.dst
 	}
 	slot := m.reserve(v.Type)
-	if m.setConstant(slot, v); m.noisy {
-		m.settle(m.value(slot, v.Type), v.Type)
-	}
+	m.setConstant(slot, v)
 	return slot
 }
 
@@ -233,7 +231,7 @@ func (m *machine) slotOf(fn *function, v *ir.Value) int32 {
 func (m *machine) setConstant(slot int32, v *ir.Value) {
 	switch v.Op {
 	case ir.OpConstInt, ir.OpConstFloat:
-		m.checkModelled(v.Type)
+		checkModelled(v.Type)
 		m.regs[slot] = cell{bits: v.Bits}
 		if v.Type.Bits > 64 && v.Wide != nil {
 			m.regs[slot] = m.narrow(wideInt{v.Wide, bigZero}, v.Type.Bits, 0)
@@ -246,7 +244,7 @@ func (m *machine) setConstant(slot int32, v *ir.Value) {
 	case ir.OpZero:
 		eachScalar(m.value(slot, v.Type), v.Type, func(c *cell, t *ir.Type) {
 			if t.Kind == ir.KindPointer {
-				*c = m.toPointer(cell{}, t.Space)
+				*c = toPointer(cell{}, t.Space)
 			}
 		})
 	case ir.OpUndef:
@@ -254,8 +252,8 @@ func (m *machine) setConstant(slot int32, v *ir.Value) {
 	case ir.OpPoison:
 		fillUnknown(m.value(slot, v.Type), v.Type, taintPoison)
 	case ir.OpGlobal:
-		address := m.pointerTo(m.global(v.Global), v.Global.Space)
-		m.regs[slot] = address
+		o := m.global(v.Global)
+		m.regs[slot] = pointerTo(o, v.Global.Space)
 	default:
 		src := m.slotOf(nil, v)
 		copy(m.value(slot, v.Type), m.value(src, v.Type))

@@ -156,16 +156,13 @@ func chooseGroup(global [3]int) (local [3]int) {
 
 func requiredGroup(f *ir.Func) (size [3]int, ok bool) {
 	for _, attachment := range f.Metadata {
-		if attachment.Name != "reqd_work_group_size" || attachment.Node == nil {
-			continue
-		}
-		size = [3]int{1, 1, 1}
-		for d, elem := range attachment.Node.Elems {
-			if d < len(size) && elem != nil && elem.Kind == ir.MetadataConst {
-				size[d] = int(min(max(elem.Const.Bits, 1), kernel.MaxWorkItems))
+		if numbers := numbersIn(attachment.Node); attachment.Name == "reqd_work_group_size" && len(numbers) <= len(size) {
+			size = [3]int{1, 1, 1}
+			for d, n := range numbers {
+				size[d] = int(min(max(n, 1), kernel.MaxWorkItems))
 			}
+			return size, true
 		}
-		return size, true
 	}
 	return size, false
 }

@@ -52,31 +52,22 @@ func (m *machine) execute(in *inst) {
 	case ir.OpBitcast:
 		m.bitcast(dst, in.v.Type, x, in.v.Args[0].Type)
 	case ir.OpFreeze:
-		// Both translators drop the instruction, so it fixes nothing in a portable kernel.
-		if copy(dst, x); !m.strict() {
-			m.settle(dst, in.v.Type)
-		}
+		// Both translators drop the instruction, so it fixes nothing.
+		copy(dst, x)
 	case ir.OpSelect:
 		m.choose(in, dst)
 	case ir.OpPhi:
-		m.applyValueFlags(in, dst)
+		applyValueFlags(in, dst)
 	case ir.OpExtractValue:
 		copy(dst, x[in.index:])
 	case ir.OpInsertValue:
 		copy(dst, x)
 		copy(dst[in.index:], y[:in.operands[1].cells])
 	case ir.OpExtractElement:
-		dst[0] = poisonCell(in.width, 0)
-		if lane, ok := m.lane(in, y[0]); ok {
-			dst[0] = x[lane]
-		}
+		dst[0] = x[m.lane(in, y[0])]
 	case ir.OpInsertElement:
 		copy(dst, x)
-		if lane, ok := m.lane(in, regs[in.c]); ok {
-			dst[lane] = y[0]
-		} else {
-			fillUnknown(dst, in.v.Type, taintPoison)
-		}
+		dst[m.lane(in, regs[in.c])] = y[0]
 	case ir.OpShuffleVector:
 		shuffle(dst, x[:in.operands[0].cells], y, regs[in.c:], in.width)
 	case ir.OpAlloca:
@@ -104,9 +95,6 @@ func (m *machine) execute(in *inst) {
 		m.undefined(BrokenPromise, "unreachable code is reached")
 	default:
 		unsupported("the %s instruction", in.op)
-	}
-	if m.noisy {
-		m.settle(dst, in.v.Type)
 	}
 }
 
@@ -149,13 +137,13 @@ func (m *machine) switchCase(in *inst) int {
 
 // lane returns the lane that index picks. LLVM makes a bad index poison, but SPIR-V makes it
 // undefined behaviour, and on a GPU it reaches other registers.
-func (m *machine) lane(in *inst, index cell) (int, bool) {
+func (m *machine) lane(in *inst, index cell) uint64 {
 	index = asIndex(index, widthOf(in.v.Args[len(in.v.Args)-1].Type))
 	lanes := in.operands[0].cells
-	if m.strict() && m.known(index, "the lane index") >= uint64(lanes) {
+	if m.known(index, "the lane index") >= uint64(lanes) {
 		m.undefined(OutOfBounds, "lane %d of a vector of %d", index.bits, lanes)
 	}
-	return int(index.bits), index.unknown == 0 && index.bits < uint64(lanes)
+	return index.bits
 }
 
 // asIndex checks that an index or a length of the given width fits in a cell.
@@ -193,7 +181,7 @@ func (m *machine) choose(in *inst, dst []cell) {
 	default:
 		copy(dst, no)
 	}
-	m.applyValueFlags(in, dst)
+	applyValueFlags(in, dst)
 }
 
 func selectCell(cond, yes, no cell, width int) cell {

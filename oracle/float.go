@@ -3,7 +3,6 @@ package oracle
 import (
 	"cmp"
 	"math"
-	"strings"
 
 	"github.com/igcfuzz/igcfuzz/ir"
 )
@@ -15,50 +14,6 @@ const (
 	looseFlags = ir.Reassoc | ir.ApproxFunc
 )
 
-// floatOptions are the build options that bear on floating point.
-type floatOptions struct {
-	fastMath      ir.Flags
-	flushDoubles  bool
-	roundDivision bool // float division and square root are correctly rounded
-}
-
-func parseFloatOptions(text string) floatOptions {
-	var options floatOptions
-	for option := range strings.FieldsSeq(text) {
-		switch strings.TrimPrefix(strings.TrimPrefix(option, "-cl-"), "-ze-") {
-		case "fast-relaxed-math":
-			options.fastMath, options.flushDoubles = ir.Fast, true
-		case "unsafe-math-optimizations":
-			options.fastMath |= ir.Fast &^ (ir.NoNaNs | ir.NoInfs)
-			options.flushDoubles = true
-		case "finite-math-only":
-			options.fastMath |= ir.NoNaNs | ir.NoInfs
-		case "no-signed-zeros", "no-signed-zeroes":
-			options.fastMath |= ir.NoSignedZeros
-		case "denorms-are-zero":
-			options.flushDoubles = true
-		case "fp32-correctly-rounded-divide-sqrt":
-			options.roundDivision = true
-		}
-	}
-	return options
-}
-
-var fastMathAttrs = map[string]ir.Flags{
-	"unsafe-fp-math": ir.Fast &^ (ir.NoNaNs | ir.NoInfs), "approx-func-fp-math": ir.ApproxFunc,
-	"no-nans-fp-math": ir.NoNaNs, "no-infs-fp-math": ir.NoInfs, "no-signed-zeros-fp-math": ir.NoSignedZeros,
-}
-
-func fastMathOf(attrs ir.Attrs) ir.Flags {
-	var flags ir.Flags
-	for _, attr := range attrs {
-		if attr.Quoted && attr.Value == "true" {
-			flags |= fastMathAttrs[attr.Name]
-		}
-	}
-	return flags
-}
-
 // A product is the factors of a multiplication whose result was rounded.
 type product struct {
 	x, y  float64
@@ -68,16 +23,16 @@ type product struct {
 func unspecifiedFloat(width int) cell { return unknownCell(width, taintFloat) }
 
 func (m *machine) mayFlush(width int) bool {
-	return m.strict() && (width < 64 || m.floats.flushDoubles)
+	return width < 64 || m.floats.flushDoubles
 }
 
 // promisedAway returns the classes that fast-math flags turn into poison.
-func (m *machine) promisedAway(flags ir.Flags) floatClass {
+func promisedAway(flags ir.Flags) floatClass {
 	var classes floatClass
-	if flags&ir.NoNaNs != 0 && m.strict() {
+	if flags&ir.NoNaNs != 0 {
 		classes |= classNaN
 	}
-	if flags&ir.NoInfs != 0 && m.strict() {
+	if flags&ir.NoInfs != 0 {
 		classes |= classInf
 	}
 	return classes
@@ -88,7 +43,7 @@ func (m *machine) promisedAway(flags ir.Flags) floatClass {
 func (m *machine) floatOperands(flags ir.Flags, width int, operands ...cell) (values [3]float64, open taint) {
 	for i, c := range operands {
 		classes := classesOf(c, width)
-		if classes&m.promisedAway(flags) != 0 {
+		if classes&promisedAway(flags) != 0 {
 			open |= taintPoison
 		}
 		switch {
@@ -108,11 +63,8 @@ func (m *machine) floatOperands(flags ir.Flags, width int, operands ...cell) (va
 // floatResult rounds x, and leaves open whatever a device may do otherwise.
 func (m *machine) floatResult(flags ir.Flags, width int, x float64) cell {
 	c := cell{bits: floatBits(x, width)}
-	if !m.strict() {
-		return c
-	}
 	switch classes := classesOf(c, width); {
-	case classes&m.promisedAway(flags) != 0:
+	case classes&promisedAway(flags) != 0:
 		return poisonCell(width, 0)
 	case classes == classNaN:
 		return cell{unknown: mask(width), taint: taintFloat, tag: tagNaN, ref: uint32(width)}
@@ -128,22 +80,22 @@ func (m *machine) floatResult(flags ir.Flags, width int, x float64) cell {
 func (m *machine) roundedResult(flags ir.Flags, width int, x float64) cell {
 	c := m.floatResult(flags, width, x)
 	// A double has been rounded already, perhaps from a value that a device would flush.
-	if flags&looseFlags != 0 && m.strict() || width == 64 && m.mayFlush(width) && math.Abs(x) <= leastNormal(width) {
+	if flags&looseFlags != 0 || width == 64 && m.mayFlush(width) && math.Abs(x) <= leastNormal(width) {
 		return unknownCell(width, c.taint|taintFloat)
 	}
 	return c
 }
 
 // applyValueFlags applies the fast-math flags of a phi, a select or a call to its result.
-func (m *machine) applyValueFlags(in *inst, value []cell) {
-	if in.flags&valueFlags == 0 || !m.strict() {
+func applyValueFlags(in *inst, value []cell) {
+	if in.flags&valueFlags == 0 {
 		return
 	}
 	eachScalar(value, in.v.Type, func(c *cell, t *ir.Type) {
 		if t.Kind != ir.KindFloat {
 			return
 		}
-		if classes := classesOf(*c, t.Bits); classes&m.promisedAway(in.flags) != 0 {
+		if classes := classesOf(*c, t.Bits); classes&promisedAway(in.flags) != 0 {
 			*c = poisonCell(t.Bits, c.taint)
 		} else if classes&classZero != 0 && in.flags&ir.NoSignedZeros != 0 {
 			*c = unknownCell(t.Bits, c.taint|taintFloat)
@@ -172,10 +124,7 @@ func (m *machine) floatBinary(op ir.Op, flags ir.Flags, width int, x, y cell) ce
 		result = m.roundedResult(flags, width, a/b)
 	default:
 		// OpenCL gives no accuracy for SPIR-V's OpFRem.
-		if m.strict() {
-			return unspecifiedFloat(width)
-		}
-		result = m.roundedResult(flags, width, math.Mod(a, b))
+		return unspecifiedFloat(width)
 	}
 	return inheritProduct(result, width, x, y)
 }
@@ -183,7 +132,7 @@ func (m *machine) floatBinary(op ir.Op, flags ir.Flags, width int, x, y cell) ce
 // dividesExactly reports whether division and square root are correctly rounded. By default a
 // float quotient may be 2.5 ulp out, even where the true one is representable.
 func (m *machine) dividesExactly(flags ir.Flags, width int) bool {
-	return !m.strict() || flags&ir.AllowReciprocal == 0 && (width == 64 || width == 32 && m.floats.roundDivision)
+	return flags&ir.AllowReciprocal == 0 && (width == 64 || width == 32 && m.floats.roundDivision)
 }
 
 // inheritProduct marks a result that is an operand but for its sign. A compiler may see as much,
@@ -199,7 +148,7 @@ func inheritProduct(result cell, width int, operands ...cell) cell {
 
 func (m *machine) multiply(flags ir.Flags, width int, a, b float64) cell {
 	result := m.roundedResult(flags, width, a*b)
-	if result.unknown != 0 || !m.strict() || a == 0 || b == 0 || math.IsInf(a, 0) || math.IsInf(b, 0) {
+	if result.unknown != 0 || a == 0 || b == 0 || math.IsInf(a, 0) || math.IsInf(b, 0) {
 		return result
 	}
 	// The error of a tiny double product underflows, so it cannot show that the product is exact.
@@ -244,9 +193,10 @@ func (m *machine) multiplyAdd(flags ir.Flags, width int, fused bool, x, y, z cel
 	}
 	result := m.roundedResult(flags, width, fusedMultiplyAdd(values[0], values[1], values[2], width))
 	// A compiler may turn an fma by one into an addition, and one that adds zero into a product.
-	splits := math.Abs(values[0]) == 1 || math.Abs(values[1]) == 1 || values[2] == 0
-	if !m.strict() || fused && !splits {
-		return inheritProduct(result, width, z)
+	// One whose factors it knows may become an addition too, and fuse with a product in z.
+	splits := math.Abs(values[0]) == 1 || math.Abs(values[1]) == 1 || values[2] == 0 || z.taint&taintProduct != 0
+	if fused && !splits {
+		return result
 	}
 	apart := m.floatBinary(ir.OpFAdd, flags, width, m.floatBinary(ir.OpFMul, flags, width, x, y), z)
 	if apart.bits != result.bits || apart.unknown != result.unknown || apart.tag != result.tag {

@@ -102,7 +102,7 @@ func (f floatFunc) apply(m *machine, in *inst, x [3]cell) cell {
 	result := m.exactFloat(in.flags, in.width, f.compute, operands...)
 	values, _ := m.floatOperands(0, in.width, operands...)
 	signMatters := in.flags&ir.NoSignedZeros != 0 && len(operands) > 1 && values[1] == 0
-	if m.strict() && (f.open != nil && f.open(values) || signMatters || in.flags&looseFlags != 0) {
+	if f.open != nil && f.open(values) || signMatters || in.flags&looseFlags != 0 {
 		return unknownCell(in.width, result.taint|taintFloat)
 	}
 	return result

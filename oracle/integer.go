@@ -17,14 +17,8 @@ func (m *machine) intBinary(op ir.Op, flags ir.Flags, width int, x, y cell) cell
 	if width > 64 {
 		return m.wideBinary(op, flags, width, x, y)
 	}
-	switch {
-	case !m.noisy && isDivision(op):
+	if isDivision(op) {
 		m.checkDivision(op, width, x, y)
-	case !m.noisy:
-	case isDivision(op) && y.bits == 0:
-		return unknownCell(width, taintUndef)
-	case isShift(op):
-		y.bits %= uint64(width)
 	}
 	if x.unknown|y.unknown != 0 {
 		return m.unknownBinary(op, flags, width, x, y)

@@ -78,8 +78,7 @@ func voidIntrinsic(name string, call *ir.Value) builtin {
 }
 
 func assume(m *machine, in *inst, _ []cell) {
-	// What a compiler assumes of its own accord may rest on facts that Lowered only imitates.
-	if m.strict() && m.known(m.arg(in, 0)[0], "the assumption") == 0 {
+	if m.known(m.arg(in, 0)[0], "the assumption") == 0 {
 		m.undefined(BrokenPromise, "the assumption is false")
 	}
 }

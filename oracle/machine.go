@@ -14,10 +14,7 @@ import (
 // take turns from barrier to barrier; any order would do, since a race ends the run.
 type machine struct {
 	c        *kernel.Case
-	lowered  *Lowered     // nil for a portable kernel
 	inputs   *inputSource // set while Complete draws inputs
-	noisy    bool         // undefined bits get values at once
-	noise    uint64       // the state of their generator
 	floats   floatOptions
 	steps    int
 	maxSteps int
@@ -42,14 +39,11 @@ var machines = sync.Pool{New: func() any { return new(machine) }}
 func newMachine(c *kernel.Case, options Options, inputs *inputSource) *machine {
 	m := machines.Get().(*machine)
 	*m = machine{
-		c: c, lowered: options.Lowered, inputs: inputs, floats: parseFloatOptions(c.Build.Options),
+		c: c, inputs: inputs,
 		maxSteps: min(options.MaxSteps, stepCeiling),
 		program:  m.program.emptied(), memory: m.memory.emptied(),
 		args: m.args[:0], products: m.products[:0], regs: m.template[:0],
 		threads: m.threads, copying: m.copying, packing: m.packing,
-	}
-	if m.lowered != nil {
-		m.noise, m.noisy = m.lowered.Noise, m.lowered.Noise != 0
 	}
 	if m.maxSteps <= 0 {
 		m.maxSteps = defaultMaxSteps
@@ -65,8 +59,6 @@ func (m *machine) release() {
 	}
 }
 
-func (m *machine) strict() bool { return m.lowered == nil }
-
 // undefined ends the run, saying where it was.
 func (m *machine) undefined(kind Kind, format string, args ...any) {
 	reason := fmt.Sprintf(format, args...)
@@ -74,7 +66,7 @@ func (m *machine) undefined(kind Kind, format string, args ...any) {
 		reason += fmt.Sprintf(", at `%s` in @%s", abbreviate(m.at.v.String()), m.at.v.Block.Func.Name)
 	}
 	if m.thread != nil && m.c.WorkItems() > 1 {
-		reason += fmt.Sprintf(", work-item %v", m.thread.GlobalID[:m.dims()])
+		reason += fmt.Sprintf(", work-item %v", m.thread.globalID[:m.dims()])
 	}
 	panic(halt{&UndefinedError{Kind: kind, Reason: reason}})
 }
@@ -121,9 +113,13 @@ func (m *machine) charge(steps int) {
 
 func (m *machine) dims() int { return min(max(m.c.Dims, 1), 3) }
 
+// cellsPerThread is about what a thread takes besides its values.
+const cellsPerThread = 32
+
 // A thread is a work-item in progress.
 type thread struct {
-	WorkItem
+	globalID, localID, groupID [3]int
+
 	index  int // in its group
 	regs   []cell
 	pc     int
@@ -140,13 +136,12 @@ type thread struct {
 }
 
 func (m *machine) launch() {
+	m.floats = floatOptionsOf(m.c)
 	m.bindArgs()
 	entry := m.compile(m.c.Func())
 	m.template = m.regs
-	if entry.hasBarrier || !m.strict() {
-		if len(m.template) > maxCells/m.c.GroupSize() {
-			m.undefined(MemoryLimit, "a work-group's values hold more than %d scalars", maxCells)
-		}
+	if entry.hasBarrier && len(m.template)+cellsPerThread > maxCells/m.c.GroupSize() {
+		m.undefined(MemoryLimit, "a work-group's values hold more than %d scalars", maxCells)
 	}
 	var groups [3]int
 	for d := range groups {
@@ -199,13 +194,12 @@ func (m *machine) threadAt(i int) *thread {
 
 func (m *machine) start(t *thread, entry *function, group [3]int, index int) {
 	*t = thread{
-		WorkItem: WorkItem{GroupID: group, LocalID: unflatten(index, m.c.Local), m: m},
-		index:    index, regs: t.regs, pc: entry.start,
+		groupID: group, localID: unflatten(index, m.c.Local),
+		index: index, regs: t.regs, pc: entry.start,
 		frames: t.frames[:0], owned: t.owned[:0], exclusive: t.exclusive[:0],
-		scope: scope{stackTop: privateBase},
 	}
-	for d := range t.GlobalID {
-		t.GlobalID[d] = group[d]*m.c.Local[d] + t.LocalID[d]
+	for d := range t.globalID {
+		t.globalID[d] = group[d]*m.c.Local[d] + t.localID[d]
 	}
 	m.thread, m.regs, m.at = t, t.regs, nil
 	m.pushFrame(nil, entry.forbids)
@@ -222,7 +216,7 @@ func (m *machine) passBarrier(threads []*thread) bool {
 		switch {
 		case t.done != first.done:
 			m.undefined(DivergentBarrier, "some work-items end while others wait")
-		case t.done || !m.strict():
+		case t.done:
 		case t.barrier != first.barrier || !slices.EqualFunc(t.frames, first.frames, sameCall):
 			m.undefined(DivergentBarrier, "work-items wait at different barriers")
 		case t.path != first.path:

@@ -8,25 +8,19 @@ import (
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
-// Where objects lie. Only lowered code can tell: it keeps local and private addresses in 32 bits,
-// and a global address has an upper half that must not get lost.
-const (
-	localBase   = 0x1000_0000
-	privateBase = 0x4000_0000
-	globalBase  = 0x12_8000_0000
-	objectGap   = 1 << 12
-)
+// objectBase is the address that stands in for that of every object's first byte. No defined
+// result depends on it.
+const objectBase = 1 << 40
 
 // An object is one allocation: a buffer, a variable or a by-value copy.
 type object struct {
-	id      uint32 // its index in memory.origins; 0 once it is gone
-	name    string
-	space   int
-	align   int
-	address uint64
-	bytes   []memByte
-	uses    []byteUse // for an object that work-items share
-	owner   *thread   // for a private one
+	id    uint32 // its index in memory.origins; 0 once it is gone
+	name  string
+	space int
+	align int
+	bytes []memByte
+	uses  []byteUse // for an object that work-items share
+	owner *thread   // for a private one
 
 	isBuffer       bool
 	constant       bool
@@ -56,7 +50,6 @@ type memory struct {
 	spare   []*object
 
 	liveBytes, peakBytes int
-	localTop, globalTop  uint64
 	clocks               [2]clock // for global and local memory
 }
 
@@ -69,7 +62,6 @@ func (mem *memory) emptied() memory {
 	return memory{
 		origins: append(mem.origins[:0], origin{}), globals: mem.globals,
 		spare: append(mem.spare, mem.shared...), shared: mem.shared[:0], buffers: mem.buffers[:0],
-		localTop: localBase, globalTop: globalBase,
 	}
 }
 
@@ -119,8 +111,8 @@ func (m *machine) claimBytes(size int) {
 	m.peakBytes = max(m.peakBytes, m.liveBytes)
 }
 
-// newObject returns an object full of undef at the next address from top.
-func (m *machine) newObject(name string, space, size, align int, top *uint64) *object {
+// newObject returns an object full of undef.
+func (m *machine) newObject(name string, space, size, align int) *object {
 	m.claimBytes(size)
 	var o *object
 	if n := len(m.spare); n > 0 {
@@ -128,10 +120,7 @@ func (m *machine) newObject(name string, space, size, align int, top *uint64) *o
 	} else {
 		o = new(object)
 	}
-	step := uint64(max(align, objectGap))
-	address := (*top + step - 1) / step * step
-	*top = address + uint64(size) + objectGap
-	*o = object{name: name, space: space, align: align, address: address,
+	*o = object{name: name, space: space, align: align,
 		bytes: slices.Grow(o.bytes[:0], size)[:size], uses: o.uses[:0]}
 	o.id = m.newOrigin(origin{object: o, root: uint32(len(m.origins))})
 	setUndef(o.bytes)
@@ -139,11 +128,7 @@ func (m *machine) newObject(name string, space, size, align int, top *uint64) *o
 }
 
 func (m *machine) newShared(name string, space, size, align int) *object {
-	top := &m.globalTop
-	if space == ir.SpaceLocal {
-		top = &m.localTop
-	}
-	o := m.newObject(name, space, size, align, top)
+	o := m.newObject(name, space, size, align)
 	o.uses = slices.Grow(o.uses, size)[:size]
 	clear(o.uses)
 	m.shared = append(m.shared, o)
@@ -153,7 +138,7 @@ func (m *machine) newShared(name string, space, size, align int) *object {
 // newPrivate returns an object that lasts until the running function returns.
 func (m *machine) newPrivate(name string, size, align int) *object {
 	t := m.thread
-	o := m.newObject(name, ir.SpacePrivate, size, align, &t.stackTop)
+	o := m.newObject(name, ir.SpacePrivate, size, align)
 	o.owner, t.owned = t, append(t.owned, o.id)
 	m.charge(size / cellsPerStep)
 	return o
@@ -165,12 +150,12 @@ func (m *machine) alloca(in *inst) cell {
 		count := m.known(asIndex(m.regs[in.a], in.width), "the element count")
 		size = min(size, maxMemory+1) * int(min(count, maxMemory+1))
 	}
-	if m.strict() && v.Type.Space != ir.SpacePrivate {
+	if v.Type.Space != ir.SpacePrivate {
 		unsupported("alloca in address space %d", v.Type.Space)
 	}
 	o := m.newPrivate(v.Name, size, alignOf(v, v.Elem))
-	o.dormant = m.strict() && m.startsDormant[v]
-	return m.pointerTo(o, v.Type.Space)
+	o.dormant = m.startsDormant[v]
+	return pointerTo(o, v.Type.Space)
 }
 
 // expire ends an origin when the function that made it returns.

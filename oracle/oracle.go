@@ -21,7 +21,7 @@ import (
 // The limits of one run.
 const (
 	defaultMaxSteps = 5_000_000
-	stepCeiling     = 1 << 30  // keeps race stamps within 32 bits
+	stepCeiling     = 1 << 29  // keeps race stamps within 32 bits
 	maxMemory       = 16 << 20 // bytes in all live objects
 	maxCells        = 4 << 20  // scalars in the values of all live work-items
 	maxOrigins      = 1 << 20  // objects and restricted pointers ever made
@@ -33,9 +33,6 @@ type Options struct {
 	// MaxSteps bounds the instructions that all work-items together execute; 0 means 5,000,000.
 	// An instruction that moves a large value counts as several.
 	MaxSteps int
-
-	// Lowered, if set, runs a compiler's internal IR in place of a portable kernel.
-	Lowered *Lowered
 }
 
 // Kind says why a run has no defined result.
@@ -111,7 +108,7 @@ type halt struct{ err error }
 
 // interpret runs c and, if that succeeds, shows the final state to inspect.
 func interpret(c *kernel.Case, options Options, inputs *inputSource, inspect func(*machine)) (err error) {
-	if err := checkLaunch(c, options.Lowered != nil); err != nil {
+	if err := checkLaunch(c); err != nil {
 		return err
 	}
 	m := newMachine(c, options, inputs)
@@ -121,7 +118,7 @@ func interpret(c *kernel.Case, options Options, inputs *inputSource, inspect fun
 		case halt:
 			err = cause.err
 		case runtime.Error:
-			// A compiler's dumps come here without having passed ir.Verify.
+			// Nothing makes a caller verify its module first.
 			err = &UnsupportedError{Construct: fmt.Sprintf("malformed IR (%v)", cause)}
 		default:
 			panic(cause)
@@ -136,12 +133,12 @@ func interpret(c *kernel.Case, options Options, inputs *inputSource, inspect fun
 	return nil
 }
 
-func checkLaunch(c *kernel.Case, extraParams bool) error {
+func checkLaunch(c *kernel.Case) error {
 	f := c.Func()
 	if f == nil || f.IsDeclaration() {
 		return fmt.Errorf("the module defines no kernel %q", c.Kernel)
 	}
-	if !extraParams && len(c.Args) != len(f.Params) {
+	if len(c.Args) != len(f.Params) {
 		return fmt.Errorf("kernel %s has %d parameters but %d arguments", f.Name, len(f.Params), len(c.Args))
 	}
 	items := 1

@@ -9,22 +9,19 @@ import (
 
 // pointerTo returns the address of o's first byte. Of a real address, only the low bits that
 // alignment fixes are known.
-func (m *machine) pointerTo(o *object, space int) cell {
-	p := cell{bits: o.address, ref: o.id, tag: pointerTag(space)}
-	if m.strict() {
-		p.unknown, p.taint = ^uint64(min(o.align, kernel.BufferAlign)-1), taintAddress
-		if o.hidesAlign {
-			p.unknown = allBits
-		}
+func pointerTo(o *object, space int) cell {
+	p := cell{bits: objectBase, unknown: allBits, ref: o.id, taint: taintAddress, tag: pointerTag(space)}
+	if !o.hidesAlign {
+		p.unknown = ^uint64(min(o.align, kernel.BufferAlign) - 1)
 	}
 	return p
 }
 
 // toPointer reads a 64-bit integer, or eight bytes of memory, as a pointer.
-func (m *machine) toPointer(c cell, space int) cell {
+func toPointer(c cell, space int) cell {
 	want := pointerTag(space)
 	switch {
-	case !m.strict() || c.tag == want:
+	case c.tag == want:
 		return c
 	case c.tag == tagHost && space != ir.SpacePrivate && space != ir.SpaceLocal:
 		c.tag = want
@@ -45,9 +42,6 @@ func pointerToInt(p cell) cell {
 }
 
 func (m *machine) castSpace(p cell, from, to int) cell {
-	if !m.strict() {
-		return p
-	}
 	o := m.objectOf(p)
 	switch {
 	case !p.isAddress():
@@ -68,7 +62,7 @@ func (m *machine) inBounds(p cell) bool {
 	if o == nil {
 		return false
 	}
-	offset := p.bits - o.address
+	offset := p.bits - objectBase
 	return offset <= uint64(len(o.bytes)) || m.stretch(o, offset, 0)
 }
 
@@ -77,13 +71,13 @@ func (m *machine) elementAddress(in *inst) cell {
 	if v.Type.Kind == ir.KindVector {
 		unsupported("getelementptr on vectors of pointers")
 	}
-	checked := m.strict() && in.flags&(ir.InBounds|ir.NUSW|ir.NUW) != 0
+	checked := in.flags&(ir.InBounds|ir.NUSW|ir.NUW) != 0
 	t := v.Elem
 	for i, operand := range in.operands[1:] {
 		width := v.Args[i+1].Type.Bits
 		index := asIndex(m.regs[operand.src], width)
 		if index.unknown != 0 || !p.isAddress() && p.unknown != 0 {
-			return m.unknownAddress(p, index, checked)
+			return unknownAddress(p, index, checked)
 		}
 		count, stride := signExtend(index.bits, width), 1
 		switch {
@@ -107,7 +101,7 @@ func (m *machine) elementAddress(in *inst) cell {
 	return p
 }
 
-func (m *machine) unknownAddress(base, index cell, checked bool) cell {
+func unknownAddress(base, index cell, checked bool) cell {
 	why := index.taint
 	if !base.isAddress() {
 		why |= base.taint
@@ -174,5 +168,5 @@ func (m *machine) isDistinct(p cell) bool {
 		return p.ref == 0 && p.bits == 0
 	}
 	p.bits++
-	return !o.dormant && p.bits != o.address && m.inBounds(p)
+	return !o.dormant && p.bits != objectBase && m.inBounds(p)
 }

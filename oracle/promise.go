@@ -57,14 +57,7 @@ func promiseOf(attrs ir.Attrs, p *promise) *promise {
 // promiseOfMetadata is promiseOf for the metadata on a load or a call.
 func promiseOfMetadata(attachments []ir.Attachment, p *promise) *promise {
 	for _, attachment := range attachments {
-		var numbers []uint64
-		if attachment.Node != nil {
-			for _, elem := range attachment.Node.Elems {
-				if elem != nil && elem.Kind == ir.MetadataConst {
-					numbers = append(numbers, elem.Const.Bits)
-				}
-			}
-		}
+		numbers := numbersIn(attachment.Node)
 		switch name := attachment.Name; {
 		case name == "noundef" || name == "nonnull":
 			p = promiseOf(ir.Attrs{{Name: name}}, p)
@@ -120,9 +113,6 @@ func forbiddenBy(attrs ir.Attrs) accessKind {
 
 // checkValue turns the scalars that break a promise into poison, and stops if none may be.
 func (m *machine) checkValue(p *promise, value []cell, t *ir.Type) {
-	if !m.strict() {
-		return
-	}
 	for i := range value {
 		c := &value[i]
 		if !t.IsAggregate() && !m.keeps(p, *c, t.Scalar()) {
@@ -189,7 +179,7 @@ func (h hull) overlaps(s span) bool { return h.start < s.end && s.start < h.end 
 
 // restrict gives a pointer parameter an origin of its own, if its attributes limit its use.
 func (m *machine) restrict(p *promise, value []cell) {
-	if !m.strict() || p.forbids == 0 && !p.noAlias || len(value) != 1 {
+	if p.forbids == 0 && !p.noAlias || len(value) != 1 {
 		return
 	}
 	t, o := m.thread, m.objectOf(value[0])

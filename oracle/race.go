@@ -89,7 +89,7 @@ func (m *machine) noteWrite(s span, stored int) {
 	c, uses := m.clockOf(s.object), s.uses[s.start:s.end]
 	for i := range uses {
 		use := &uses[i]
-		if c.races(use.wrote) && m.strict() {
+		if c.races(use.wrote) {
 			m.race(s, i, "write", "wrote", use.wrote)
 		}
 		if c.races(use.read) {

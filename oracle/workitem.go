@@ -10,23 +10,22 @@ import (
 type workItemQuery struct {
 	openCL, spirv string
 	perDimension  bool
-	beyond        uint64 // the answer for a dimension past the third
 	answer        func(m *machine, d int) int
 }
 
 var workItemQueries = []workItemQuery{
-	{"get_global_id", "GlobalInvocationId", true, 0, func(m *machine, d int) int { return m.thread.GlobalID[d] }},
-	{"get_local_id", "LocalInvocationId", true, 0, func(m *machine, d int) int { return m.thread.LocalID[d] }},
-	{"get_group_id", "WorkgroupId", true, 0, func(m *machine, d int) int { return m.thread.GroupID[d] }},
-	{"get_global_offset", "GlobalOffset", true, 0, func(*machine, int) int { return 0 }},
-	{"get_global_size", "GlobalSize", true, 1, func(m *machine, d int) int { return m.c.Global[d] }},
-	{"get_local_size", "WorkgroupSize", true, 1, func(m *machine, d int) int { return m.c.Local[d] }},
-	{"get_enqueued_local_size", "EnqueuedWorkgroupSize", true, 1, func(m *machine, d int) int { return m.c.Local[d] }},
-	{"get_num_groups", "NumWorkgroups", true, 1, func(m *machine, d int) int { return m.c.Global[d] / m.c.Local[d] }},
-	{"get_work_dim", "WorkDim", false, 0, func(m *machine, _ int) int { return m.dims() }},
-	{"get_local_linear_id", "LocalInvocationIndex", false, 0, func(m *machine, _ int) int { return m.thread.index }},
-	{"get_global_linear_id", "GlobalLinearId", false, 0, func(m *machine, _ int) int {
-		id, size := m.thread.GlobalID, m.c.Global
+	{"get_global_id", "GlobalInvocationId", true, func(m *machine, d int) int { return m.thread.globalID[d] }},
+	{"get_local_id", "LocalInvocationId", true, func(m *machine, d int) int { return m.thread.localID[d] }},
+	{"get_group_id", "WorkgroupId", true, func(m *machine, d int) int { return m.thread.groupID[d] }},
+	{"get_global_offset", "GlobalOffset", true, func(*machine, int) int { return 0 }},
+	{"get_global_size", "GlobalSize", true, func(m *machine, d int) int { return m.c.Global[d] }},
+	{"get_local_size", "WorkgroupSize", true, func(m *machine, d int) int { return m.c.Local[d] }},
+	{"get_enqueued_local_size", "EnqueuedWorkgroupSize", true, func(m *machine, d int) int { return m.c.Local[d] }},
+	{"get_num_groups", "NumWorkgroups", true, func(m *machine, d int) int { return m.c.Global[d] / m.c.Local[d] }},
+	{"get_work_dim", "WorkDim", false, func(m *machine, _ int) int { return m.dims() }},
+	{"get_local_linear_id", "LocalInvocationIndex", false, func(m *machine, _ int) int { return m.thread.index }},
+	{"get_global_linear_id", "GlobalLinearId", false, func(m *machine, _ int) int {
+		id, size := m.thread.globalID, m.c.Global
 		return (id[2]*size[1]+id[1])*size[0] + id[0]
 	}},
 }
@@ -86,15 +85,11 @@ func (q *workItemQuery) builtin(call *ir.Value) builtin {
 	case q.perDimension && takes(call, "i") && call.Type.Kind == ir.KindInt:
 		return func(m *machine, in *inst, result []cell) {
 			d := m.known(m.arg(in, 0)[0], "the dimension")
-			switch {
-			case d < 3:
-				result[0] = cell{bits: uint64(q.answer(m, int(d))) & keep}
-			case m.strict():
+			if d >= 3 {
 				// OpenCL C has an answer, but translators make this a lane index into a 3-vector.
 				m.undefined(OutOfBounds, "dimension %d", d)
-			default:
-				result[0] = cell{bits: q.beyond}
 			}
+			result[0] = cell{bits: uint64(q.answer(m, int(d))) & keep}
 		}
 	}
 	return nil

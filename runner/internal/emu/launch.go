@@ -195,7 +195,7 @@ func (t *thread) start(index int, group [3]int) {
 		fillNoise(t.scratch[i].data, 4*index+3+i)
 	}
 	t.active = lowLanes(min(t.simd(), t.launch.GroupSize()-index*t.simd()))
-	t.inCall, t.parked, t.next, t.signalled = t.active, 0, 0, false
+	t.inCall, t.parked, t.next = t.active, 0, 0
 	le.PutUint32(t.registers[stateAt:], uint32(hardwareID(index)))
 	le.PutUint32(t.registers[stateAt+8:], t.active)
 	le.PutUint32(t.registers[stateAt+12:], t.active)

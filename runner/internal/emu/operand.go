@@ -22,7 +22,8 @@ const (
 	controlAt     = flagAt + 16
 	stateAt       = controlAt + 16
 	messageAt     = stateAt + 16
-	enableAt      = messageAt + 16
+	notifyAt      = messageAt + 16
+	enableAt      = notifyAt + 16
 	registersSize = enableAt + 16
 )
 
@@ -41,6 +42,7 @@ var registerFiles = map[string]registerFile{
 	"cr":  {at: controlAt, size: 4, unit: 16},
 	"sr":  {at: stateAt, size: 16, unit: 16},
 	"msg": {at: messageAt, size: 4, unit: 16},
+	"n":   {at: notifyAt, size: 4, unit: 16},
 	"ce":  {at: enableAt, size: 4, unit: 16},
 }
 

@@ -160,7 +160,7 @@ func (t *thread) gatewayMessage(m *message) {
 	if function := field(m.descriptor, 2, 0); function != signalBarrier {
 		t.stop(unsupported("gateway message %d", function))
 	}
-	t.signalled = true
+	t.signalBarrier()
 }
 
 // A scatter is a load or store with an address for each lane. In registers its data has one row

@@ -19,9 +19,8 @@ type thread struct {
 	registers [registersSize + 8]byte // with room for an element that starts in the last byte
 	products  [2 * maxLanes]uint64    // the full width of what integer instructions left in acc0
 
-	state     threadState
-	signalled bool // it has told the gateway that it reached a barrier
-	next      int  // the index of the instruction to execute next
+	state threadState
+	next  int // the index of the instruction to execute next
 
 	active uint32 // the execution mask
 	parked uint32 // lanes that wait for the thread to reach their resume point
@@ -129,11 +128,16 @@ func (t *thread) wake(index int) {
 	}
 }
 
+// signalBarrier lets the other threads run. When this one goes on, all have arrived, and n0 says so.
+func (t *thread) signalBarrier() {
+	t.state, t.registers[notifyAt] = atBarrier, 1
+}
+
 func (t *thread) awaitBarrier() {
-	if !t.signalled {
+	if t.registers[notifyAt] == 0 {
 		t.stop(unsupported("waiting at a barrier without signalling it"))
 	}
-	t.state, t.signalled = atBarrier, false
+	t.registers[notifyAt] = 0
 }
 
 func (t *thread) end() {

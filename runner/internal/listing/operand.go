@@ -134,9 +134,11 @@ func (s *scanner) register(o *Operand) {
 		o.Number = s.number()
 	}
 	switch {
-	case s.accept(".nomme"):
-	case s.accept(".mme"): // the hidden extra precision of the division macros
+	case s.accept(".mme"): // the division macros name their extra precision, and imply a region
 		s.number()
+		fallthrough
+	case s.accept(".nomme"):
+		o.Region.Horizontal = 1
 	case s.accept("."):
 		o.Sub = s.number()
 	}

@@ -102,7 +102,7 @@ func (m *machine) checkWideDivision(op ir.Op, width int, x, y cell) {
 	}
 	if (op == ir.OpSDiv || op == ir.OpSRem) && divisor.Cmp(bigMask(width)) == 0 {
 		m.known(x, "the dividend of a division by -1")
-		if m.widen(x, width).bits.TrailingZeroBits() == uint(width-1) {
+		if m.widen(x, width).bits.Cmp(new(big.Int).Lsh(bigOne, uint(width-1))) == 0 {
 			m.undefined(BadDivision, "the least integer divided by -1")
 		}
 	}

@@ -12,6 +12,12 @@ func isByteOffset(v *ir.Value) bool {
 	return v.Op == ir.OpGEP && v.Elem.Equal(ir.I8) && len(v.Args) == 2 && v.Args[1].Op == ir.OpConstInt && v.Args[1].Bits != 0
 }
 
+// isStep reports whether v moves a typed address by an amount that is known only at run time.
+func isStep(v *ir.Value) bool {
+	pointee, _ := pointeeOf(v.Args[0])
+	return len(v.Args) == 2 && !v.Args[1].IsConst() && pointee != nil
+}
+
 // isLocalArray reports whether base is a variable of type t in local memory.
 func isLocalArray(base *ir.Value, t *ir.Type) bool {
 	return base.Op == ir.OpGlobal && base.Global.Space == ir.SpaceLocal && base.Global.Type.Equal(t)
@@ -24,7 +30,13 @@ func pointeeOf(address *ir.Value) (*ir.Type, int) {
 	case isByteOffset(address):
 		t, offset := pointeeOf(address.Args[0])
 		return t, offset + int(address.Args[1].SignedInt())
-	case address.Op == ir.OpGEP && len(address.Args) > 1:
+	case address.Op == ir.OpGEP && len(address.Args) == 2:
+		// Any other step is taken to lead to a like place in the same variable.
+		if t, offset := pointeeOf(address.Args[0]); t != nil || address.Elem.Equal(ir.I8) {
+			return t, offset
+		}
+		return address.Elem, 0
+	case address.Op == ir.OpGEP && len(address.Args) > 2:
 		t := address.Elem
 		for _, index := range address.Args[2:] {
 			if t.Kind == ir.KindStruct {

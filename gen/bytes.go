@@ -27,7 +27,7 @@ func (b *body) copyMemory(to, from place) {
 	if !b.on(fMemcpy) || to.touches(from) || b.maybe(fMemmove, 50) {
 		name = "memmove"
 	}
-	b.blockOperation(name, to.t.Size(), to, from)
+	b.blockOperation(name, b.lengthFor(to), to, from)
 	to.stored(from.defined())
 }
 
@@ -38,18 +38,27 @@ func (b *body) slide(p place) {
 	if b.percent(50) {
 		to, from = from, to
 	}
-	b.blockOperation("memmove", (p.t.Len-by)*p.t.Elem.Size(), to, from)
+	b.blockOperation("memmove", b.length((p.t.Len-by)*p.t.Elem.Size()), to, from)
 	p.stored(allLeaves(p.t))
 }
 
-func (b *body) blockOperation(name string, size int, to, from place) {
-	length := b.length(size)
+func (b *body) blockOperation(name string, length *ir.Value, to, from place) {
 	overloads := []*ir.Type{to.address.Type, from.address.Type, length.Type}
 	call := b.intrinsic(name, overloads, ir.Void, to.address, from.address, length, ir.Zero(ir.I1))
 	call.Site = &ir.CallSite{Args: []ir.Attrs{alignAttrs(to.align), alignAttrs(from.align)}}
 }
 
 func (b *body) length(size int) *ir.Value { return pick(b.dice, i64, i64, i32)(size) }
+
+// lengthFor returns how many bytes to write at p: all, or, if p is an array that has contents
+// already, those of one or more leading elements.
+func (b *body) lengthFor(p place) *ir.Value {
+	if p.t.Kind != ir.KindArray || !p.defined().full() || !b.maybe(fDynamicLength, 80) {
+		return b.length(p.t.Size())
+	}
+	count := b.Binary(ir.OpAdd, b.below(b.indexWord(), p.t.Len), i32(1))
+	return b.resize(b.Binary(ir.OpMul, count, i32(p.t.Elem.Size())), ir.I64)
+}
 
 func (b *body) setMemory(p place) {
 	fill := ir.Zero(ir.I8)
@@ -62,7 +71,7 @@ func (b *body) setMemory(p place) {
 	default:
 		fill = b.literal(ir.I8)
 	}
-	length := b.length(p.t.Size())
+	length := b.lengthFor(p)
 	call := b.intrinsic("memset", []*ir.Type{p.address.Type, length.Type}, ir.Void, p.address, fill, length, ir.Zero(ir.I1))
 	call.Site = &ir.CallSite{Args: []ir.Attrs{alignAttrs(p.align)}}
 	p.stored(allLeaves(p.t))
@@ -116,7 +125,11 @@ func (b *body) pun(v view, t *ir.Type) place {
 	if pointee, _ := pointeeOf(base); pointee == nil {
 		base = b.MemberAddr(v.object.t, base) // says what type is being reinterpreted
 	}
-	return place{address: b.offsetBy(base, offset), t: t, align: alignAt(v.object.t.Align(), offset)}
+	p := place{address: b.offsetBy(base, offset), t: t, align: alignAt(v.object.t.Align(), offset)}
+	if room := (v.end - offset) / t.Size(); room > 1 && b.maybe(fPointerStep, 80) {
+		p.address, p.align = b.step(p.address, t, b.below(b.indexWord(), room)), alignAt(p.align, t.Size())
+	}
+	return p
 }
 
 // writeView stores a value of another type over some of o's integers, if it has enough in a row.

@@ -88,13 +88,34 @@ func (b *body) define(r request, effort int) *callee {
 		}
 		c.through = inner.newObject(param, r.t, noLeaves(r.t))
 	}
-	inner.calleeBody(effort)
+	inner.receiveVariables(r.t)
+	inner.calleeBody(scope{}, effort)
 	return c
 }
 
-// calleeBody emits code that ends by handing back the function's result.
-func (b *body) calleeBody(effort int) {
-	v := b.region([]request{b.self.result}, effort)[0]
+// receiveVariables starts a function with variables of its caller's in scope, for all its code to
+// read and write. Those that it only asks for on the way are mostly read once.
+func (b *body) receiveVariables(t *ir.Type) {
+	if !t.IsAggregate() || b.percent(30) {
+		t = b.someType()
+	}
+	for range 2 {
+		var m menu[func() *object]
+		m.add(b.canByvalParam(t), 2, func() *object { return b.maybeWritable(b.byvalParam(t)) })
+		m.add(b.canPointerParam(t), 2, func() *object { return b.pointerParam(t) })
+		if m.empty() || b.percent(35) {
+			return
+		}
+		o := b.declare(m.choose(b.dice)())
+		if o.writable && b.percent(70) {
+			b.overwrite(b.somePlace(o), 0)
+		}
+	}
+}
+
+// calleeBody emits code that ends s and hands back the function's result.
+func (b *body) calleeBody(s scope, effort int) {
+	v := b.region(s, []request{b.self.result}, effort)[0]
 	if b.self.through == nil {
 		b.Ret(v.Value)
 		return
@@ -111,9 +132,6 @@ func (b *body) invoke(c *callee, effort int) value {
 	var args []*ir.Value
 	for i, share := range b.split(effort, len(c.arguments)) {
 		args = append(args, c.arguments[i](share))
-	}
-	for _, o := range c.passed {
-		o.unobserved = o.unobserved || o.space != ir.SpaceGlobal
 	}
 	c.passed = outer
 	if c.through == nil {
@@ -161,7 +179,7 @@ func (b *body) canByvalParam(t *ir.Type) bool {
 
 func (b *body) byvalParam(t *ir.Type) *object {
 	param := b.newParam(ir.Pointer(ir.SpacePrivate), func(effort int) *ir.Value {
-		return ownAddress(b.caller.pass(b.self, t, ir.SpacePrivate, effort))
+		return ownAddress(b.caller.pass(b.self, t, ir.SpacePrivate, true, effort))
 	})
 	param.Attrs = pointeeAttrs("byval", t)
 	return b.newObject(param, t, allLeaves(t))
@@ -179,25 +197,28 @@ func (b *body) pointerParam(t *ir.Type) *object {
 		passedAs = ir.SpaceGeneric
 	}
 	param := b.newParam(ir.Pointer(passedAs), func(effort int) *ir.Value {
-		return b.caller.inSpace(ownAddress(b.caller.pass(b.self, t, space, effort)), passedAs)
+		return b.caller.inSpace(ownAddress(b.caller.pass(b.self, t, space, false, effort)), passedAs)
 	})
 	o := b.newObject(param, t, allLeaves(t))
 	o.writable = true
 	return o
 }
 
-// pass returns a wholly defined variable to give to c. No two parameters get the same one, since
-// the callee takes them for distinct when it copies memory.
-func (b *body) pass(c *callee, t *ir.Type, space, effort int) *object {
+// pass returns a wholly defined variable to give to c. No two parameters get the same one, unless
+// one gets a copy, since the callee takes them for distinct when it copies memory.
+func (b *body) pass(c *callee, t *ir.Type, space int, copied bool, effort int) *object {
 	found := b.objectsThat(func(o *object) bool {
 		return o.writable && o.space == space && o.t.Equal(t) && o.defined.full() && !slices.Contains(c.passed, o)
 	})
 	var o *object
-	if len(found) > 0 && b.percent(60) {
+	if len(found) > 0 && (b.on(fAliasedArgs) || b.percent(60)) {
 		o = pickRecent(b.dice, found)
 	} else {
 		o = b.variableIn(space, all(t), effort)
 	}
-	c.passed = append(c.passed, o)
+	o.unobserved = o.unobserved || space != ir.SpaceGlobal
+	if !copied || !b.on(fAliasedArgs) {
+		c.passed = append(c.passed, o)
+	}
 	return o
 }

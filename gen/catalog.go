@@ -84,6 +84,7 @@ const (
 	fByvalWrite
 	fSret
 	fPointerParam
+	fAliasedArgs
 	fCalleeLocals
 
 	fAggregateLoad
@@ -93,6 +94,7 @@ const (
 	fConstantGlobal
 	fGeneric
 	fDynamicIndex
+	fPointerStep
 	fByteOffset
 	fPun
 	fUnderaligned
@@ -100,6 +102,8 @@ const (
 	fMemcpy
 	fMemmove
 	fMemset
+	fDynamicLength
+	fLifetime
 	fBarrier
 	fBoolMemory
 
@@ -227,6 +231,7 @@ var catalog = [numFeatures]entry{
 	fByvalWrite:      {"byval-write", 5, "writes to a byval parameter or argument", []anyOf{{fByval, fStructArgs}}},
 	fSret:            {"sret", 6, "results returned through sret", []anyOf{{fCall}, {fPrivate}, anyAggregate}},
 	fPointerParam:    {"pointer-param", 6, "callees that read and write through a pointer", []anyOf{{fCall}}},
+	fAliasedArgs:     {"aliased-args", 2, "one variable passed twice to a call, at least once byval", []anyOf{{fByval}}},
 	fCalleeLocals:    {"callee-locals", 8, "allocas in called functions", []anyOf{{fCall}, {fPrivate}}},
 
 	fAggregateLoad:  {"aggregate-load", 45, "loads of aggregates", []anyOf{anyAggregate}},
@@ -236,6 +241,7 @@ var catalog = [numFeatures]entry{
 	fConstantGlobal: {"constant-global", 6, "constant global variables", nil},
 	fGeneric:        {"generic", 6, "generic pointers", nil},
 	fDynamicIndex:   {"dynamic-index", 10, "array members chosen at run time", []anyOf{{fArray}}},
+	fPointerStep:    {"pointer-step", 3, "run-time steps from one element of a variable to another", []anyOf{{fDynamicIndex}}},
 	fByteOffset:     {"byte-offset", 8, "members addressed by byte offset", []anyOf{anyAggregate}},
 	fPun:            {"pun", 7, "one object viewed through several types", []anyOf{anyObject, {fUnderaligned}, {fByteOffset}}},
 	fUnderaligned:   {"underaligned", 4, "accesses that promise less than natural alignment", nil},
@@ -243,6 +249,8 @@ var catalog = [numFeatures]entry{
 	fMemcpy:         {"memcpy", 9, "llvm.memcpy", nil},
 	fMemmove:        {"memmove", 3, "llvm.memmove, which may overlap", nil},
 	fMemset:         {"memset", 6, "llvm.memset", []anyOf{anyObject}},
+	fDynamicLength:  {"dynamic-length", 2, "copies and fills whose length is known only at run time", []anyOf{{fMemcpy, fMemmove, fMemset}, {fArray}, anyObject}},
+	fLifetime:       {"lifetime", 3, "llvm.lifetime.start and end", []anyOf{{fPrivate}}},
 	fBarrier:        {"barrier", 4, "work-group exchanges and reductions", []anyOf{{fLocal}}},
 	fBoolMemory:     {"bool-memory", 5, "i1 in private memory, where SPIR-V gives it no layout", []anyOf{{fBool}, {fPrivate}}},
 

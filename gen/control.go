@@ -83,9 +83,8 @@ func (b *body) join(block *ir.Block, edges []edge) []value {
 	return phis
 }
 
-// region emits statements and then values in a scope of their own.
-func (b *body) region(requests []request, effort int) []value {
-	s := b.openScope()
+// region emits statements and then values, and ends s.
+func (b *body) region(s scope, requests []request, effort int) []value {
 	effort -= b.statements(effort, len(requests) == 0)
 	return b.closeScope(s, b.values(requests, effort))
 }
@@ -103,7 +102,7 @@ func (b *body) arm(block, join *ir.Block, requests []request, effort int) edge {
 	before := b.edge(nil)
 	b.enter(block)
 	b.nesting++
-	e := b.edge(b.region(requests, effort))
+	e := b.edge(b.region(b.openScope(), requests, effort))
 	b.nesting--
 	b.Br(join)
 	b.rewind(before)
@@ -203,7 +202,7 @@ func (b *body) returnEarly(effort int) {
 		b.returnedEarly = true
 		b.kernelBody(effort)
 	} else {
-		b.calleeBody(effort)
+		b.calleeBody(b.openScope(), effort)
 	}
 	b.nesting--
 	b.rewind(before)

@@ -3,10 +3,16 @@ package gen
 import (
 	"bytes"
 	"flag"
+	"slices"
 	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/igcfuzz/igcfuzz/ir"
+	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
-var kernels = flag.Int("kernels", 1500, "how many kernels the sweeps generate")
+var kernels = flag.Int("kernels", 1500, "how many kernels TestSweep generates")
 
 func mustGenerate(t testing.TB, seed uint64, allowed Features) Kernel {
 	t.Helper()
@@ -45,6 +51,7 @@ func maskFor(seed uint64) Features {
 	return mask
 }
 
+// TestSweep holds each kernel to the features that it turned on, which are fewer than the mask's.
 func TestSweep(t *testing.T) {
 	failures := 0
 	for seed := range uint64(*kernels) {
@@ -59,5 +66,146 @@ func TestSweep(t *testing.T) {
 				t.FailNow()
 			}
 		}
+	}
+}
+
+func TestSwarmStaysWithinTheMask(t *testing.T) {
+	for seed := range uint64(2000) {
+		mask := maskFor(seed)
+		if on := (dice{seeded(seed)}).swarm(mask); !mask.covers(on) || usable(on) != on {
+			t.Fatalf("seed %d turns on %s under %s", seed, on, mask)
+		}
+	}
+}
+
+func TestEmptyMask(t *testing.T) {
+	for seed := range uint64(100) {
+		if err := check(mustGenerate(t, seed, Features{}), Features{}); err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+	}
+}
+
+// withNeeds returns f and all that it might need.
+func withNeeds(f feature) Features {
+	s := setOf(f)
+	for _, need := range catalog[f].needs {
+		for _, needed := range need {
+			s = s.union(withNeeds(needed))
+		}
+	}
+	return s
+}
+
+func TestEveryFeatureOccurs(t *testing.T) {
+	var seen Features
+	for seed := uint64(0); seed < 5000 && seen != DefaultFeatures(); seed++ {
+		seen = seen.union(build(seeded(seed), DefaultFeatures()).Used)
+	}
+	if seen != DefaultFeatures() {
+		t.Errorf("the default mask never gives %v", DefaultFeatures().minus(seen).Names())
+	}
+	for f := range named("all").minus(DefaultFeatures()).all() {
+		mask := withNeeds(f).With("struct")
+		if !slices.ContainsFunc(sample(300, mask), func(k Kernel) bool { return k.Used.has(f) }) {
+			t.Errorf("the mask %s never gives %s", mask, catalog[f].name)
+		}
+	}
+}
+
+func sample(n int, mask Features) []Kernel {
+	list := make([]Kernel, n)
+	for seed := range list {
+		list[seed] = build(seeded(uint64(seed)), mask)
+	}
+	return list
+}
+
+func countInstructions(m *ir.Module) int {
+	n := 0
+	for range m.Instructions() {
+		n++
+	}
+	return n
+}
+
+func TestDistribution(t *testing.T) {
+	const n = 1000
+	var sizes []int
+	builds := map[kernel.Build]int{}
+	uneven, total, dead := 0, 0, 0
+	for _, k := range sample(n, DefaultFeatures()) {
+		size := countInstructions(k.Case.Module)
+		for _, f := range k.Case.Module.Funcs {
+			f.RemoveDeadCode()
+		}
+		sizes, total, dead = append(sizes, size), total+size, dead+size-countInstructions(k.Case.Module)
+		builds[k.Case.Build]++
+		if k.Used.has(fUnevenInsert) {
+			uneven++
+		}
+	}
+	slices.Sort(sizes)
+	if sizes[n/2] > 80 || sizes[n-1] < 500 {
+		t.Errorf("the median kernel has %d instructions and the largest %d", sizes[n/2], sizes[n-1])
+	}
+	if len(builds) > 6 || builds[kernel.Build{}] < n*2/3 {
+		t.Errorf("build settings would split batches: %v", builds)
+	}
+	if uneven < n/10 || uneven > n/4 {
+		t.Errorf("%d of %d kernels have an uneven insert", uneven, n)
+	}
+	if dead > total/100 {
+		t.Errorf("%d of %d instructions are dead", dead, total)
+	}
+}
+
+func TestCasesSurviveTheirFileFormat(t *testing.T) {
+	for seed := range uint64(150) {
+		k := mustGenerate(t, seed, DefaultFeatures())
+		parsed, err := kernel.Parse("k.ll", k.Case.Marshal())
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		if got := FeaturesOf(parsed); got != k.Used.Without("opt") {
+			t.Fatalf("seed %d has features %s, but its text has %s", seed, k.Used, got)
+		}
+	}
+}
+
+// rapidSource lets rapid make the generator's choices, and so shrink a kernel that fails.
+type rapidSource struct{ t *rapid.T }
+
+func (s rapidSource) IntN(n int) int { return rapid.IntRange(0, n-1).Draw(s.t, "n") }
+func (s rapidSource) Uint64() uint64 { return rapid.Uint64().Draw(s.t, "bits") }
+
+func TestAnyChoicesGiveADefinedKernel(t *testing.T) {
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		if err := seed.Set("1"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		mask := maskFor(rapid.Uint64().Draw(t, "mask"))
+		k, err := generate(rapidSource{t}, mask)
+		if err == nil {
+			err = check(k, mask)
+		}
+		if err != nil {
+			t.Fatalf("%v\n%s", err, k.Case.Module)
+		}
+	})
+}
+
+func BenchmarkGenerate(b *testing.B) {
+	for seed := uint64(0); b.Loop(); seed++ {
+		mustGenerate(b, seed, DefaultFeatures())
+	}
+}
+
+// BenchmarkBuild leaves out the oracle's run.
+func BenchmarkBuild(b *testing.B) {
+	for seed := uint64(0); b.Loop(); seed++ {
+		build(seeded(seed), DefaultFeatures())
 	}
 }

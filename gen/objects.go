@@ -17,6 +17,7 @@ type object struct {
 	writable   bool
 	unobserved bool // its contents reach no output unless its scope reads them before it ends
 	byval      bool
+	marked     bool // its lifetime has a start, and so wants an end
 }
 
 func (b *body) newObject(address *ir.Value, t *ir.Type, defined leafSet) *object {
@@ -170,6 +171,9 @@ func (b *body) variable(r request, effort int) *object {
 
 func (b *body) variableIn(space int, r request, effort int) *object {
 	o := b.allocate(r.t, space)
+	if o.marked = space == ir.SpacePrivate && b.maybe(fLifetime, 80); o.marked {
+		b.markLifetime("start", o)
+	}
 	if !o.defined.covers(r.need) || effort > 0 {
 		b.fill(o.place(), r.need, effort)
 	}
@@ -177,12 +181,24 @@ func (b *body) variableIn(space int, r request, effort int) *object {
 	return b.declare(o)
 }
 
+func (b *body) markLifetime(event string, o *object) {
+	address := ownAddress(o)
+	b.intrinsic("lifetime."+event, []*ir.Type{address.Type}, ir.Void, i64(o.t.Size()), address)
+}
+
 // viaVariable meets r by reading a new variable, or a member of one, after other code has had
 // the chance to change it.
 func (b *body) viaVariable(r request, effort int) value {
 	shares := b.split(effort, 2)
 	wanted, path := r, []int(nil)
-	for _, outer := range b.palette {
+	// Few variables outlive optimisation but arrays with a run-time index.
+	outers := b.palette
+	if b.on(fDynamicIndex) {
+		if array := ir.Array(b.between(2, 6), r.t); b.permits(array) && array.Depth() <= maxDepth && countLeaves(array) <= maxLongArray {
+			outers = append(slices.Clip(outers), array)
+		}
+	}
+	for _, outer := range outers {
 		if paths := pathsTo(outer, r.t); len(paths) > 0 && b.canVariable(outer) && b.percent(60) {
 			wanted, path = all(outer), pick(b.dice, paths...)
 		}

@@ -110,12 +110,32 @@ func (b *body) anyMember(p place, path []int, need leafSet) place {
 			element.targets = append(element.targets, array.inside([]int{index}).targets...)
 		}
 		if element.inside(path[i+1:]).defined().covers(need) {
-			index := b.resize(b.below(b.indexWord(), array.t.Len), pick(b.dice, ir.I32, ir.I64))
-			element.address = b.GEP(array.t, b.member(p, path[:i]).address, i32(0), index)
+			element.address = b.anyElement(array.t, b.member(p, path[:i]).address)
 			return b.anyMember(element, path[i+1:], need)
 		}
 	}
 	return b.member(p, path)
+}
+
+// anyElement returns the address of an element, chosen at run time, of the array at base.
+func (b *body) anyElement(array *ir.Type, base *ir.Value) *ir.Value {
+	index := b.resize(b.below(b.indexWord(), array.Len), pick(b.dice, ir.I32, ir.I64))
+	if !b.maybe(fPointerStep, 70) {
+		return b.GEP(array, base, i32(0), index)
+	}
+	start := b.IntN(2) * b.IntN(array.Len)
+	if start > 0 {
+		index = b.Binary(ir.OpSub, index, ir.ConstInt(index.Type, uint64(start)))
+	}
+	return b.step(b.MemberAddr(array, base, start), array.Elem, index)
+}
+
+// step moves address by count values of type t.
+func (b *body) step(address *ir.Value, t *ir.Type, count *ir.Value) *ir.Value {
+	if b.maybe(fByteOffset, 50) {
+		return b.GEP(ir.I8, address, b.Binary(ir.OpMul, count, ir.ConstInt(count.Type, uint64(t.Size()))))
+	}
+	return b.GEP(t, address, count)
 }
 
 // indexWord returns an i32 for choosing an address.

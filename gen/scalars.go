@@ -153,6 +153,9 @@ func (b *body) condition() *ir.Value {
 		return b.compareFloats()
 	case b.percent(50):
 		x := b.someInteger()
+		if !b.permits(x.Type) {
+			x = b.resize(x, ir.I32) // it holds the bits of a float
+		}
 		return b.Compare(pick(b.dice, integerPredicates...), x, b.leaf(x.Type))
 	default:
 		return b.bitOf(b.someInteger())

@@ -72,6 +72,9 @@ func (b *body) closeScope(s scope, results []value) []value {
 		default:
 			sum = b.checksumOf(sum, o.place())
 		}
+		if o.marked {
+			b.markLifetime("end", o)
+		}
 	}
 	for _, known := range b.bindings[s.bindings:] {
 		switch {

@@ -204,7 +204,7 @@ func (s *survey) arithmetic(v *ir.Value) {
 var intrinsicFeatures = map[string]feature{
 	"smin": fMinMax, "smax": fMinMax, "umin": fMinMax, "umax": fMinMax, "abs": fMinMax,
 	"ctpop": fBitIntrinsics, "ctlz": fBitIntrinsics, "cttz": fBitIntrinsics, "bswap": fBitIntrinsics, "fshl": fBitIntrinsics,
-	"memcpy": fMemcpy, "memmove": fMemmove, "memset": fMemset,
+	"memcpy": fMemcpy, "memmove": fMemmove, "memset": fMemset, "lifetime": fLifetime,
 }
 
 func (s *survey) call(v *ir.Value) {
@@ -216,6 +216,7 @@ func (s *survey) call(v *ir.Value) {
 		for i, param := range v.Callee.Params {
 			copied := param.Attrs.Has("byval") || param.Attrs.Has("sret")
 			s.addIf(isPointer(param.Type) && !copied && isVariable(v.Args[i]), fPointerParam)
+			s.addIf(isPointer(param.Type) && isVariable(v.Args[i]) && slices.Contains(v.Args[:i], v.Args[i]), fAliasedArgs)
 		}
 		return
 	}
@@ -225,7 +226,8 @@ func (s *survey) call(v *ir.Value) {
 	if f, ok := intrinsicFeatures[name]; ok {
 		s.add(f)
 	}
-	if strings.HasPrefix(name, "mem") && len(v.Args) > 0 {
+	if strings.HasPrefix(name, "mem") && len(v.Args) > 2 {
+		s.addIf(!v.Args[2].IsConst(), fDynamicLength)
 		s.addIf(mayPointToByval(v.Args[0]), fByvalWrite)
 	}
 }
@@ -239,7 +241,10 @@ func (s *survey) memory(v *ir.Value) {
 		s.addIf(holds(v.Elem, isBool), fBoolMemory)
 	case ir.OpGEP:
 		s.addIf(isByteOffset(v), fByteOffset)
-		if !isByteOffset(v) && !isLocalArray(v.Args[0], v.Elem) && len(v.Args) > 2 {
+		if isStep(v) {
+			s.include(setOf(fDynamicIndex, fPointerStep))
+		}
+		if !isLocalArray(v.Args[0], v.Elem) && len(v.Args) > 2 {
 			s.include(typeFeatures(v.Elem).minus(setOf(fPointerMember)))
 			s.addIf(slices.ContainsFunc(v.Args[2:], func(index *ir.Value) bool { return !index.IsConst() }), fDynamicIndex)
 		}

@@ -37,7 +37,8 @@ var companions = [numFeatures][]feature{
 	fAggregateResult: {fIntoCall},
 	fLongArray:       {fZero},
 	fPrivate:         {fDynamicIndex},
-	fByval:           {fByvalWrite},
+	fByval:           {fByvalWrite, fAliasedArgs},
+	fPun:             {fPointerStep},
 }
 
 // swarm picks the features that one kernel may use. Leaving most out lets the rest meet often,

@@ -68,6 +68,17 @@ func (g *generator) on(f feature) bool { return g.features.has(f) }
 // maybe reports true in the given percentage of calls if f is on, and otherwise never.
 func (g *generator) maybe(f feature, percent int) bool { return g.on(f) && g.percent(percent) }
 
+// isFull reports whether the module is so large that it should only be finished. Effort alone does
+// not bound it, since one construct on a long array takes hundreds of instructions.
+func (g *generator) isFull() bool {
+	const enough = 400
+	n := 0
+	for _, f := range g.module.Funcs {
+		n += f.NumValues()
+	}
+	return n > enough
+}
+
 // build returns a kernel whose output buffers are not yet filled.
 func build(src source, allowed Features) Kernel {
 	g := &generator{dice: dice{src}, module: ir.NewModule(), pools: map[poolKind]bufferPool{}}

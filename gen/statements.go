@@ -39,7 +39,7 @@ func (b *body) statementPercent() int {
 
 // spend emits statements that use up the effort.
 func (b *body) spend(effort int) {
-	for effort > 0 {
+	for effort > 0 && !b.isFull() {
 		share := b.between(1, effort)
 		b.statement(share - 1)
 		effort -= share

@@ -35,7 +35,7 @@ func (b *body) recipesFor(r request, effort int, accepts func(ir.Op) bool) *reci
 		r = all(r.t)
 	}
 	m := &recipes{accepts: accepts}
-	if effort > 0 {
+	if effort > 0 && !b.isFull() {
 		b.addConstructs(m, r, effort-1)
 	}
 	if m.empty() {

@@ -135,3 +135,19 @@ func TestPick(t *testing.T) {
 		t.Errorf("without Intel's driver, the default is %s", got)
 	}
 }
+
+func TestAutoTakesTheEmulatorWhereThereIsNoGPU(t *testing.T) {
+	host := gpuhosttest.WithoutGPU(t)
+	t.Setenv("OCL_ICD_VENDORS", t.TempDir())
+	for _, file := range []string{"etc/hostname", "dev/dxg"} { // the second makes it WSL
+		gpuhosttest.Write(t, host, file, "")
+		d, err := open(t.Context(), Options{}, host)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if spec := d.Info().Spec; spec != "emu:bmg" {
+			t.Errorf("with %s, auto is %s", file, spec)
+		}
+		d.Close()
+	}
+}

@@ -4,6 +4,7 @@ package runner
 
 import (
 	"context"
+	"time"
 
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -29,6 +30,9 @@ type Program struct {
 	SPIRV   []byte
 	Options string // OpenCL build options, such as -cl-opt-disable
 	SIMD    int    // a forced SIMD width; 0 lets the compiler choose
+
+	// BuildTimeout limits the build, not counting time spent waiting for a core; 0 means a minute.
+	BuildTimeout time.Duration
 
 	// Fresh asks for a compiler process that has built nothing else, where the device has the choice.
 	Fresh bool

@@ -121,6 +121,7 @@ func (e *emulator) compile(ctx context.Context, program Program, job toolchain.J
 		return nil, &Failure{Kind: Unsupported, Message: fmt.Sprintf("%s has no SIMD width %d", e.target.Name, program.SIMD)}
 	}
 	job.SPIRV, job.Options, job.SIMD, job.Target = program.SPIRV, program.Options, program.SIMD, e.target.Name
+	job.Timeout = program.BuildTimeout
 	output, err := e.igc.Compile(ctx, job)
 	var failure *toolchain.Failure
 	if errors.As(err, &failure) {

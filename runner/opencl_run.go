@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,7 +48,7 @@ func (d *clDevice) Dump(ctx context.Context, program Program, dir string, everyP
 		return err
 	}
 	defer w.Close()
-	return buildFailure(w.Build(ctx, program.SPIRV, program.Options, d.buildTimeout))
+	return buildFailure(w.Build(ctx, program.SPIRV, program.Options, cmp.Or(program.BuildTimeout, d.buildTimeout)))
 }
 
 // admit refuses a program that needs what the device lacks.
@@ -88,7 +89,7 @@ func (d *clDevice) build(ctx context.Context, program Program) (*clWorker, error
 // buildIn builds the program in w. After an error w is no longer the caller's.
 func (d *clDevice) buildIn(ctx context.Context, w *clWorker, program Program) error {
 	w.builds++
-	err := buildFailure(w.Build(ctx, program.SPIRV, program.Options, d.buildTimeout))
+	err := buildFailure(w.Build(ctx, program.SPIRV, program.Options, cmp.Or(program.BuildTimeout, d.buildTimeout)))
 	if failure := (*Failure)(nil); errors.As(err, &failure) && (failure.Kind == CompilerError || failure.Kind == Unsupported) {
 		d.pool.put(w)
 	} else if err != nil {

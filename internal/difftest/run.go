@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/batch"
@@ -36,6 +37,22 @@ func (t *Tester) run(ctx context.Context, trials []*trial, batchSize int) error 
 		}
 	}
 	return nil
+}
+
+// How many times the usual limit a build gets. IGC loops for ever on some kernels, so a first try
+// is cut short; a timeout that is to count must outlast a second, longer try.
+const (
+	dumpPatience    = 5
+	batchPatience   = 3
+	verdictPatience = 20
+)
+
+// buildTimeout returns a limit that is some twenty times what IGC takes for a module of this size.
+func (t *Tester) buildTimeout(program runner.Program, patience int) time.Duration {
+	if t.Device.Info().IGC == nil {
+		return 0
+	}
+	return time.Duration(max(patience, 1)) * (600*time.Millisecond + time.Duration(len(program.SPIRV))*30*time.Microsecond)
 }
 
 // isolate halves a batch that failed to build until each culprit has been built alone.
@@ -77,7 +94,7 @@ func (t *Tester) attempt(ctx context.Context, trials []*trial) (built bool, err 
 	var results []runner.Result
 	program, err := t.programOf(ctx, module, trials[0])
 	if err == nil {
-		program.Fresh = trials[0].fresh
+		program.Fresh, program.BuildTimeout = trials[0].fresh, t.buildTimeout(program, trials[0].patience)
 		results, err = t.Device.Run(ctx, program, runnable)
 	}
 	if ctx.Err() != nil {
@@ -152,9 +169,15 @@ func sideOf(failure *runner.Failure) finding.Side {
 // went wrong on a real device. One that comes out differently is flaky.
 func (t *Tester) repeatIfDoubtful(ctx context.Context, tr *trial) error {
 	first := tr.side
-	doubtful := first.Outcome == finding.Timeout && !first.Built || first.Message == translatorHang ||
-		first.WrongCode() && !t.Device.Info().Emulated
-	if !doubtful {
+	if first.Outcome == finding.Timeout && !first.Built && tr.patience < tr.maxPatience {
+		tr.patience = tr.maxPatience
+		t.recompiled.Add(1)
+		if _, err := t.attempt(ctx, []*trial{tr}); err != nil {
+			return err
+		}
+		first = tr.side // a build that ends after all was only slow
+	}
+	if doubtful := first.Message == translatorHang || first.WrongCode() && !t.Device.Info().Emulated; !doubtful {
 		return nil
 	}
 	t.recompiled.Add(1)

@@ -94,7 +94,7 @@ func (t *Tester) Check(ctx context.Context, c *kernel.Case) (finding.Result, err
 // CheckSPIRV is Check for a case that was read from SPIR-V: with flatten off, the device gets those bytes.
 func (t *Tester) CheckSPIRV(ctx context.Context, c *kernel.Case, module []byte) (finding.Result, error) {
 	off := newTrial(c)
-	off.spirv, off.fresh = module, true
+	off.spirv, off.fresh, off.maxPatience = module, true, verdictPatience
 	results, err := t.check(ctx, []*trial{off}, 1)
 	if err != nil {
 		return finding.Result{}, err
@@ -105,10 +105,15 @@ func (t *Tester) CheckSPIRV(ctx context.Context, c *kernel.Case, module []byte) 
 // CheckAll tests many cases in batches. Neighbours in a module can change each other's code, so
 // confirm a failure with Check before reporting it.
 func (t *Tester) CheckAll(ctx context.Context, cases []*kernel.Case) ([]finding.Result, error) {
-	return t.check(ctx, newTrials(cases), t.batchSize())
+	trials := newTrials(cases)
+	for _, tr := range trials {
+		tr.maxPatience = batchPatience
+	}
+	return t.check(ctx, trials, t.batchSize())
 }
 
-// RunSide builds and runs the cases as they are, in batches.
+// RunSide builds and runs the cases as they are, in batches. It gives up on a slow build early, so
+// its timeouts guide a search and prove nothing.
 func (t *Tester) RunSide(ctx context.Context, cases []*kernel.Case) ([]finding.Side, error) {
 	return t.runSide(ctx, cases, t.batchSize())
 }
@@ -120,7 +125,9 @@ func (t *Tester) RunAlone(ctx context.Context, cases ...*kernel.Case) ([]finding
 
 // Program translates one case. A failure of the translator is its error.
 func (t *Tester) Program(ctx context.Context, c *kernel.Case) (runner.Program, error) {
-	return t.translate(ctx, c.Module, c.Build)
+	program, err := t.translate(ctx, c.Module, c.Build)
+	program.BuildTimeout = t.buildTimeout(program, dumpPatience)
+	return program, err
 }
 
 func (t *Tester) batchSize() int {
@@ -190,7 +197,7 @@ func (t *Tester) onSide(off *trial, flattened Rewritten) *trial {
 			return &trial{side: unsupported(fmt.Errorf("the pass does not keep the meaning: %w", err))}
 		}
 	}
-	return &trial{c: flattened.Case, fresh: off.fresh, want: off.want, unjudgeable: off.unjudgeable}
+	return &trial{c: flattened.Case, fresh: off.fresh, maxPatience: off.maxPatience, want: off.want, unjudgeable: off.unjudgeable}
 }
 
 // A trial is one side of one case on its way to an outcome.
@@ -199,6 +206,8 @@ type trial struct {
 	spirv []byte // if set, what the device gets in place of c's translation
 	fresh bool   // rule out that earlier compiles in the same process play a part
 	want  *oracle.Result
+
+	patience, maxPatience int // for the build: now, and on a second try
 
 	// unjudgeable says why the oracle gave no result. Such a case is built, which may show a
 	// crash, but never run: undefined behaviour could hang a GPU.

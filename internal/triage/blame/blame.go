@@ -28,23 +28,31 @@ const (
 // Find places the fault in c, which is the case as it was compiled, given how it failed.
 // A fault that cannot be placed is no error: its stage is StageUnknown, and its evidence says why.
 func Find(ctx context.Context, tester *difftest.Tester, c *kernel.Case, side finding.Side) (finding.Blame, error) {
+	return find(ctx, tester, c, nil, side)
+}
+
+// find is Find for a case that may have come as SPIR-V, which is then what is built.
+func find(ctx context.Context, tester *difftest.Tester, c *kernel.Case, module []byte, side finding.Side) (finding.Blame, error) {
 	if !side.Outcome.Fails() {
 		return finding.Blame{}, fmt.Errorf("nothing to blame: the outcome is %q", side.Outcome)
 	}
 	if side.Outcome.InTranslation() {
 		blame := blameTranslation(ctx, tester.Translator, c, side)
+		if module != nil {
+			blame.Component, blame.After = finding.Translator, "" // whichever one made the module
+		}
 		return blame, ctx.Err()
 	}
-	in, err := newInquiry(ctx, tester, c, side)
+	in, err := newInquiry(ctx, tester, c, module, side)
 	if err != nil {
 		return finding.Blame{}, err
 	}
 	defer in.close()
-	find := in.blameBuild
+	search := in.blameBuild
 	if side.WrongCode() {
-		find = in.blameWrongCode
+		search = in.blameWrongCode
 	}
-	blame, err := find(ctx)
+	blame, err := search(ctx)
 	if ctx.Err() != nil {
 		return finding.Blame{}, ctx.Err()
 	}
@@ -62,10 +70,13 @@ type inquiry struct {
 	judge   *judge // for wrong code
 }
 
-func newInquiry(ctx context.Context, tester *difftest.Tester, c *kernel.Case, side finding.Side) (*inquiry, error) {
-	program, err := tester.Program(ctx, c)
-	if err != nil {
-		return nil, fmt.Errorf("translating the case again: %w", err)
+func newInquiry(ctx context.Context, tester *difftest.Tester, c *kernel.Case, module []byte, side finding.Side) (*inquiry, error) {
+	program := runner.Program{SPIRV: module, Options: c.Build.Options, SIMD: c.Build.SIMD}
+	if module == nil {
+		var err error
+		if program, err = tester.Program(ctx, c); err != nil {
+			return nil, fmt.Errorf("translating the case again: %w", err)
+		}
 	}
 	dir, err := toolchain.TempDir("blame")
 	if err != nil {

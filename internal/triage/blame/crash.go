@@ -126,7 +126,7 @@ func (in *inquiry) noteInvalidInput(ctx context.Context, blame *finding.Blame, b
 	if complaint == "" {
 		return
 	}
-	if blame.Origin, blame.After = Reader, text; first > 0 {
+	if blame.Origin = Reader; first > 0 {
 		blame.Origin = before[first-1].Pass
 	}
 	blame.Evidence += fmt.Sprintf("; the IR has been invalid since %s (%s)", blame.Origin, complaint)

@@ -51,7 +51,7 @@ func sweep(t *testing.T, wanted func(finding.Outcome) bool, visit func(t *testin
 				continue
 			}
 			found++
-			in, err := newInquiry(t.Context(), tester, generated.Case, sides[0])
+			in, err := newInquiry(t.Context(), tester, generated.Case, nil, sides[0])
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/casefile"
+	"github.com/igcfuzz/igcfuzz/internal/triage/blame"
+	"github.com/igcfuzz/igcfuzz/reports"
+)
+
+// A blameLine is what `blame --json` prints.
+type blameLine struct {
+	checkLine
+	Blame *blameWithIR `json:"blame,omitempty"`
+	// BlameOn is set where flatten turns one failure into another.
+	BlameOn *blameWithIR `json:"blame_on,omitempty"`
+}
+
+type blameWithIR struct {
+	blame.Side
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+}
+
+type blameFlags struct {
+	device testerFlags
+	input  caseFlags
+	out    string
+}
+
+func newBlameCommand() *cobra.Command {
+	var f blameFlags
+	cmd := &cobra.Command{
+		Use:   "blame FILE",
+		Short: "Name the compiler pass that breaks a kernel",
+		Long: `Name the compiler pass that breaks a kernel, and show the IR before and after it.
+
+For wrong code, IGC's dumps are run one by one and compared with the oracle. For a crash, the last
+dump names the pass that was running.`,
+		Example: `  igcfuzz blame repro.ll
+  igcfuzz blame --device emu:tgllp --out evidence repro.ll`,
+		Args: cobra.ExactArgs(1),
+	}
+	f.device.register(cmd)
+	f.input.register(cmd)
+	cmd.Flags().StringVarP(&f.out, "out", "o", "", "a `directory` for the whole code before and after the guilty pass")
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		result, sides, err := f.run(cmd, args[0])
+		if err != nil {
+			return err
+		}
+		line := checkLine{File: args[0], Result: &result}
+		if err := errors.Join(printBlame(cmd, line, sides, *asJSON), f.save(sides)); err != nil {
+			return err
+		}
+		if line.status() == exitUnable && len(sides) == 0 {
+			return exitUnable
+		}
+		return nil
+	}
+	return cmd
+}
+
+func (f *blameFlags) run(cmd *cobra.Command, path string) (finding.Result, []blame.Side, error) {
+	file, err := f.input.load(cmd, path)
+	if unjudgeable, ok := errors.AsType[*casefile.UnjudgeableError](err); ok {
+		return unjudgeable.Result(), nil, nil
+	}
+	if err != nil {
+		return finding.Result{}, nil, err
+	}
+	tester, err := f.device.open(cmd)
+	if err != nil {
+		return finding.Result{}, nil, err
+	}
+	defer tester.Close()
+	return blame.Check(cmd.Context(), tester, file.Case, file.SPIRV)
+}
+
+func printBlame(cmd *cobra.Command, line checkLine, sides []blame.Side, asJSON bool) error {
+	if asJSON {
+		var blames [2]*blameWithIR
+		for i, side := range sides {
+			blames[i] = &blameWithIR{side, side.Before, side.After}
+		}
+		return printJSON(cmd, blameLine{line, blames[0], blames[1]})
+	}
+	err := line.print(cmd, false)
+	for _, side := range sides {
+		err = errors.Join(err, reports.WriteBlame(cmd.OutOrStdout(), "flatten "+side.Flatten, side.Blame))
+	}
+	return err
+}
+
+// save writes the code around the first blame.
+func (f *blameFlags) save(sides []blame.Side) error {
+	if f.out == "" || len(sides) == 0 {
+		return nil
+	}
+	err := os.MkdirAll(f.out, 0o777)
+	for name, text := range sides[0].Files() {
+		if err == nil {
+			err = os.WriteFile(filepath.Join(f.out, name), []byte(text), 0o666)
+		}
+	}
+	return err
+}

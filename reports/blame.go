@@ -1,0 +1,30 @@
+package reports
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+)
+
+// WriteBlame prints where one side of a test goes wrong. Where a pass changed the IR, it shows how.
+func WriteBlame(w io.Writer, label string, blame finding.Blame) error {
+	var text strings.Builder
+	standing := "confirmed"
+	if !blame.Confirmed {
+		standing = "unconfirmed"
+	}
+	fmt.Fprintf(&text, "\nblame, %s: %s (%s, %s)\n", label, blame.Pass, blame.Component, standing)
+	if len(blame.Passes) > 0 {
+		fmt.Fprintf(&text, "  one of: %s\n", strings.Join(blame.Passes, ", "))
+	}
+	fmt.Fprintf(&text, "  %s\n", blame.Evidence)
+	inPasses := blame.Stage == finding.StagePass || blame.Stage == finding.StageRange
+	if inPasses && blame.Before != "" && blame.After != "" {
+		text.WriteString("\n" + udiff.Unified("before", "after", blame.Before, blame.After))
+	}
+	return writeText(w, text.String())
+}

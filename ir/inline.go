@@ -14,7 +14,7 @@ import (
 func Inline(call *Value) *Value {
 	head, f := call.Block, call.Block.Func
 	body := *call.Callee
-	(&cloner{}).body(&body)
+	new(cloner).body(&body)
 	for i, param := range body.Params {
 		body.ReplaceUses(param, passArgument(call, i, param))
 	}

@@ -110,13 +110,15 @@ func TestLayoutAgreesWithLLVM(t *testing.T) {
 // Mutants swap words of valid modules. Those that still verify probe the edge of what Verify accepts.
 func TestLLVMAcceptsWhateverVerifies(t *testing.T) {
 	word := regexp.MustCompile(`[%@!#]?[-\w.]+`)
+	unchecked := regexp.MustCompile(`"[-\w]+"="[^"]*"|!tbaa !\d+`) // Verify looks inside neither these nor metadata
 	texts, random := samples(t), rand.New(rand.NewPCG(1, 2))
 	var sources []string
 	var places [][][]int
 	for _, name := range []string{"syntax.ll", "julia.ll", "clang-O2.ll"} {
 		text := parseValid(t, texts[name]).String()
 		text = text[strings.Index(text, "\n\n"):] // what the target lines say is package kernel's concern
-		code, _, _ := strings.Cut(text, "\n!")    // Verify does not look inside metadata
+		code, _, _ := strings.Cut(text, "\n!")
+		code = unchecked.ReplaceAllStringFunc(code, func(s string) string { return strings.Repeat(" ", len(s)) })
 		sources, places = append(sources, text), append(places, word.FindAllStringIndex(code, -1))
 	}
 	for tried := 0; tried < *mutants; {

@@ -24,6 +24,7 @@ func isNameByte(c byte) bool {
 
 func quoteString(text string) string {
 	var b strings.Builder
+	b.Grow(len(text) + 2)
 	b.WriteByte('"')
 	for _, c := range []byte(text) {
 		if c < ' ' || c > '~' || c == '"' || c == '\\' {

@@ -9,9 +9,11 @@ import (
 
 // Verify returns the first reason it finds why m is not valid LLVM IR, or nil. It checks types,
 // dominance, phi edges, calls, attributes, the common intrinsics and the metadata whose form depends
-// on its instruction. It does not look inside other metadata, such as !tbaa. It copes with whatever a faulty rewrite leaves behind, such as nil operands
-// and uses of removed instructions, blocks and symbols. A value in a register may have at most 2^16
-// members in all.
+// on its instruction. It does not look inside string attributes or other metadata, such as !tbaa.
+// A value in a register may have at most 2^16 members in all.
+//
+// It copes with whatever a faulty rewrite leaves behind, such as nil operands and uses of removed
+// instructions, blocks and symbols.
 func Verify(m *Module) error {
 	c := &verifier{symbols: make(map[string]any, len(m.Funcs)+len(m.Globals))}
 	if slices.Contains(m.Globals, nil) || slices.Contains(m.Funcs, nil) {

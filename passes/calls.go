@@ -64,14 +64,26 @@ func (in *inliner) visit(f *ir.Func) {
 			continue
 		}
 		callee := call.Callee
-		if in.visit(callee); !in.callFree[callee] || callee.NumValues() > in.budget {
+		if in.visit(callee); !in.callFree[callee] || inlinedSize(callee) > in.budget {
 			callFree = false // recursive, or too large
 			continue
 		}
-		in.inlined[callee], in.budget = true, in.budget-callee.NumValues()
+		in.inlined[callee], in.budget = true, in.budget-inlinedSize(callee)
 		inline(call)
 	}
 	in.callFree[f] = callFree
+}
+
+// inlinedSize bounds the instructions that one inlined call of f adds.
+func inlinedSize(f *ir.Func) int {
+	const perCopiedByte = 4
+	size := f.NumValues()
+	for _, param := range f.Params {
+		if byval, ok := param.Attrs.Find("byval"); ok {
+			size += perCopiedByte * byval.Type.Size()
+		}
+	}
+	return size
 }
 
 func inline(call *ir.Value) {

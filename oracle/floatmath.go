@@ -52,12 +52,28 @@ var (
 	floatMax = binaryFunc(ignoringNaN(math.Max), unordered)
 )
 
+func sign(x [3]float64) float64 {
+	if x[0] == 0 {
+		return x[0]
+	}
+	return math.Copysign(1, x[0])
+}
+
+func step(edge, x float64) float64 {
+	if x < edge {
+		return 0
+	}
+	return 1
+}
+
 // floatFuncs has the names of both LLVM and OpenCL C.
 var floatFuncs = map[string]floatFunc{
 	"fabs": unary(math.Abs), "floor": unary(math.Floor), "ceil": unary(math.Ceil), "trunc": unary(math.Trunc),
 	"round": unary(math.Round), "rint": unary(math.RoundToEven),
 	"nearbyint": unary(math.RoundToEven), "roundeven": unary(math.RoundToEven),
 	"copysign": binaryFunc(math.Copysign, func(x [3]float64) bool { return math.IsNaN(x[1]) }),
+	"sign":     {"r", sign, func(x [3]float64) bool { return math.IsNaN(x[0]) }},
+	"step":     binaryFunc(step, nil),
 	"fmod":     binaryFunc(math.Mod, nil),
 	"fmin":     floatMin, "minnum": floatMin, "minimum": floatMin, "minimumnum": floatMin,
 	"fmax": floatMax, "maxnum": floatMax, "maximum": floatMax, "maximumnum": floatMax,
@@ -91,6 +107,8 @@ func floatBuiltin(name string, call *ir.Value) builtin {
 		return when(takes(call, "rrr"), lanewise(func(m *machine, in *inst, x [3]cell) cell {
 			return m.multiplyAdd(in.flags, in.width, name == "fma", x[0], x[1], x[2])
 		}))
+	case "ldexp":
+		return when((takes(call, "ri") || takes(call, "rn")) && isNarrowInt(call.Args[1].Type), lanewise(scale))
 	case "sqrt":
 		return when(takes(call, "r"), lanewise(squareRoot))
 	}
@@ -114,6 +132,25 @@ func squareRoot(m *machine, in *inst, x [3]cell) cell {
 		return unknownCell(in.width, open|taintFloat)
 	}
 	return m.roundedResult(in.flags, in.width, math.Sqrt(values[0]))
+}
+
+func scale(m *machine, in *inst, x [3]cell) cell {
+	const beyondAnyRange = 4096
+	values, open := m.floatOperands(in.flags, in.width, x[0])
+	if open != 0 || x[1].unknown != 0 {
+		return unknownCell(in.width, open|x[1].taint)
+	}
+	exponent := min(max(signExtend(x[1].bits, widthOf(in.v.Args[1].Type)), -beyondAnyRange), beyondAnyRange)
+	scaled := math.Ldexp(values[0], int(exponent))
+	if values[0] != 0 && math.Abs(scaled) < leastNormal(in.width) {
+		return unspecifiedFloat(in.width)
+	}
+	// A compiler may make this a product, which is inexact only if it overflows.
+	result := m.roundedResult(in.flags, in.width, scaled)
+	if classesOf(result, in.width)&classInf != 0 {
+		result.taint |= taintProduct
+	}
+	return inheritProduct(result, in.width, x[0])
 }
 
 func approximate(m *machine, in *inst, result []cell) {

@@ -24,11 +24,12 @@ func findOpenCL(name, params string, call *ir.Value) builtin {
 	if test := floatTest(name, call); test != nil {
 		return test
 	}
-	switch strings.TrimRight(name, digits) {
-	case "vload", "vloadn":
-		return when((takes(call, "ip") || takes(call, "ipi")) && call.Type.Kind == ir.KindVector, vectorLoad)
-	case "vstore", "vstoren":
-		return when(len(call.Args) == 3 && call.Args[0].Type.Kind == ir.KindVector && takes(&ir.Value{Args: call.Args[1:]}, "ip"), vectorStore)
+	if strings.HasPrefix(name, "vload") || strings.HasPrefix(name, "vstore") {
+		return transferBuiltin(name, call)
+	}
+	switch name {
+	case "shuffle", "shuffle2":
+		return shuffleBuiltin(call)
 	case "mem_fence", "read_mem_fence", "write_mem_fence", "atomic_work_item_fence", "__spirv_MemoryBarrier", "prefetch":
 		// Without atomics, a fence orders nothing between work-items.
 		return when(call.Type.Kind == ir.KindVoid, doNothing)
@@ -154,22 +155,22 @@ func (m *machine) anyOrAll(in *inst, all bool) cell {
 	return m.resizeInt(ir.OpZExt, 0, 1, widthOf(in.v.Type), total)
 }
 
-// vectorAddress returns where vloadn or vstoren finds a vector. These pack 3-vectors tightly and
-// need only their lanes' alignment.
-func (m *machine) vectorAddress(in *inst, t *ir.Type, offsetArg int) (p cell, space int) {
-	p = m.arg(in, offsetArg+1)[0]
-	p.bits += m.known(m.arg(in, offsetArg)[0], "the offset") * uint64(t.StoreSize())
-	return p, in.v.Args[offsetArg+1].Type.Space
-}
-
-func vectorLoad(m *machine, in *inst, result []cell) {
-	t := in.v.Type
-	p, space := m.vectorAddress(in, t, 0)
-	m.decode(result, t, m.read(p, space, t.StoreSize(), t.Elem.Align(), t))
-}
-
-func vectorStore(m *machine, in *inst, _ []cell) {
-	t := in.v.Args[0].Type
-	p, space := m.vectorAddress(in, t, 1)
-	m.encode(m.write(p, space, t.StoreSize(), t.Elem.Align(), m.storedTypeIndex(t.Elem)), t, m.arg(in, 0))
+// shuffleBuiltin returns shuffle or shuffle2, whose last argument picks lanes by its low bits.
+func shuffleBuiltin(call *ir.Value) builtin {
+	sources := len(call.Args) - 1
+	if sources < 1 || sources > 2 {
+		return nil
+	}
+	from, picks := call.Args[0].Type, call.Args[sources].Type
+	if from.Kind != ir.KindVector || from.Len&(from.Len-1) != 0 || !from.Elem.Equal(call.Type.Scalar()) ||
+		!from.Equal(call.Args[sources-1].Type) || !isNarrowInt(picks) || picks.NumScalars() != call.Type.NumScalars() {
+		return nil
+	}
+	return func(m *machine, in *inst, result []cell) {
+		for i, pick := range m.arg(in, sources) {
+			pick = m.intBinary(ir.OpAnd, 0, widthOf(picks), pick, cell{bits: uint64(sources*from.Len-1) & mask(widthOf(picks))})
+			lane := int(m.known(pick, "the lane index"))
+			result[i] = m.arg(in, lane/from.Len)[lane%from.Len]
+		}
+	}
 }

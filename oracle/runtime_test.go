@@ -42,13 +42,15 @@ func (s *sheet) addBuiltin() {
 	case 1, 2:
 		closed(n, 2, "min max abs_diff add_sat sub_sat hadd rhadd mul_hi rotate")
 	case 3:
-		closed(n, 3, "clamp mad_hi mad_sat bitselect select")
+		closed(n, 3, "clamp mad_hi bitselect select")
+		closed(clTypes[s.IntN(6)], 3, "mad_sat") // on some longs, Intel's runtime wraps
 	case 4:
 		closed(clTypes[4+s.IntN(2)], 3, "mad24")
 	case 5:
-		closed(f, 1, "fabs floor ceil trunc round rint")
+		closed(f, 1, "fabs floor ceil trunc round rint sign")
 	case 6:
-		closed(f, 2, "fmin fmax copysign fmod min max")
+		closed(f, 2, "fmin fmax copysign fmod min max step")
+		call(f.Type, "ldexp", f.code+"i", f.Type, ir.I32)
 		closed(f, 3, "fma mad clamp")
 	case 7:
 		call(n.Type, "convert_"+n.name+"_sat", from.code, from.Type)
@@ -62,6 +64,8 @@ func (s *sheet) addBuiltin() {
 	default:
 		ints, floats := ir.Vector(4, ir.I32), ir.Vector(4, ir.Float)
 		call(ints, "select", "Dv4_iS_S_", ints, ints, ints)
+		call(ints, "shuffle", "Dv4_iDv4_j", ints, ints)
+		call(ints, "shuffle2", "Dv4_iS_Dv4_j", ints, ints, ints)
 		call(ints, "isless", "Dv4_fS_", floats, floats)
 		call(ir.I32, s.pick("any all"), "Dv4_i", ints)
 	}

@@ -1,0 +1,74 @@
+package oracle
+
+import (
+	"strings"
+
+	"github.com/igcfuzz/igcfuzz/ir"
+)
+
+// A transfer is vloadn, vstoren, or one of their forms that keep floats in memory as halves. They
+// pack 3-vectors tightly and need only the alignment of a lane.
+type transfer struct {
+	value, stored *ir.Type
+	rounding      rounding
+}
+
+func transferBuiltin(name string, call *ir.Value) builtin {
+	var t transfer
+	if i := strings.LastIndex(name, "_rt"); i >= 0 {
+		mode, ok := roundingSuffixes[name[i+1:]]
+		if !ok {
+			return nil
+		}
+		name, t.rounding = name[:i], mode
+	}
+	name, halves := strings.CutSuffix(strings.TrimRight(name, digits+"n"), "_half")
+	switch {
+	case name == "vload" && (takes(call, "ip") || takes(call, "ipi")):
+		t.value = call.Type
+	case name == "vstore" && len(call.Args) == 3 && takes(&ir.Value{Args: call.Args[1:]}, "ip"):
+		t.value = call.Args[0].Type
+	default:
+		return nil
+	}
+	switch {
+	case halves && isFloat(t.value):
+		t.stored = ir.Vector(t.value.NumScalars(), ir.Half)
+	case !halves && t.value.Kind == ir.KindVector:
+		t.stored = t.value
+	default:
+		return nil
+	}
+	if name == "vload" {
+		return t.load
+	}
+	return t.store
+}
+
+func (t transfer) address(m *machine, in *inst, offsetArg int) (p cell, space int) {
+	p = m.arg(in, offsetArg+1)[0]
+	p.bits += m.known(m.arg(in, offsetArg)[0], "the offset") * uint64(t.stored.StoreSize())
+	return p, in.v.Args[offsetArg+1].Type.Space
+}
+
+func (t transfer) convert(m *machine, lanes []cell, from, to *ir.Type) {
+	if t.value == t.stored {
+		return
+	}
+	for i, lane := range lanes {
+		lanes[i] = m.floatToFloat(0, t.rounding, widthOf(from), widthOf(to), lane)
+	}
+}
+
+func (t transfer) load(m *machine, in *inst, result []cell) {
+	p, space := t.address(m, in, 0)
+	m.decode(result, t.stored, m.read(p, space, t.stored.StoreSize(), t.stored.Elem.Align(), t.stored))
+	t.convert(m, result, t.stored, t.value)
+}
+
+func (t transfer) store(m *machine, in *inst, _ []cell) {
+	p, space := t.address(m, in, 1)
+	lanes := m.arg(in, 0) // the call's own copy
+	t.convert(m, lanes, t.value, t.stored)
+	m.encode(m.write(p, space, t.stored.StoreSize(), t.stored.Elem.Align(), m.storedTypeIndex(t.stored.Elem)), t.stored, lanes)
+}

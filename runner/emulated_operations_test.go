@@ -212,7 +212,7 @@ func operationCase(t *testing.T, s scalar, seed uint64) *kernel.Case {
 }
 
 func TestEmulatedOperationsMatchTheOracle(t *testing.T) {
-	forEachEmulator(t, func(t *testing.T, e *emulatorUnderTest) {
+	forEachEmulator(t, *everyTarget, func(t *testing.T, e *emulatorUnderTest) {
 		var cases []*kernel.Case
 		var names []string
 		for _, s := range append(integers[:len(integers):len(integers)], floats...) {

@@ -1,0 +1,111 @@
+package emu_test
+
+import (
+	"regexp"
+	"testing"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/gen"
+	"github.com/igcfuzz/igcfuzz/internal/batch"
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/spirv"
+	"github.com/igcfuzz/igcfuzz/internal/testcases"
+	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/oracle"
+	"github.com/igcfuzz/igcfuzz/runner"
+	"github.com/igcfuzz/igcfuzz/runner/internal/emu"
+	"github.com/igcfuzz/igcfuzz/runner/internal/zebin"
+)
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// compile returns what the current IGC makes of the cases for bmg.
+func compile(t testing.TB, cases ...*kernel.Case) ([]byte, []kernel.Launch) {
+	t.Helper()
+	translator, err := spirv.NewTranslator("khronos", "")
+	check(t, err)
+	linked, launches := batch.Link(cases)
+	module, err := translator.Translate(t.Context(), []byte(linked.String()), cases[0].Build)
+	check(t, err)
+	output, err := tooltest.IGC(t, "current").Compile(t.Context(), toolchain.Job{SPIRV: module, Target: "bmg"})
+	check(t, err)
+	return output, launches
+}
+
+func load(t testing.TB, output []byte, launches []kernel.Launch) (kernels []*emu.Kernel) {
+	t.Helper()
+	target, _ := emu.FindTarget("bmg")
+	binary, err := zebin.Parse(output)
+	check(t, err)
+	for _, launch := range launches {
+		k, err := target.Link(binary, launch.Kernel)
+		check(t, err)
+		kernels = append(kernels, k)
+	}
+	check(t, target.Disassemble(t.Context(), tooltest.Tool(t, "iga64"), kernels))
+	return kernels
+}
+
+func TestRemovingAnyStoreIsAMismatch(t *testing.T) {
+	c, err := kernel.Parse("control.ll", testcases.Source("control_deep_first"))
+	check(t, err)
+	check(t, oracle.Complete(c, oracle.Plan{}))
+	want, err := oracle.Fill(c)
+	check(t, err)
+	output, launches := compile(t, c)
+	k := load(t, output, launches)[0]
+	outcome := func(listing string) finding.Outcome {
+		k.Listings[0] = listing
+		got, err := k.Run(t.Context(), &c.Launch, emu.DefaultMaxSteps)
+		check(t, err)
+		return difftest.Compare(&c.Launch, want, runner.Result{Buffers: got.Buffers}).Outcome
+	}
+
+	whole := k.Listings[0]
+	stores := regexp.MustCompile(`.*store\.ugm.*`).FindAllStringIndex(whole, -1)
+	if got := outcome(whole); got != finding.OK || len(stores) == 0 {
+		t.Fatalf("the listing has %d stores and is %s as it stands:\n%s", len(stores), got, whole)
+	}
+	for _, at := range stores {
+		if got := outcome(whole[:at[0]] + whole[at[1]:]); got != finding.Mismatch {
+			t.Errorf("without %s the outcome is %s", whole[at[0]:at[1]], got)
+		}
+	}
+}
+
+// BenchmarkBatch measures all that follows the compile, for generated kernels.
+func BenchmarkBatch(b *testing.B) {
+	features, err := gen.ParseFeatures("-aggregate-result,-aggregate-select,-pointer-member,-shared-case,-pipeline", gen.DefaultFeatures())
+	check(b, err)
+	var cases []*kernel.Case
+	for seed := range uint64(difftest.DefaultBatchSize) {
+		k, err := gen.Generate(seed, features)
+		check(b, err)
+		cases = append(cases, k.Case)
+	}
+	output, launches := compile(b, cases...)
+	kernels := load(b, output, launches)
+	for name, stage := range map[string]func(){
+		"load": func() { load(b, output, launches) },
+		"run": func() {
+			for i, k := range kernels {
+				_, err := k.Run(b.Context(), &launches[i], emu.DefaultMaxSteps)
+				check(b, err)
+			}
+		},
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				stage()
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*len(cases)), "µs/kernel")
+		})
+	}
+}

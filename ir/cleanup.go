@@ -45,8 +45,10 @@ func (f *Func) RemoveDeadCode() {
 			mark(v)
 		}
 	}
-	for i := 0; i < len(work); i++ { // marking adds work
-		for _, arg := range work[i].Args {
+	for len(work) > 0 {
+		v := work[0]
+		work = work[1:]
+		for _, arg := range v.Args {
 			mark(arg)
 		}
 	}

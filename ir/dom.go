@@ -83,10 +83,10 @@ func (d *DomTree) Dominates(a, b *Block) bool {
 // Available reports whether def may be an operand of an instruction that stands where user does.
 // For a phi's operand, ask about the terminator of the block that the edge comes from.
 func (d *DomTree) Available(def, user *Value) bool {
-	switch {
-	case def.Block == nil:
+	switch def.Block {
+	case nil:
 		return true
-	case def.Block == user.Block:
+	case user.Block:
 		return slices.Index(def.Block.Values, def) < slices.Index(def.Block.Values, user)
 	}
 	return d.Dominates(def.Block, user.Block)

@@ -401,7 +401,7 @@ func (p *printer) moduleMetadata() {
 		p.write(" = ")
 		p.tuple(named.Nodes)
 	}
-	for i := 0; i < len(p.nodes); i++ { // writing a node may add others
+	for i := 0; i < len(p.nodes); i++ { //nolint:intrange // writing a node may add others
 		p.write("!", strconv.Itoa(i), " = ")
 		if p.nodes[i].Distinct {
 			p.write("distinct ")

@@ -32,7 +32,7 @@ func (c *Case) Func() *ir.Func { return c.Module.Func(c.Kernel) }
 // Clone returns a copy that can be changed without changing c.
 func (c *Case) Clone() *Case {
 	clone := c.WithModule(c.Module.Clone())
-	clone.Launch = c.Launch.clone()
+	clone.Launch = c.cloneLaunch()
 	clone.Notes = slices.Clone(c.Notes)
 	return clone
 }
@@ -44,7 +44,7 @@ func (c *Case) WithModule(m *ir.Module) *Case {
 	return &twin
 }
 
-func (l *Launch) clone() Launch {
+func (l *Launch) cloneLaunch() Launch {
 	twin := *l
 	twin.Args, twin.Buffers = slices.Clone(l.Args), slices.Clone(l.Buffers)
 	for i, arg := range l.Args {

@@ -53,7 +53,8 @@ conda_env() (
   [[ $(cat "$dir/.complete" 2>/dev/null) != "$*" ]] || return 0
   echo "setup: installing $* in $dir" >&2
   rm -rf "$dir"
-  "$conda" create --quiet --yes --prefix "$dir" --override-channels --channel conda-forge "$@" >&2
+  "$conda" create --quiet --yes --prefix "$dir" --override-channels --channel conda-forge "$@" >&2 ||
+    fail "$conda could not install $* from conda-forge"
   echo "$*" >"$dir/.complete"
 )
 

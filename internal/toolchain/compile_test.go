@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"bytes"
+	"flag"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/gen"
 	"github.com/igcfuzz/igcfuzz/internal/testcases"
 )
 
@@ -67,6 +69,29 @@ func TestWorkersAgreeWithTheCommand(t *testing.T) {
 			t.Errorf("%s: want one worker that has made the last two compiles, got %d workers", spec, len(idle))
 		}
 	}
+}
+
+var kernels = flag.Int("kernels", 4, "how many generated kernels to compile both in a worker and by the command")
+
+func TestWorkersAgreeOnGeneratedKernels(t *testing.T) {
+	igc := mustIGC(t, Default)
+	served := 0
+	for seed := range uint64(*kernels) {
+		k, err := gen.Generate(seed, gen.DefaultFeatures())
+		if err != nil {
+			t.Fatal(err)
+		}
+		job := Job{SPIRV: translate(t, []byte(k.Case.Module.String())), Target: "bmg"}
+		got := igc.compileInWorker(t.Context(), job)
+		want, err := igc.compileByCommand(t.Context(), job)
+		if !bytes.Equal(got, want) {
+			t.Errorf("seed %d: the worker made %d bytes; the command %d, with error %v", seed, len(got), len(want), err)
+		}
+		if got != nil {
+			served++
+		}
+	}
+	t.Logf("%d of %d kernels compiled", served, *kernels)
 }
 
 func TestDeadWorkerBlamesNoModule(t *testing.T) {

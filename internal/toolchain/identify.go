@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/google/renameio/v2"
@@ -140,8 +141,11 @@ func IdentifyLibrary(ctx context.Context, library string) (id Identity, err erro
 	if id, err = readIdentity(library); err != nil {
 		return id, err
 	}
+	installed, _ := installedToolchains() // only a second source of the version and the packager
 	if p, ok := hostPackageOf(ctx, library); ok {
 		id.Version, id.Packager = p.igcVersion(), p.packager()
+	} else if i := slices.IndexFunc(installed, func(t Installed) bool { return t.LibraryHash == id.LibraryHash }); i >= 0 {
+		id = installed[i].Identity
 	}
 	if noCache == nil && ctx.Err() == nil && os.MkdirAll(filepath.Dir(file), 0o755) == nil {
 		data, _ := json.Marshal(entry{1, stamp, id})

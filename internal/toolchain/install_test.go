@@ -159,7 +159,7 @@ func TestBuildTreeBorrowsOcloc(t *testing.T) {
 		t.Fatal(err)
 	}
 	igc := mustIGC(t, tree)
-	if igc.Library != library || igc.LibraryHash != current.LibraryHash || igc.Version != current.Version {
+	if igc.Library != library || igc.Identity != current.Identity {
 		t.Errorf("opened %s: %+v", igc.Library, igc.Identity)
 	}
 	wantCompiles(t, igc)

@@ -130,3 +130,11 @@ func (r Result) String() string {
 	}
 	return string(r.Verdict)
 }
+
+// Brief is String with both outcomes after a failing verdict.
+func (r Result) Brief() string {
+	if r.Verdict.Fails() {
+		return string(r.Verdict) + " (off " + string(r.Off.Outcome) + ", on " + string(r.On.Outcome) + ")"
+	}
+	return r.String()
+}

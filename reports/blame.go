@@ -8,6 +8,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/plaintext"
 )
 
 // WriteBlame prints where one side of a test goes wrong. Where a pass changed the IR, it shows how.
@@ -26,5 +27,5 @@ func WriteBlame(w io.Writer, label string, blame finding.Blame) error {
 	if inPasses && blame.Before != "" && blame.After != "" {
 		text.WriteString("\n" + udiff.Unified("before", "after", blame.Before, blame.After))
 	}
-	return writeText(w, text.String())
+	return plaintext.Write(w, text.String())
 }

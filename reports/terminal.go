@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"unicode"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/plaintext"
 )
 
 // WriteResult prints the verdict on one case, and each side that is not ok by field.
@@ -23,7 +23,7 @@ func WriteResult(w io.Writer, name string, result finding.Result) error {
 		writeSide(&text, "flatten off", result.Off)
 		writeSide(&text, "flatten on", result.On)
 	}
-	return writeText(w, text.String())
+	return plaintext.Write(w, text.String())
 }
 
 func writeSide(text *strings.Builder, label string, side finding.Side) {
@@ -88,7 +88,7 @@ func WriteCampaign(w io.Writer, dir string, summary *finding.Summary, findings [
 	if len(findings) == 0 {
 		text.WriteString("no findings\n")
 	}
-	return writeText(w, text.String())
+	return plaintext.Write(w, text.String())
 }
 
 // remarks returns what a reader of the counts should know: what was not judged, and what has changed.
@@ -128,15 +128,4 @@ func newFirst(findings []*finding.Finding) []*finding.Finding {
 	return slices.SortedFunc(slices.Values(findings), func(a, b *finding.Finding) int {
 		return cmp.Or(rank[a.Known]-rank[b.Known], b.Hits-a.Hits, strings.Compare(a.ID, b.ID))
 	})
-}
-
-// writeText keeps control characters from files and tools away from the terminal.
-func writeText(w io.Writer, text string) error {
-	_, err := io.WriteString(w, strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text))
-	return err
 }

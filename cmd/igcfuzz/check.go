@@ -23,6 +23,7 @@ type checkLine struct {
 func newCheckCommand() *cobra.Command {
 	var device testerFlags
 	var input caseFlags
+	var bisect bisectFlags
 	cmd := &cobra.Command{
 		Use:   "check FILE...",
 		Short: "Tell whether IGC miscompiles a kernel (.ll, .bc or .spv; - is standard input)",
@@ -31,9 +32,14 @@ func newCheckCommand() *cobra.Command {
 		Args: cobra.MinimumNArgs(1),
 	}
 	device.register(cmd)
+	device.registerPass(cmd)
 	input.register(cmd)
+	bisect.register(cmd)
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if bisect.enabled {
+			return bisect.run(cmd, &device, &input, paths)
+		}
 		tester, err := device.open(cmd)
 		if err != nil {
 			return err

@@ -9,17 +9,31 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/internal/casefile"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/outsidepass"
+	"github.com/igcfuzz/igcfuzz/internal/plaintext"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
 
 // testerFlags choose the device, the compiler and the translator.
-type testerFlags struct{ difftest.Options }
+type testerFlags struct {
+	difftest.Options
+	pass outsidepass.Command
+}
 
 func (f *testerFlags) register(cmd *cobra.Command) {
+	f.registerDevice(cmd)
+	cmd.Flags().StringVar(&f.Toolchain, "toolchain", "", "which IGC: current, bookworm, system, an installed name or a path (default: current when emulating, else system)")
+}
+
+func (f *testerFlags) registerPass(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.pass.Line, "pass", "", "your own pass in place of flatten, a shell `command`: a module in, a module out")
+	cmd.Flags().DurationVar(&f.pass.Timeout, "pass-timeout", outsidepass.DefaultTimeout, "how long one run of a pass may take")
+}
+
+func (f *testerFlags) registerDevice(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.Device, "device", "auto", "where kernels run: auto, opencl, opencl:TEXT or emu:TARGET")
-	flags.StringVar(&f.Toolchain, "toolchain", "", "which IGC: current, bookworm, system, an installed name or a path (default: current when emulating, else system)")
 	flags.StringVar(&f.Translator, "translator", "khronos", "LLVM to SPIR-V translator: khronos or llvm")
 	flags.StringVar(&f.TranslatorCommand, "translator-command", "", "your own translator, a shell `command`: bitcode in, SPIR-V out")
 	devices := []string{"auto", "opencl"}
@@ -42,6 +56,9 @@ func (f *testerFlags) open(cmd *cobra.Command) (*difftest.Tester, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if f.pass.Line != "" {
+		tester.Pass, tester.PassCommand = f.pass.Rewrite, f.pass.Line
 	}
 	info := tester.Device.Info()
 	compiler := ""
@@ -89,6 +106,14 @@ func jsonFlag(cmd *cobra.Command) *bool {
 // printJSON prints one line of results.
 func printJSON(cmd *cobra.Command, value any) error {
 	return json.NewEncoder(cmd.OutOrStdout()).Encode(value)
+}
+
+// printReport prints a command's one result, as JSON or for people.
+func printReport(cmd *cobra.Command, report fmt.Stringer, asJSON bool) error {
+	if asJSON {
+		return printJSON(cmd, report)
+	}
+	return plaintext.Write(cmd.OutOrStdout(), report.String())
 }
 
 // logf prints one line of progress.

@@ -35,6 +35,7 @@ The exit status is 1 only for a finding that is not a known bug.`,
 		Args: cobra.NoArgs,
 	}
 	f.device.register(cmd)
+	f.device.registerPass(cmd)
 	flags := cmd.Flags()
 	flags.Uint64Var(&f.seed, "seed", 0, "the campaign's seed (default: picked at random, and printed)")
 	flags.IntVar(&f.config.Count, "count", 0, fmt.Sprintf("kernels to test, in all shards together (default %d, unless --duration is given)", campaign.DefaultCount))

@@ -39,7 +39,7 @@ func run() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 
-	err := newRootCommand().ExecuteContext(ctx)
+	cmd, err := newRootCommand().ExecuteContextC(ctx)
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)
 	}
@@ -47,7 +47,7 @@ func run() int {
 		err = errors.New("interrupted")
 	}
 	fmt.Fprintln(os.Stderr, "igcfuzz:", err)
-	return int(exitUnable)
+	return int(statusForError(cmd, ctx.Err() != nil))
 }
 
 func newRootCommand() *cobra.Command {
@@ -68,6 +68,7 @@ Exit status: 0 nothing wrong, 1 a failing verdict, 2 could not do the job.`,
 	root.AddCommand(
 		newBlameCommand(),
 		newCheckCommand(),
+		newCompareCommand(),
 		newDoctorCommand(),
 		newFlattenCommand(),
 		newFuzzCommand(),
@@ -77,6 +78,7 @@ Exit status: 0 nothing wrong, 1 a failing verdict, 2 could not do the job.`,
 		newReplayCommand(),
 		newRewriteCommand(),
 		newToolchainCommand(),
+		newValidateCommand(),
 	)
 	return root
 }

@@ -32,6 +32,7 @@ OUT holds the smallest case so far from the start, so an interrupted run loses n
 		Args: cobra.ExactArgs(1),
 	}
 	f.device.register(cmd)
+	f.device.registerPass(cmd)
 	f.input.register(cmd)
 	cmd.Flags().StringVarP(&f.out, "out", "o", "", "the `file` to write; - is standard output")
 	cmd.Flags().StringVar(&f.test, "test", "", "your own predicate, a shell `command`: it gets a candidate's path as its last argument, and exits 0 if that still fails")

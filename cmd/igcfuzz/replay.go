@@ -10,6 +10,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/casefile"
 	"github.com/igcfuzz/igcfuzz/internal/inorder"
+	"github.com/igcfuzz/igcfuzz/internal/plaintext"
 )
 
 // A replayLine is a line of `check --json`, with the verdict on record for the same IGC, target and translator.
@@ -81,13 +82,9 @@ func (line replayLine) print(cmd *cobra.Command, asJSON bool) error {
 	if asJSON {
 		return printJSON(cmd, line)
 	}
-	text := fmt.Sprintf("%s: %s", line.File, line.Result)
-	if line.Verdict.Fails() {
-		text += fmt.Sprintf(" (off %s, on %s)", line.Off.Outcome, line.On.Outcome)
-	}
+	text := line.File + ": " + line.Brief()
 	if line.Recorded != "" && line.Recorded != line.Verdict {
 		text += fmt.Sprintf("; CHANGED from %s", line.Recorded)
 	}
-	_, err := fmt.Fprintln(cmd.OutOrStdout(), text)
-	return err
+	return plaintext.Write(cmd.OutOrStdout(), text+"\n")
 }

@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"math/bits"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/gen"
-	"github.com/igcfuzz/igcfuzz/runner"
+	"github.com/igcfuzz/igcfuzz/internal/recipe"
 )
 
 // plan returns the run that config asks for: a new one, or the stored one if that is the same campaign.
@@ -21,7 +20,7 @@ func plan(config Config, environment finding.Environment, stored *finding.Run) (
 	}
 	run := &finding.Run{
 		Seed: rand.Uint64N(1 << 31), Shard: cmp.Or(config.Shard, 1), Shards: cmp.Or(config.Shards, 1),
-		Mask: withoutLacking(mask, environment.Device.Capabilities).String(), Environment: environment,
+		Mask: recipe.WithoutLacking(mask, environment.Device.Capabilities).String(), Environment: environment,
 		Count: DefaultCount, Started: time.Now().UTC().Truncate(time.Second), Counts: finding.NewCounts(),
 	}
 	if config.Seed != nil {
@@ -69,23 +68,6 @@ func checkSameCampaign(config Config, asked, stored *finding.Run) error {
 }
 
 func shardName(run *finding.Run) string { return fmt.Sprintf("%d/%d", run.Shard, run.Shards) }
-
-// withoutLacking leaves out the features that a device cannot run.
-func withoutLacking(mask gen.Features, device runner.Capabilities) gen.Features {
-	supported := map[string]bool{
-		"half": device.Half, "double": device.Double,
-		"generic": device.GenericPointers, "pointer-args": device.IndirectPointers,
-	}
-	for _, width := range []int{8, 16, 32} {
-		supported[fmt.Sprintf("simd%d", width)] = slices.Contains(device.SIMDWidths, width)
-	}
-	for feature, has := range supported {
-		if !has {
-			mask = mask.Without(feature)
-		}
-	}
-	return mask
-}
 
 // campaignIndex returns the place in the whole campaign of a shard's nth kernel. Shards take turns.
 func campaignIndex(run *finding.Run, n int) int { return n*run.Shards + run.Shard - 1 }

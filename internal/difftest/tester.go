@@ -6,13 +6,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
-	"github.com/igcfuzz/igcfuzz/passes"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
 
@@ -35,31 +37,10 @@ type Tester struct {
 // DefaultBatchSize weighs a compiler's start-up against what one crash costs.
 const DefaultBatchSize = 32
 
-// A Pass rewrites cases, and returns one result for each. Its error means that it could not run at all.
-type Pass func(ctx context.Context, cases []*kernel.Case) ([]Rewritten, error)
-
-// Rewritten is what a Pass made of one case: the very same case if it changed nothing.
-type Rewritten struct {
-	Case *kernel.Case
-	Err  error
-}
-
 // Compiles returns how many kernels went to the translator, and how many of those did so again,
 // because their batch failed or their result needed repeating.
 func (t *Tester) Compiles() (all, again int) {
 	return int(t.compiled.Load()), int(t.recompiled.Load())
-}
-
-// Apply returns c rewritten by some passes in turn, or c itself if none changes anything.
-func Apply(c *kernel.Case, rewrites ...passes.Pass) *kernel.Case {
-	m, changed := c.Module.Clone(), false
-	for _, rewrite := range rewrites {
-		changed = rewrite.Run(m) || changed
-	}
-	if !changed {
-		return c
-	}
-	return c.WithModule(m)
 }
 
 // Flattened returns each case as its side with flatten on is compiled.
@@ -67,11 +48,7 @@ func (t *Tester) Flattened(ctx context.Context, cases ...*kernel.Case) ([]Rewrit
 	if t.Pass != nil {
 		return t.Pass(ctx, cases)
 	}
-	flattened := make([]Rewritten, len(cases))
-	for i, c := range cases {
-		flattened[i].Case = Apply(c, passes.Pass{Run: passes.Flatten})
-	}
-	return flattened, nil
+	return Flatten(ctx, cases)
 }
 
 // FailingCase returns c as it was compiled for result.FailingSide.
@@ -123,6 +100,43 @@ func (t *Tester) RunAlone(ctx context.Context, cases ...*kernel.Case) ([]finding
 	return t.runSide(ctx, cases, 1)
 }
 
+// RunDistinct is RunSide on all cores, for a list in which many cases are the same. It runs each once.
+func (t *Tester) RunDistinct(ctx context.Context, cases []*kernel.Case) ([]finding.Side, error) {
+	var distinct []*kernel.Case
+	index, where := map[string]int{}, make([]int, len(cases))
+	for i, c := range cases {
+		text := string(c.Marshal())
+		if _, seen := index[text]; !seen {
+			index[text], distinct = len(distinct), append(distinct, c)
+		}
+		where[i] = index[text]
+	}
+	results := make([]finding.Side, len(distinct))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for from, size := 0, 2*t.batchSize(); from < len(distinct); from += size {
+		group.Go(func() error {
+			sides, err := t.RunSide(ctx, distinct[from:min(from+size, len(distinct))])
+			copy(results[from:], sides)
+			return err
+		})
+	}
+	err := group.Wait()
+	sides := make([]finding.Side, len(cases))
+	for i, at := range where {
+		sides[i] = results[at]
+	}
+	return sides, err
+}
+
+// Confirm builds and runs one case as it is, with the care that Check takes.
+func (t *Tester) Confirm(ctx context.Context, c *kernel.Case) (finding.Side, error) {
+	tr := newTrial(c)
+	tr.fresh, tr.maxPatience = true, verdictPatience
+	err := t.run(ctx, []*trial{tr}, 1)
+	return tr.judged(), err
+}
+
 // Program translates one case. A failure of the translator is its error.
 func (t *Tester) Program(ctx context.Context, c *kernel.Case) (runner.Program, error) {
 	program, err := t.translate(ctx, c.Module, c.Build)
@@ -144,10 +158,7 @@ func (t *Tester) runSide(ctx context.Context, cases []*kernel.Case, batchSize in
 	}
 	sides := make([]finding.Side, len(trials))
 	for i, tr := range trials {
-		sides[i] = tr.side
-		if tr.unjudgeable != nil {
-			sides[i] = unsupported(tr.unjudgeable)
-		}
+		sides[i] = tr.judged()
 	}
 	return sides, nil
 }
@@ -189,11 +200,7 @@ func (t *Tester) onSide(off *trial, flattened Rewritten) *trial {
 	}
 	if t.Pass != nil && off.unjudgeable == nil {
 		// An outside pass's own fault must not be laid at IGC's door.
-		got, err := oracle.Run(flattened.Case, oracle.Options{})
-		if err == nil {
-			err = oracle.Refines(off.want, got)
-		}
-		if err != nil {
+		if err := SameMeaning(off.c, flattened.Case); err != nil {
 			return &trial{side: unsupported(fmt.Errorf("the pass does not keep the meaning: %w", err))}
 		}
 	}
@@ -214,6 +221,14 @@ type trial struct {
 	unjudgeable error
 
 	side finding.Side
+}
+
+// judged returns the trial's outcome, which counts only if the oracle could judge the case.
+func (tr *trial) judged() finding.Side {
+	if tr.unjudgeable != nil {
+		return unsupported(tr.unjudgeable)
+	}
+	return tr.side
 }
 
 var errNoOutput = errors.New("no defined output: the kernel writes nothing that can be compared")

@@ -3,18 +3,15 @@ package recipe
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/gen"
-	"github.com/igcfuzz/igcfuzz/internal/batch"
-	"github.com/igcfuzz/igcfuzz/internal/spirv"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
-	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
-	"github.com/igcfuzz/igcfuzz/oracle"
 	"github.com/igcfuzz/igcfuzz/passes"
+	"github.com/igcfuzz/igcfuzz/runner"
 )
 
 // Optimizer is the name, among an origin's rewrites, of LLVM's own -O2 pipeline.
@@ -54,58 +51,38 @@ func Rewrite(ctx context.Context, c *kernel.Case, names []string) (*kernel.Case,
 	return c, nil
 }
 
-// Optimize runs LLVM's -O2 on the cases, as front ends do. A case stays as it is unless the oracle
-// finds the result equal to it: LLVM may rely on rules, such as freeze's, that SPIR-V lacks.
-func Optimize(ctx context.Context, cases []*kernel.Case) ([]*kernel.Case, error) {
-	if len(cases) == 0 {
-		return nil, nil
+// Entry returns a generated kernel, named by the command that prints it.
+func Entry(seed uint64, mask gen.Features) (corpus.Entry, error) {
+	generated, err := gen.Generate(seed, mask)
+	name := fmt.Sprintf("gen --seed %d", seed)
+	if mask != gen.DefaultFeatures() {
+		name += " --features " + mask.String()
 	}
-	linked, _ := batch.Link(cases)
-	text, err := spirv.Optimize(ctx, []byte(linked.String()), "default<O2>")
-	if _, failed := errors.AsType[*toolchain.Failure](err); err != nil && !failed {
-		return nil, err
+	return corpus.Entry{Name: name, Case: generated.Case}, err
+}
+
+// DefaultMask returns the default features that all the devices can run.
+func DefaultMask(devices ...runner.Capabilities) gen.Features {
+	mask := gen.DefaultFeatures()
+	for _, device := range devices {
+		mask = WithoutLacking(mask, device)
 	}
-	var optimized []*kernel.Case
-	if err == nil {
-		optimized, err = unlink(text, cases)
+	return mask
+}
+
+// WithoutLacking leaves out the features that a device cannot run.
+func WithoutLacking(mask gen.Features, device runner.Capabilities) gen.Features {
+	supported := map[string]bool{
+		"half": device.Half, "double": device.Double,
+		"generic": device.GenericPointers, "pointer-args": device.IndirectPointers,
 	}
-	if err != nil {
-		return optimizeHalves(ctx, cases)
+	for _, width := range []int{8, 16, 32} {
+		supported[fmt.Sprintf("simd%d", width)] = slices.Contains(device.SIMDWidths, width)
 	}
-	for i, c := range cases {
-		if !sameMeaning(c, optimized[i]) {
-			optimized[i] = c
+	for feature, has := range supported {
+		if !has {
+			mask = mask.Without(feature)
 		}
 	}
-	return optimized, nil
-}
-
-func unlink(text []byte, cases []*kernel.Case) ([]*kernel.Case, error) {
-	linked, err := ir.Parse("opt output", text)
-	if err != nil {
-		return nil, err
-	}
-	return batch.Unlink(linked, cases)
-}
-
-// optimizeHalves isolates a case that opt crashes on, or turns into something that we cannot read.
-func optimizeHalves(ctx context.Context, cases []*kernel.Case) ([]*kernel.Case, error) {
-	if len(cases) == 1 {
-		return []*kernel.Case{cases[0]}, nil
-	}
-	first, err := Optimize(ctx, cases[:len(cases)/2])
-	if err != nil {
-		return nil, err
-	}
-	second, err := Optimize(ctx, cases[len(cases)/2:])
-	return append(first, second...), err
-}
-
-func sameMeaning(before, after *kernel.Case) bool {
-	want, err := oracle.Run(before, oracle.Options{})
-	if err != nil || after.Validate() != nil {
-		return false
-	}
-	got, err := oracle.Run(after, oracle.Options{})
-	return err == nil && oracle.Refines(want, got) == nil
+	return mask
 }

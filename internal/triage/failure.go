@@ -43,7 +43,7 @@ func Failures(c, flattened *kernel.Case, result finding.Result) []Failure {
 		return []Failure{on}
 	case flattened == c:
 		return []Failure{off}
-	case sameFailure(result.Off, result.On):
+	case SameFailure(result.Off, result.On):
 		return []Failure{on} // it has the same bug, less those that flatten cures
 	}
 	return []Failure{off, on}
@@ -70,8 +70,8 @@ func steadyMessage(message string) string {
 	return strings.ToValidUTF8(line[:min(len(line), maxLength)], "")
 }
 
-// sameFailure reports whether two sides end alike, as far as can be told without blame.
-func sameFailure(a, b finding.Side) bool {
+// SameFailure reports whether two sides end alike, as far as can be told without blame.
+func SameFailure(a, b finding.Side) bool {
 	_, messageA := symptomOf(a)
 	_, messageB := symptomOf(b)
 	return a.Outcome == b.Outcome && a.Built == b.Built && messageA == messageB

@@ -118,7 +118,7 @@ func (q *inquiry) weigh(side finding.Side) {
 	if !side.Outcome.Conclusive() {
 		return
 	}
-	if before := q.Rest.Side; !sameFailure(side, before) || side.WrongFields < before.WrongFields {
+	if before := q.Rest.Side; !SameFailure(side, before) || side.WrongFields < before.WrongFields {
 		q.Bugs = append(q.Bugs, q.suspect)
 	}
 	if side.Outcome == finding.OK {

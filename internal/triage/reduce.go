@@ -57,11 +57,11 @@ func (r Reducer) Minimize(ctx context.Context, c *kernel.Case, result finding.Re
 // Investigate reduces a failure and identifies the result. If that is one of the bugs to avoid,
 // it makes sure that the failure was that bug from the start.
 func (r Reducer) Investigate(ctx context.Context, failure Failure) (*finding.Finding, error) {
-	alone, err := r.Tester.RunAlone(ctx, failure.Case)
+	alone, err := r.Tester.Confirm(ctx, failure.Case)
 	if err != nil {
 		return nil, err
 	}
-	if failure.Side = alone[0]; !failure.Side.Outcome.Fails() {
+	if failure.Side = alone; !failure.Side.Outcome.Fails() {
 		return nil, ErrNotReproduced
 	}
 	reduction, err := r.start(ctx, failure)
@@ -321,7 +321,7 @@ func (red *reduction) meets(ctx context.Context, cond condition, candidates []*k
 	}
 	var met []*kernel.Case
 	for i, c := range rewritten {
-		if c != nil && sameFailure(seen[c], cond.like) {
+		if c != nil && SameFailure(seen[c], cond.like) {
 			met = append(met, candidates[i])
 		}
 	}

@@ -3,11 +3,13 @@
 package blame
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
@@ -70,6 +72,9 @@ type inquiry struct {
 	judge   *judge // for wrong code
 }
 
+// patience stretches the time for a build, since printing the IR 300 times takes far longer than compiling it.
+const patience = 5
+
 func newInquiry(ctx context.Context, tester *difftest.Tester, c *kernel.Case, module []byte, side finding.Side) (*inquiry, error) {
 	program := runner.Program{SPIRV: module, Options: c.Build.Options, SIMD: c.Build.SIMD}
 	if module == nil {
@@ -78,6 +83,7 @@ func newInquiry(ctx context.Context, tester *difftest.Tester, c *kernel.Case, mo
 			return nil, fmt.Errorf("translating the case again: %w", err)
 		}
 	}
+	program.BuildTimeout = patience * cmp.Or(program.BuildTimeout, 5*time.Second)
 	dir, err := toolchain.TempDir("blame")
 	if err != nil {
 		return nil, err

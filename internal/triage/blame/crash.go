@@ -4,19 +4,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/dump"
 	"github.com/igcfuzz/igcfuzz/ir"
+	"github.com/igcfuzz/igcfuzz/runner"
 )
 
 // blameBuild is for a build that crashes, hangs or gives an error. IGC dumps the IR before each
 // pass, so the last dump names the pass that was running. The printer stands between every two
 // passes, which keeps function passes from taking turns.
 func (in *inquiry) blameBuild(ctx context.Context) (finding.Blame, error) {
-	set, failure, err := in.build(ctx, false, "PrintBefore=all")
+	set, failure, err := in.buildBeforeEveryPass(ctx)
 	switch {
 	case err != nil:
 		return finding.Blame{}, err
@@ -42,6 +46,24 @@ func (in *inquiry) blameBuild(ctx context.Context) (finding.Blame, error) {
 	}
 	in.noteInvalidInput(ctx, &blame, set.Before)
 	return blame, nil
+}
+
+// buildBeforeEveryPass gives a build that hangs little time at first, and more if it was still
+// getting from pass to pass when it was stopped.
+func (in *inquiry) buildBeforeEveryPass(ctx context.Context) (*dump.Set, *runner.Failure, error) {
+	const setting = "PrintBefore=all"
+	if in.side.Outcome == finding.Timeout {
+		hasty, start := *in, time.Now()
+		hasty.program.BuildTimeout /= patience
+		set, failure, err := hasty.build(ctx, false, setting)
+		if err != nil || failure == nil || len(set.Before) == 0 {
+			return set, failure, err
+		}
+		if last, err := os.Stat(set.Before[len(set.Before)-1].Path); err == nil && time.Since(last.ModTime()) > time.Since(start)/3 {
+			return set, failure, nil
+		}
+	}
+	return in.build(ctx, false, setting)
 }
 
 func (in *inquiry) symptom() string {
@@ -91,7 +113,9 @@ func (in *inquiry) blameElusiveBuild(ctx context.Context) (finding.Blame, error)
 	if attempt.Unified == "" {
 		phase, path = "Unify", attempt.Read
 	} else if attempt.Optimized == "" {
-		phase, path = "OPT", attempt.Unified
+		if path = attempt.Unified; !strings.Contains(in.program.Options, "-cl-opt-disable") {
+			phase = "OPT"
+		}
 	}
 	return finding.Blame{
 		Component: finding.IGC, Stage: finding.StageRange, Pass: phaseName(phase), Confirmed: true, Before: in.text(path),

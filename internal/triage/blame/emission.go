@@ -158,5 +158,5 @@ func provenance(b visa.Byte) string {
 	case b.Unwritten != "":
 		return fmt.Sprintf("; `%s` stores it, from bytes of %s that nothing has written", b.Store, b.Unwritten)
 	}
-	return fmt.Sprintf(", as on the device; `%s` stores it", b.Store)
+	return fmt.Sprintf("; `%s` stores it", b.Store)
 }

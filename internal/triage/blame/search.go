@@ -207,6 +207,7 @@ func (in *inquiry) changers(steps []dump.Step) []dump.Step {
 // blamePhase is for a fault that goes away when the IR is printed after every pass.
 func (in *inquiry) blamePhase(stages dump.Attempt) finding.Blame {
 	steps := []dump.Step{{Path: stages.Read}, {Phase: "Unify", Path: stages.Unified}, {Phase: "OPT", Path: stages.Optimized}, {Phase: "CG", Path: stages.Final}}
+	steps = slices.DeleteFunc(steps, func(s dump.Step) bool { return s.Path == "" })
 	good, bad := in.boundary(steps)
 	if good < 0 || bad != good+1 || bad == len(steps) {
 		return unknown("the last IR dump is wrong, but not when IGC dumps the IR after every pass")

@@ -112,7 +112,7 @@ func TestSweepPassing(t *testing.T) {
 		}
 		previous := right
 		for _, step := range steps {
-			if errors.Is(in.judge.load(step.Path).err, dump.ErrFragment) {
+			if step.Path == "" || errors.Is(in.judge.load(step.Path).err, dump.ErrFragment) {
 				continue
 			}
 			v, where := in.judge.file(step.Path), fmt.Sprintf("%s, after %d %s", name, step.Number, step.Pass)

@@ -78,8 +78,9 @@ func (m *machine) placeGlobals() {
 	m.exchange(m.constants, dump.ImplicitAddress, dump.ImplicitArgs(m.launch, simdSize), true)
 }
 
+// addressOf takes a private global for a constant: SPIR-V readers make those to hold constant aggregates.
 func (m *machine) addressOf(g *ir.Global) uint64 {
-	if g.Space != ir.SpaceLocal && (g.Init == nil || !g.Constant) {
+	if g.Space != ir.SpaceLocal && (g.Init == nil || !g.Constant && g.Space != ir.SpacePrivate) {
 		m.unsupported("the variable %s", g.Name)
 	}
 	return m.addresses[g]
@@ -163,6 +164,8 @@ func (it *item) pointer(v *ir.Value) place {
 	switch space := v.Type.Space; {
 	case space == ir.SpaceLocal || space == ir.SpaceGeneric && address>>tagShift == localTag:
 		return place{address & dump.LocalMask, true}
+	case space == ir.SpacePrivate && address < allocaAddress:
+		return place{address: dump.ScratchAddress + address} // where scratch space is a surface, it starts at null
 	case space == ir.SpaceGeneric:
 		return place{address: address & mask(tagShift)}
 	case space&^tableMask == tableSpace:
@@ -213,7 +216,7 @@ func (it *item) move(v *ir.Value, at place, data []byte, store bool) {
 	case at.local:
 		it.exchange(it.local, at.address, data, store)
 		return
-	case at.address < 1<<32 && at.address >= pageSize:
+	case at.address < 1<<32 && at.address >= allocaAddress:
 		it.exchange(it.private, at.address, data, store)
 		return
 	case at.address >= dump.ImplicitAddress && !store:

@@ -5,6 +5,7 @@ import (
 	"debug/elf"
 	"errors"
 	"fmt"
+	"io"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -62,23 +63,32 @@ func ReadBinary(program []byte, kernel string) (*Binary, error) {
 	return nil, fmt.Errorf("the program has no kernel %s", kernel)
 }
 
+// readConstants lays the constants that are all zeros behind the others, as the runtime does.
 func (b *Binary) readConstants(file *elf.File) error {
-	section := file.Section(".data.const")
-	if section == nil {
-		return nil
-	}
 	if file.Section(".rel.data.const") != nil || file.Section(".rela.data.const") != nil {
 		return unsupported("addresses inside constants")
 	}
-	var err error
-	if b.constants, err = section.Data(); err != nil {
-		return err
-	}
 	symbols, _ := file.Symbols() // a program whose code names no constant need have none
-	for _, symbol := range symbols {
-		if i := int(symbol.Section); i < len(file.Sections) && file.Sections[i] == section {
-			b.symbols[symbol.Name] = symbol.Value
+	for _, name := range []string{".data.const", ".bss.const"} {
+		section := file.Section(name)
+		if section == nil {
+			continue
 		}
+		if section.Size > maxUnitBytes {
+			return unsupported("%d bytes of constants", section.Size)
+		}
+		for _, symbol := range symbols {
+			if i := int(symbol.Section); i < len(file.Sections) && file.Sections[i] == section {
+				b.symbols[symbol.Name] = uint64(len(b.constants)) + symbol.Value
+			}
+		}
+		data := make([]byte, section.Size)
+		if section.Type != elf.SHT_NOBITS {
+			if _, err := io.ReadFull(section.Open(), data); err != nil {
+				return err
+			}
+		}
+		b.constants = append(b.constants, data...)
 	}
 	return nil
 }

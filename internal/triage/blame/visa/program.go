@@ -108,9 +108,10 @@ func Parse(text string) (*Unit, error) {
 	return u, nil
 }
 
-// registerSize tells the width of a register from the alignment that %r0's alias is given.
+var wideRegisters = regexp.MustCompile(`(?im)^//Platform: *(\w*PVC|XE[2-9])`)
+
 func registerSize(text string) int {
-	if strings.Contains(text, "align=wordx32") {
+	if wideRegisters.MatchString(text) {
 		return 64
 	}
 	return 32
@@ -176,7 +177,7 @@ func (u *Unit) declare(name string, attrs map[string]string) error {
 		v.typ, count = dataTypes["ub"], maxLanes
 	}
 	v.size = count * v.typ.size
-	if v.size <= 0 || v.size > maxVariableBytes || u.size > maxUnitBytes {
+	if v.typ.size == 0 || v.size < 0 || v.size > maxVariableBytes || u.size > maxUnitBytes {
 		return unsupported("variable %s of %d × %s", name, count, attrs["type"])
 	}
 	if alias, ok := attrs["alias"]; ok {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/oracle"
 )
 
 var kernels = flag.Int("kernels", 1500, "how many kernels TestSweep generates")
@@ -56,11 +57,10 @@ func TestSweep(t *testing.T) {
 	failures := 0
 	for seed := range uint64(*kernels) {
 		mask := maskFor(seed)
-		k, err := Generate(seed, mask)
-		if err == nil {
-			err = check(k, dice{seeded(seed)}.swarm(mask))
+		if seed > 0 && seed%10000 == 0 {
+			t.Logf("%d kernels so far", seed)
 		}
-		if err != nil {
+		if err := check(build(seeded(seed), mask), dice{seeded(seed)}.swarm(mask)); err != nil {
 			t.Errorf("seed %d: %v", seed, err)
 			if failures++; failures == 40 {
 				t.FailNow()
@@ -74,6 +74,16 @@ func TestSwarmStaysWithinTheMask(t *testing.T) {
 		mask := maskFor(seed)
 		if on := (dice{seeded(seed)}).swarm(mask); !mask.covers(on) || usable(on) != on {
 			t.Fatalf("seed %d turns on %s under %s", seed, on, mask)
+		}
+	}
+}
+
+func TestOutputsStartUnlikeTheirResults(t *testing.T) {
+	for seed := range uint64(50) {
+		c := mustGenerate(t, seed, DefaultFeatures()).Case
+		text := c.Marshal()
+		if _, err := oracle.Fill(c); err != nil || !bytes.Equal(text, c.Marshal()) {
+			t.Fatalf("seed %d was not filled: %v", seed, err)
 		}
 	}
 }

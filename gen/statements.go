@@ -12,6 +12,9 @@ func (b *body) kernelBody(effort int) {
 	}
 	effort -= b.statements(effort, false)
 	b.output(b.value(b.someRequest(b.someType()), effort))
+	if b.percent(20) {
+		b.output(b.value(b.someRequest(b.someType()), 0)) // a constant or an input, just as it is
+	}
 	b.closeScope(s, nil)
 	b.Ret()
 }

@@ -19,13 +19,13 @@ func usable(s Features) Features {
 	}
 }
 
-// companions are features that only say how another may be used. Each is turned on half the
-// time that the other is, since two independent draws would seldom meet.
+// companions are features that say how another is used, or which odd layouts it gets. Each is turned
+// on half the time that the other is, since two independent draws would seldom meet.
 var companions = [numFeatures][]feature{
 	fVector:          {fVectorMember},
 	fVec3:            {fVectorMember},
 	fWideVector:      {fVectorMember},
-	fNested:          {fSubInsert, fMultiExtract},
+	fNested:          {fSubInsert, fMultiExtract, fArrayOfAggregates},
 	fSubExtract:      {fIntoExtract},
 	fBranch:          {fAggregatePhi},
 	fSwitch:          {fAggregatePhi},
@@ -35,7 +35,9 @@ var companions = [numFeatures][]feature{
 	fCall:            {fNoinline, fAggregateParam, fAggregateResult},
 	fAggregateParam:  {fIntoParam},
 	fAggregateResult: {fIntoCall},
-	fLongArray:       {fZero},
+	fLongArray:       {fZero, fArrayOfAggregates},
+	fConstantGlobal:  {fPacked, fVec3, fDynamicIndex},
+	fStructArgs:      {fVec3, fArray},
 	fPrivate:         {fDynamicIndex},
 	fByval:           {fByvalWrite, fAliasedArgs},
 	fPun:             {fPointerStep},

@@ -61,7 +61,7 @@ func (b *body) addSources(m *recipes, r request) {
 	b.addExtracts(m, r, 4)
 	m.offer(!aggregate && !isPointer(t), 1, ir.OpInvalid, func() value { return b.constant(t, r.need) })
 	if aggregate && zero(t).defined.covers(r.need) {
-		m.offer(b.on(fZero), 3, ir.OpZero, func() value { return zero(t) })
+		m.offer(b.on(fZero), 3+countLeaves(t)/4, ir.OpZero, func() value { return zero(t) })
 		m.offer(b.on(fConstant), 3, ir.OpConstAggregate, func() value { return b.constant(t, r.need) })
 	}
 	m.offer(aggregate && !r.need.any(), 3, ir.OpInvalid, func() value { return b.undefined(t) })

@@ -101,7 +101,7 @@ func readUsage(dir string) usage {
 		n, _ := strconv.ParseInt(fields[field-state], 10, 64)
 		return n
 	}
-	u := usage{resident: number(resident) * int64(os.Getpagesize()), asleep: strings.Contains("SDZt", fields[0])}
+	u := usage{resident: number(resident) * int64(os.Getpagesize()), asleep: strings.ContainsAny(fields[0], "SDZt")}
 	for field := userTime; field <= childSystemTime; field++ {
 		u.cpu += time.Duration(number(field)) * clockTick
 	}

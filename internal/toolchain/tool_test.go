@@ -100,7 +100,7 @@ func TestForksBehaveAsTheCommandDoes(t *testing.T) {
 			}
 			got, err := llc.Filter(t.Context(), input, backEndArgs...)
 			if verdict(err) != verdict(want.Err("llc")) || err == nil && !bytes.Equal(got, want.Stdout) {
-				return fmt.Errorf("input %d: %d bytes and %v; want %d and %v", i, len(got), err, len(want.Stdout), want.Err("llc"))
+				return fmt.Errorf("input %d: %d bytes and %s; want %d and %s", i, len(got), verdict(err), len(want.Stdout), verdict(want.Err("llc")))
 			}
 			return nil
 		})

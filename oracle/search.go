@@ -120,7 +120,8 @@ func (t *trial) record(m *machine) {
 	roundUp := func(size int) int { return (max(size, 1) + sizeStep - 1) / sizeStep * sizeStep }
 	for i, in := range m.inputs.buffers {
 		if in != nil && (in.given == 0 || len(in.start) > in.given) {
-			t.c.Buffers[i].Data = append(in.start, make([]byte, roundUp(len(in.start))-len(in.start))...)
+			t.c.Buffers[i].Data = make([]byte, roundUp(len(in.start)))
+			copy(t.c.Buffers[i].Data, in.start)
 		}
 	}
 	for i := range m.inputs.locals {

@@ -2,6 +2,7 @@ package gen
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/igcfuzz/igcfuzz/ir"
 )
@@ -184,10 +185,10 @@ func (b *body) computeInteger(t *ir.Type, effort int) *ir.Value {
 	x := func() *ir.Value { return b.operand(t, effort) }
 	y := func() *ir.Value { return b.operand(t, 0) }
 	shift := func(count *ir.Value) *ir.Value {
-		return b.Binary(pick(b.dice, ir.OpShl, ir.OpLShr, ir.OpAShr), x(), count)
+		return b.siblings(x(), count, ir.OpShl, ir.OpLShr, ir.OpAShr)
 	}
 	var m menu[func() *ir.Value]
-	m.add(true, 3, func() *ir.Value { return b.Binary(pick(b.dice, wrappingOps...), x(), y()) })
+	m.add(true, 3, func() *ir.Value { return b.siblings(x(), y(), wrappingOps...) })
 	m.add(true, 1, func() *ir.Value { return shift(ir.ConstInt(t, uint64(b.between(1, t.Bits/2)))) })
 	m.add(effort > 0, 2, func() *ir.Value { return b.resize(b.checksum(nil, b.value(b.someRequest(b.someType()), effort)), t) })
 	m.add(b.on(fVariableShift), 8, func() *ir.Value { return shift(b.Binary(ir.OpAnd, y(), ir.ConstInt(t, uint64(t.Bits-1)))) })
@@ -211,7 +212,19 @@ func (b *body) divide(x, y *ir.Value) *ir.Value {
 	} else {
 		x = b.Binary(ir.OpXor, x, y)
 	}
-	return b.Binary(pick(b.dice, ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem), x, divisor)
+	return b.siblings(x, divisor, ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem)
+}
+
+// siblings applies one of the operations, or combines two of them on the same operands, which a
+// compiler may mistake for one.
+func (b *body) siblings(x, y *ir.Value, ops ...ir.Op) *ir.Value {
+	ops = slices.Clone(ops)
+	shuffle(b.dice, ops)
+	result := b.Binary(ops[0], x, y)
+	if b.percent(35) {
+		result = b.Binary(ir.OpAdd, b.Binary(ir.OpMul, result, ir.ConstInt(x.Type, 3)), b.Binary(ops[1], x, y))
+	}
+	return result
 }
 
 func (b *body) integerIntrinsic(name string, args ...*ir.Value) *ir.Value {

@@ -25,8 +25,8 @@ type clDevice struct {
 	lock       submitLock
 	pool       workerPool
 
-	buildTimeout, launchTimeout time.Duration
-	resetTime                   time.Duration // how long a GPU may take to come back from a hang
+	launchTimeout time.Duration
+	resetTime     time.Duration // how long a GPU may take to come back from a hang
 }
 
 // openOpenCL opens the device that text picks, or the Intel GPU if text is empty.
@@ -39,7 +39,6 @@ func openOpenCL(ctx context.Context, text, toolchainSpec string, host gpuhost.Ho
 	d := &clDevice{
 		scratch:       scratch,
 		env:           []string{"POCL_CACHE_DIR=" + scratch},
-		buildTimeout:  toolchain.DefaultTimeout,
 		launchTimeout: 20 * time.Second,
 		resetTime:     5 * time.Second,
 	}
@@ -76,12 +75,7 @@ func describeDevice(device *opencl.Device, text string) Info {
 
 // start shows that the device works, and finds out which IGC compiles for it.
 func (d *clDevice) start(ctx context.Context, toolchainSpec string) error {
-	release, err := d.lock.acquire(ctx)
-	if err != nil {
-		return err
-	}
-	defer release()
-	w, err := d.startProbedWorker(ctx, 0)
+	w, err := d.startWorkerInTurn(ctx, 0)
 	if err == nil {
 		defer d.pool.put(w)
 		err = d.identifyIGC(ctx, w, toolchainSpec)
@@ -159,6 +153,19 @@ func (d *clDevice) startProbedWorker(ctx context.Context, simd int) (*clWorker, 
 		return nil, driverError("a known-good kernel fails on "+d.info.Name, err)
 	}
 	return w, nil
+}
+
+// startWorkerInTurn is startProbedWorker for a caller that does not hold the lock.
+func (d *clDevice) startWorkerInTurn(ctx context.Context, simd int) (*clWorker, error) {
+	release, err := d.lock.acquire(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	if err := d.pool.err(); err != nil {
+		return nil, err
+	}
+	return d.startProbedWorker(ctx, simd)
 }
 
 func (d *clDevice) Info() Info { return d.info }

@@ -200,8 +200,9 @@ func TestBuildFailures(t *testing.T) {
 		}
 		expectResults(t, d, fakeProgram("", 3, 9, 38), fakeLaunches("ask"), askResult)
 	}
-	d.buildTimeout = 200 * time.Millisecond
-	_, err := d.Run(t.Context(), fakeProgram("hang", 0), nil)
+	hang := fakeProgram("hang", 0)
+	hang.BuildTimeout = 200 * time.Millisecond
+	_, err := d.Run(t.Context(), hang, nil)
 	if got, ok := errors.AsType[*Failure](err); !ok || got.Kind != Timeout {
 		t.Errorf("a build that hangs gave %v", err)
 	}
@@ -275,6 +276,18 @@ func TestForcedSIMDReachesIGC(t *testing.T) {
 	}
 }
 
+func TestFreshProgramsGetANewProcess(t *testing.T) {
+	g := newFakeGPU(t)
+	d := g.open()
+	program := fakeProgram("", 0)
+	program.Fresh = true
+	g.set("resetting") // the first attempt to start one fails
+	expectResults(t, d, program, fakeLaunches("ask"), askResult)
+	if len(d.pool.idle) != 2 || d.pool.idle[0].builds != 0 {
+		t.Error("the worker that Open left was used")
+	}
+}
+
 func TestDumpsSurviveACrash(t *testing.T) {
 	d := newFakeGPU(t).open()
 	for everyPass, want := range map[bool]int{false: 1, true: 2} {
@@ -304,6 +317,16 @@ func TestBuildsOverlapAndLaunchesDoNot(t *testing.T) {
 			})
 		}
 		runs.Wait()
+	}
+}
+
+func TestGPUWithoutARenderNodeIsLockedInTmp(t *testing.T) {
+	g := newFakeGPU(t)
+	gpuhosttest.Remove(t, g.host, gpuhosttest.RenderNode)
+	g.set("tmp/other")
+	g.open()
+	if _, err := os.Stat(filepath.Join(g.host.Root, "tmp/igcfuzz-gpu0000:03:00.0.lock")); err != nil {
+		t.Error(err)
 	}
 }
 
@@ -340,7 +363,7 @@ func TestAnotherIGCUnderTheDriver(t *testing.T) {
 		"libigc.so.2.0.0": "does not load",
 	} {
 		d := g.open()
-		d.pool.take(0).Close()
+		d.pool.take(Program{}).Close()
 		d.igcLibrary = filepath.Join(g.libs, library)
 		err := d.start(t.Context(), "mine")
 		if want != "" {

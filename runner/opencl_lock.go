@@ -39,7 +39,9 @@ func (l submitLock) acquire(ctx context.Context) (release func(), err error) {
 	}
 	file, err := os.Open(string(l)) // Linux refuses O_CREAT on another user's file in /tmp
 	if errors.Is(err, fs.ErrNotExist) {
-		file, err = os.OpenFile(string(l), os.O_RDONLY|os.O_CREATE|syscall.O_NOFOLLOW, 0o644)
+		if file, err = os.OpenFile(string(l), os.O_RDONLY|os.O_CREATE|syscall.O_NOFOLLOW, 0o644); err == nil {
+			_ = file.Chmod(0o644) // whatever the umask; it fails if another user has just made the file
+		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("locking the GPU: %w", err)

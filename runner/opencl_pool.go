@@ -28,12 +28,12 @@ type workerPool struct {
 
 var errDeviceClosed = errors.New("the OpenCL device is closed")
 
-// take returns an idle worker for a SIMD width, or nil if there is none.
-func (p *workerPool) take(simd int) *clWorker {
+// take returns an idle worker that suits a program, or nil if there is none.
+func (p *workerPool) take(program Program) *clWorker {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for i, w := range slices.Backward(p.idle) {
-		if w.simd == simd {
+		if w.simd == program.SIMD && !program.Fresh {
 			p.idle = slices.Delete(p.idle, i, i+1)
 			return w
 		}

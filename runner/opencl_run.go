@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,7 +47,7 @@ func (d *clDevice) Dump(ctx context.Context, program Program, dir string, everyP
 		return err
 	}
 	defer w.Close()
-	return buildFailure(w.Build(ctx, program.SPIRV, program.Options, cmp.Or(program.BuildTimeout, d.buildTimeout)))
+	return buildFailure(w.Build(ctx, program.SPIRV, program.Options, program.BuildTimeout))
 }
 
 // admit refuses a program that needs what the device lacks.
@@ -68,7 +67,7 @@ func (d *clDevice) admit(program Program) error {
 
 // build returns a worker that has built the program.
 func (d *clDevice) build(ctx context.Context, program Program) (*clWorker, error) {
-	if w := d.pool.take(program.SIMD); w != nil {
+	if w := d.pool.take(program); w != nil {
 		err := d.buildIn(ctx, w, program)
 		if err == nil {
 			return w, nil
@@ -81,6 +80,10 @@ func (d *clDevice) build(ctx context.Context, program Program) (*clWorker, error
 	}
 	w, err := d.startWorker(ctx, program.SIMD)
 	if err != nil {
+		// The GPU may be in the middle of a reset, which whoever holds the lock is waiting out.
+		w, err = d.startWorkerInTurn(ctx, program.SIMD)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return w, d.buildIn(ctx, w, program)
@@ -89,7 +92,7 @@ func (d *clDevice) build(ctx context.Context, program Program) (*clWorker, error
 // buildIn builds the program in w. After an error w is no longer the caller's.
 func (d *clDevice) buildIn(ctx context.Context, w *clWorker, program Program) error {
 	w.builds++
-	err := buildFailure(w.Build(ctx, program.SPIRV, program.Options, cmp.Or(program.BuildTimeout, d.buildTimeout)))
+	err := buildFailure(w.Build(ctx, program.SPIRV, program.Options, program.BuildTimeout))
 	if failure := (*Failure)(nil); errors.As(err, &failure) && (failure.Kind == CompilerError || failure.Kind == Unsupported) {
 		d.pool.put(w)
 	} else if err != nil {

@@ -74,7 +74,7 @@ func compile(t *testing.T, c *kernel.Case) string {
 		t.Fatal(err)
 	}
 	program := filepath.Join(t.TempDir(), "host")
-	cc := exec.Command("cc", "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-O1", "-xc", "-", "-o", program, "-lOpenCL")
+	cc := exec.Command(tooltest.Program(t, "cc"), "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-O1", "-xc", "-", "-o", program, "-lOpenCL")
 	cc.Stdin = strings.NewReader(string(Render(c, want)))
 	if output, err := cc.CombinedOutput(); err != nil {
 		t.Fatalf("cc: %v; `make setup` installs what the tests need\n%s", err, output)

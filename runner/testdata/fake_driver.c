@@ -95,6 +95,7 @@ void *clGetExtensionFunctionAddressForPlatform(cl_platform_id p, const char *nam
 
 cl_context clCreateContext(const cl_context_properties *p, cl_uint n, const cl_device_id *d,
                            void (*notify)(const char *, const void *, size_t, void *), void *user, cl_int *status) {
+  if (unlink(state("resetting")) == 0) return *status = CL_DEVICE_NOT_AVAILABLE, NULL;
   resets_at_start = count("resets");
   return MADE(1);
 }

@@ -50,7 +50,7 @@ func TestNarrowAndWideIntegersAgree(t *testing.T) {
 func TestKnownBitsHoldForAnyChoiceOfUndef(t *testing.T) {
 	m := new(machine)
 	eachOperation(func(op ir.Op, flags ir.Flags, width int, draw func() uint64) {
-		blur := func(bits uint64) cell { return partlyKnown(bits, draw()&^draw(), width, taintUndef) }
+		blur := func(bits uint64) cell { return partlyKnown(bits, draw()&(draw()>>1|1), width, taintUndef) }
 		x, y := cell{bits: draw()}, cell{bits: draw()}
 		vagueX, vagueY := blur(x.bits), blur(y.bits)
 		resize := [...]ir.Op{ir.OpZExt, ir.OpSExt}[op%2]

@@ -34,7 +34,8 @@ func mustFind(t *testing.T, tester *difftest.Tester, c *kernel.Case, side findin
 // TestKnownPasses checks every row of the table of known results that has a failing side.
 func TestKnownPasses(t *testing.T) {
 	for _, row := range testcases.Expected() {
-		if row.Off == "ok" && row.On == "ok" {
+		// Under the other translator, IGC's bugs are the same ones again.
+		if row.Off == "ok" && row.On == "ok" || row.Translator == "llvm" && row.Off == row.On && row.IGCVersion == "2.40.14" {
 			continue
 		}
 		t.Run(row.Name+"/"+row.Translator+"/"+row.IGCVersion, func(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/dump"
+	"github.com/igcfuzz/igcfuzz/internal/triage/blame/machine"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/visa"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
@@ -22,8 +23,21 @@ func (in *inquiry) blameEmission(ctx context.Context, set *dump.Set) (finding.Bl
 		Component: finding.IGC, Stage: finding.StageEmission, Pass: Emission,
 		Evidence: "the last IR dump is right", Before: in.text(set.Attempts[len(set.Attempts)-1].Final),
 	}
-	err := in.addVISAEvidence(ctx, &blame, set)
-	return blame, err
+	if err := in.addVISAEvidence(ctx, &blame, set); err != nil || blame.Confirmed {
+		return blame, err
+	}
+	// Neither interpreter minds where an access starts, but the hardware's messages do.
+	last := len(set.Attempts) - 1
+	if v := in.judge.strictly().file(set.Attempts[last].Final); !strings.HasSuffix(v.reason, machine.Misaligned) {
+		return blame, nil
+	}
+	earlier, found, err := in.searchStrictly(ctx, set.Attempts[last], last)
+	if !found || !strings.HasSuffix(earlier.Evidence, machine.Misaligned) {
+		return blame, err
+	}
+	earlier.Confirmed = false // the false claim is plain to see, but not that it causes this failure
+	earlier.Evidence += "; but for that, " + blame.Evidence
+	return earlier, nil
 }
 
 // addVISAEvidence runs the vISA, and confirms the blame if that goes wrong just as the device did.

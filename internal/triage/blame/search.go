@@ -54,17 +54,23 @@ func (in *inquiry) blameWrongCode(ctx context.Context) (finding.Blame, error) {
 // at its word: a false nsw, say, changes no value until something relies on it. IGC's own passes
 // are given no such excuse, since its IR is full of stale flags that do no harm.
 func (in *inquiry) blameBrokenPromise(ctx context.Context, exposed finding.Blame, stages dump.Attempt, attempt int) (finding.Blame, error) {
-	strict := *in
-	strict.judge = in.judge.strictly()
-	if strict.judge.file(stages.Read).state != right {
-		return exposed, nil
-	}
-	blame, err := strict.searchPasses(ctx, stages, attempt)
-	if err != nil || blame.Stage != finding.StagePass || blame.Pass == exposed.Pass {
+	blame, found, err := in.searchStrictly(ctx, stages, attempt)
+	if !found || blame.Pass == exposed.Pass {
 		return exposed, err
 	}
 	blame.Evidence += "; that counts a broken flag or alignment as undefined, and " + exposed.Pass + " then relies on it"
 	return blame, nil
+}
+
+// searchStrictly reports whether there is one pass from which the dumps stay wrong or break their promises.
+func (in *inquiry) searchStrictly(ctx context.Context, stages dump.Attempt, attempt int) (finding.Blame, bool, error) {
+	strict := *in
+	strict.judge = in.judge.strictly()
+	if strict.judge.file(stages.Read).state != right {
+		return finding.Blame{}, false, nil
+	}
+	blame, err := strict.searchPasses(ctx, stages, attempt)
+	return blame, err == nil && blame.Stage == finding.StagePass, err
 }
 
 func (in *inquiry) blameFirstDump(ctx context.Context, path string, first verdict) finding.Blame {
@@ -167,12 +173,12 @@ func (in *inquiry) blameSteps(ctx context.Context, steps []dump.Step, good, bad 
 	blame.Pass, blame.After = first.Pass, in.text(first.Path)
 	v := in.judge.file(first.Path)
 	if v.state == wrong {
-		blame.Evidence = fmt.Sprintf("the dump before pass %d, %s, is right, and from there on they are wrong: %s", first.Number, first.Pass, v.reason)
+		blame.Evidence = fmt.Sprintf("the dump before pass %d, %s, is right, and the one after it is wrong: %s", first.Number, first.Pass, v.reason)
 		return blame
 	}
 	if complaint := rejection(ctx, blame.After); complaint != "" {
 		blame.Confirmed = true
-		blame.Evidence = fmt.Sprintf("the dump before pass %d, %s, is right; the one after it is invalid (%s), and none is right again", first.Number, first.Pass, complaint)
+		blame.Evidence = fmt.Sprintf("the dump before pass %d, %s, is right; the one after it is invalid (%s), and the kernel does not recover", first.Number, first.Pass, complaint)
 		return blame
 	}
 	blame.Stage, blame.After = finding.StageRange, in.text(last.Path)
@@ -186,7 +192,7 @@ func (in *inquiry) blameSteps(ctx context.Context, steps []dump.Step, good, bad 
 		return blame
 	}
 	blame.Pass = first.Pass + " to " + last.Pass
-	blame.Evidence += fmt.Sprintf("from %s on they are wrong: %s", last.Pass, in.judge.file(steps[bad].Path).reason)
+	blame.Evidence += fmt.Sprintf("the one after %s is wrong: %s", last.Pass, in.judge.file(steps[bad].Path).reason)
 	return blame
 }
 

@@ -60,6 +60,7 @@ func (m *machine) builtinFor(f *ir.Func) builtin {
 
 func lookUp(symbol string) signature {
 	if name, params, ok := demangle(symbol); ok {
+		name = strings.TrimPrefix(name, "__spirv_ocl_")
 		if s, ok := builtins["cl:"+name]; ok || params == "" {
 			return s
 		}

@@ -34,6 +34,9 @@ type FaultError struct{ Reason string }
 
 func (e *FaultError) Error() string { return e.Reason }
 
+// Misaligned ends the reason for a fault that only a strict run has.
+const Misaligned = "is not aligned as it claims"
+
 // An UnsupportedError names what the machine does not model.
 type UnsupportedError struct{ What string }
 

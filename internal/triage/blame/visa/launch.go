@@ -148,9 +148,12 @@ func (m *machine) newThread(group [3]int, firstItem int, local memory) *thread {
 	return t
 }
 
-// localIDs returns the thread's own part of the payload, which takes a register even when empty.
+// localIDs returns the thread's own part of the payload. Some targets give it r1 even when it is empty.
 func (m *machine) localIDs(firstItem int) []byte {
 	size, stride := m.kernel.registerSize, roundUp(2*m.kernel.SIMD, m.kernel.registerSize)
+	if slices.ContainsFunc(m.kernel.inputs, func(in input) bool { return in.offset < 2*size }) || m.binary.info.Env.Inline > 0 {
+		size = 0
+	}
 	for _, arg := range m.binary.info.PerThread {
 		size = max(size, min(arg.Size, 3*stride))
 	}

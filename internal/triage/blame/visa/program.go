@@ -108,7 +108,8 @@ func Parse(text string) (*Unit, error) {
 	return u, nil
 }
 
-var wideRegisters = regexp.MustCompile(`(?im)^//Platform: *(\w*PVC|XE[2-9])`)
+// wideRegisters matches the name that IGC gives to the whole of r0, if that has 16 dwords.
+var wideRegisters = regexp.MustCompile(`type=u?d num_elts=16 .*alias=<%r0,`)
 
 func registerSize(text string) int {
 	if wideRegisters.MatchString(text) {

@@ -18,6 +18,7 @@ type Signature struct {
 	Symptom   string    `json:"symptom"` // WrongCode, or the outcome of a failed build
 	Component Component `json:"component"`
 	Pass      string    `json:"pass"`
+	Origin    string    `json:"origin,omitempty"` // as in Blame
 
 	// Message is the tool's complaint, less the names and numbers that change with the kernel.
 	Message string `json:"message,omitempty"`
@@ -33,7 +34,7 @@ type Signature struct {
 // Same reports whether two signatures name one bug. One shape may hold more than the other, since
 // a reduction can stop short of the minimum.
 func (s Signature) Same(other Signature) bool {
-	return s.Symptom == other.Symptom && s.Component == other.Component && s.Pass == other.Pass &&
+	return s.Symptom == other.Symptom && s.Component == other.Component && s.Pass == other.Pass && s.Origin == other.Origin &&
 		s.Message == other.Message && s.Cure == other.Cure &&
 		(s.FitsIn(other.Shape) || other.FitsIn(s.Shape))
 }
@@ -50,6 +51,6 @@ func (s Signature) ID() string {
 	const maxPassLength = 40
 	pass := notInID.ReplaceAllString(strings.ToLower(s.Pass), "-")
 	pass = strings.Trim(pass[:min(len(pass), maxPassLength)], "-")
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q %q", s.Symptom, s.Component, s.Pass, s.Message, s.Cure, s.Shape))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q %q %q", s.Symptom, s.Component, s.Pass, s.Origin, s.Message, s.Cure, s.Shape))
 	return notInID.ReplaceAllString(s.Symptom, "-") + "-" + pass + "-" + hex.EncodeToString(sum[:4])
 }

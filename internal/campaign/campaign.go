@@ -86,6 +86,9 @@ var errOutOfTime = errors.New("the campaign's time is up")
 // Run runs a campaign until its budget is spent or ctx is cancelled. Once the directory is open it
 // returns a result whatever the error, and the directory can be resumed.
 func Run(ctx context.Context, config Config) (*Result, error) {
+	if err := config.check(); err != nil {
+		return nil, err
+	}
 	dir, err := openDirectory(config.Out, config.Resume)
 	if err != nil {
 		return nil, err

@@ -12,6 +12,15 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/recipe"
 )
 
+// check refuses what is wrong whatever the directory holds.
+func (c Config) check() error {
+	if c.Shards > 1 && c.Seed == nil {
+		return fmt.Errorf("--shard needs --seed, the same for all %d shards", c.Shards)
+	}
+	_, err := gen.ParseFeatures(c.Features, gen.DefaultFeatures())
+	return err
+}
+
 // plan returns the run that config asks for: a new one, or the stored one if that is the same campaign.
 func plan(config Config, environment finding.Environment, stored *finding.Run) (*finding.Run, error) {
 	mask, err := gen.ParseFeatures(config.Features, gen.DefaultFeatures())
@@ -25,8 +34,6 @@ func plan(config Config, environment finding.Environment, stored *finding.Run) (
 	}
 	if config.Seed != nil {
 		run.Seed = *config.Seed
-	} else if stored == nil && run.Shards > 1 {
-		return nil, fmt.Errorf("--shard needs --seed, the same for all %d shards", run.Shards)
 	}
 	if stored != nil {
 		if err := checkSameCampaign(config, run, stored); err != nil {

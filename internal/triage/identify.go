@@ -49,7 +49,7 @@ func describe(ctx context.Context, tester *difftest.Tester, c *kernel.Case, resu
 		return nil, err
 	}
 	f.Component, f.Trigger = f.Blame.Component, Shape(failing)
-	f.Signature = finding.Signature{Symptom: string(side.Outcome), Component: f.Component, Pass: f.Blame.Pass, Shape: []string{}}
+	f.Signature = finding.Signature{Symptom: string(side.Outcome), Component: f.Component, Pass: f.Blame.Pass, Origin: f.Blame.Origin, Shape: []string{}}
 	if mayRun {
 		if f.Cures, err = Cures(ctx, tester, failing, side); err != nil {
 			return nil, err
@@ -148,6 +148,9 @@ func title(f *finding.Finding) string {
 	case finding.StageUnknown:
 	default:
 		text += " in " + f.Blame.Pass
+	}
+	if f.Blame.Origin != "" {
+		text += " on invalid IR from " + f.Blame.Origin
 	}
 	constructs := slices.Clone(f.Signature.Shape)
 	for _, construct := range f.Signature.Shape {

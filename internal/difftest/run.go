@@ -42,17 +42,17 @@ func (t *Tester) run(ctx context.Context, trials []*trial, batchSize int) error 
 // How many times the usual limit a build gets. IGC loops for ever on some kernels, so a first try
 // is cut short; a timeout that is to count must outlast a second, longer try.
 const (
-	dumpPatience    = 5
+	dumpPatience    = 6
 	batchPatience   = 3
-	verdictPatience = 20
+	verdictPatience = 10
 )
 
-// buildTimeout returns a limit that is some twenty times what IGC takes for a module of this size.
+// buildTimeout returns a limit that is several times what IGC takes for a module of this size.
 func (t *Tester) buildTimeout(program runner.Program, patience int) time.Duration {
 	if t.Device.Info().IGC == nil {
 		return 0
 	}
-	return time.Duration(max(patience, 1)) * (600*time.Millisecond + time.Duration(len(program.SPIRV))*30*time.Microsecond)
+	return time.Duration(max(patience, 1)) * (450*time.Millisecond + time.Duration(len(program.SPIRV))*30*time.Microsecond)
 }
 
 // isolate halves a batch that failed to build until each culprit has been built alone.

@@ -69,9 +69,9 @@ func (igc *IGC) Compile(ctx context.Context, job Job) ([]byte, error) {
 	}
 	tried := igc.workers.suit(job)
 	if tried {
-		if zebin := igc.compileInWorker(ctx, job); zebin != nil {
-			igc.workers.record(false, true, true)
-			return zebin, nil
+		if zebin, err := igc.compileInWorker(ctx, job); zebin != nil || err != nil {
+			igc.workers.record(err != nil, true, err == nil)
+			return zebin, err
 		}
 	}
 	zebin, err := igc.compileByCommand(ctx, job)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"debug/elf"
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -94,32 +95,37 @@ func (ws *oclocWorkers) record(failed, tried, served bool) {
 	}
 }
 
-// compileInWorker returns nil unless all went well.
-func (igc *IGC) compileInWorker(ctx context.Context, job Job) []byte {
+// compileInWorker returns no zebin unless all went well. Its only error is a timeout, which
+// would cost too much to repeat.
+func (igc *IGC) compileInWorker(ctx context.Context, job Job) ([]byte, error) {
 	ws := igc.workers
 	var request bytes.Buffer
 	if gob.NewEncoder(&request).Encode(oclocRequest{ws.libOcloc, igc.Library, job.args(inputFile), job.SPIRV}) != nil {
-		return nil
+		return nil, nil
 	}
 	// The target and the options leave their mark on IGC's global settings.
 	key := fmt.Sprintf("%q %q %d", job.Target, job.Options, job.SIMD)
 	w, ok := ws.idle.take(key)
 	if !ok {
 		if w = igc.startWorker(job); w == nil {
-			return nil
+			return nil, nil
 		}
 	}
 	zebin, err := w.Call(ctx, request.Bytes(), job.Timeout)
 	if err != nil || !isWholeELF(zebin) {
 		w.Close()
-		return nil
+		if f, ok := errors.AsType[*Failure](err); ok && f.Kind == TimedOut {
+			f.Tool = "ocloc"
+			return nil, f
+		}
+		return nil, nil
 	}
 	if w.compiles++; w.compiles >= maxWorkerCompiles || processUsage(w.process.pid()).resident > maxWorkerResident {
 		w.Close()
 	} else {
 		ws.idle.put(key, w)
 	}
-	return zebin
+	return zebin, nil
 }
 
 func (igc *IGC) startWorker(job Job) *oclocWorker {

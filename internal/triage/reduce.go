@@ -57,12 +57,14 @@ func (r Reducer) Minimize(ctx context.Context, c *kernel.Case, result finding.Re
 // Investigate reduces a failure and identifies the result. If that is one of the bugs to avoid,
 // it makes sure that the failure was that bug from the start.
 func (r Reducer) Investigate(ctx context.Context, failure Failure) (*finding.Finding, error) {
-	alone, err := r.Tester.Confirm(ctx, failure.Case)
-	if err != nil {
-		return nil, err
-	}
-	if failure.Side = alone; !failure.Side.Outcome.Fails() {
-		return nil, ErrNotReproduced
+	if failure.Side.Built { // a failed build has been alone already, or its batch would be to blame
+		alone, err := r.Tester.Confirm(ctx, failure.Case)
+		if err != nil {
+			return nil, err
+		}
+		if failure.Side = alone; !alone.Outcome.Fails() {
+			return nil, ErrNotReproduced
+		}
 	}
 	reduction, err := r.start(ctx, failure)
 	if err != nil {

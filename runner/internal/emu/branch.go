@@ -21,7 +21,7 @@ var branches = map[string]branch{
 	"break": {labels: 2, execute: func(t *thread, in *instruction, taken uint32) { t.leave(in, taken, in.join+1) }},
 	"cont":  {labels: 2, execute: func(t *thread, in *instruction, taken uint32) { t.leave(in, taken, in.join) }},
 	"call":  {labels: 1, register: true, execute: func(t *thread, in *instruction, taken uint32) { t.call(in, taken, in.jump) }},
-	"calla": {register: true, execute: (*thread).callAddress},
+	"calla": {register: true}, // only with its target in a register
 	"ret":   {register: true, execute: (*thread).returnFromCall},
 }
 
@@ -33,14 +33,14 @@ func (t *Target) decodeBranch(in *instruction, b branch, label func(listing.Oper
 		}
 		operands = operands[1:]
 	}
-	if in.Op == "calla" && len(operands) == 1 {
-		in.src = []operand{{}}
+	if (in.Op == "call" || in.Op == "calla") && len(operands) == 1 && operands[0].Kind == listing.Register {
+		b, in.src = branch{execute: (*thread).callAddress}, make([]operand, 1)
 		if in.src[0].at, err = t.locate(&operands[0], 4, 4); err != nil {
 			return err
 		}
 		operands = nil
 	}
-	if len(operands) != b.labels || len(in.Operands) == 0 || in.Op == "calla" && in.src == nil || in.Function != "" && in.name() != "goto.b" {
+	if b.execute == nil || len(operands) != b.labels || len(in.Operands) == 0 || in.Function != "" && in.name() != "goto.b" {
 		return unsupported("this form of %s", in.name())
 	}
 	for i, index := range []*int{&in.jump, &in.join}[:b.labels] {
@@ -116,17 +116,22 @@ func (t *thread) call(in *instruction, taken uint32, entry int) {
 	t.inCall, t.next = taken, entry
 }
 
+// callAddress calls through a register, which for call counts from the instruction itself.
 func (t *thread) callAddress(in *instruction, taken uint32) {
 	if taken == 0 {
 		return
 	}
-	if entry, ok := t.instructionAt(in.src[0].at); ok {
+	address := le.Uint32(t.registers[in.src[0].at:])
+	if in.Op == "call" {
+		address += uint32(in.address)
+	}
+	if entry, ok := t.instructionAt(address); ok {
 		t.call(in, taken, entry)
 	}
 }
 
 func (t *thread) returnFromCall(in *instruction, taken uint32) {
-	back, ok := t.instructionAt(in.dst.at)
+	back, ok := t.instructionAt(le.Uint32(t.registers[in.dst.at:]))
 	if !ok {
 		return
 	}
@@ -136,9 +141,9 @@ func (t *thread) returnFromCall(in *instruction, taken uint32) {
 	}
 }
 
-// instructionAt returns the index of the instruction whose address is in a register.
-func (t *thread) instructionAt(register int) (int, bool) {
-	index, found := findAddress(t.code, uint64(le.Uint32(t.registers[register:])))
+// instructionAt returns the index of the instruction at an address.
+func (t *thread) instructionAt(address uint32) (int, bool) {
+	index, found := findAddress(t.code, uint64(address))
 	if !found {
 		t.stop(unsupported("a jump to an address that holds no instruction"))
 	}

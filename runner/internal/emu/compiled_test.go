@@ -1,6 +1,7 @@
 package emu_test
 
 import (
+	"os"
 	"regexp"
 	"testing"
 
@@ -26,22 +27,22 @@ func check(t testing.TB, err error) {
 	}
 }
 
-// compile returns what the current IGC makes of the cases for bmg.
-func compile(t testing.TB, cases ...*kernel.Case) ([]byte, []kernel.Launch) {
+// compile returns what the current IGC makes of the cases.
+func compile(t testing.TB, job toolchain.Job, cases ...*kernel.Case) ([]byte, []kernel.Launch) {
 	t.Helper()
 	translator, err := spirv.NewTranslator("khronos", "")
 	check(t, err)
 	linked, launches := batch.Link(cases)
-	module, err := translator.Translate(t.Context(), []byte(linked.String()), cases[0].Build)
+	job.SPIRV, err = translator.Translate(t.Context(), []byte(linked.String()), cases[0].Build)
 	check(t, err)
-	output, err := tooltest.IGC(t, "current").Compile(t.Context(), toolchain.Job{SPIRV: module, Target: "bmg"})
+	output, err := tooltest.IGC(t, "current").Compile(t.Context(), job)
 	check(t, err)
 	return output, launches
 }
 
-func load(t testing.TB, output []byte, launches []kernel.Launch) (kernels []*emu.Kernel) {
+func load(t testing.TB, name string, output []byte, launches []kernel.Launch) (kernels []*emu.Kernel) {
 	t.Helper()
-	target, _ := emu.FindTarget("bmg")
+	target, _ := emu.FindTarget(name)
 	binary, err := zebin.Parse(output)
 	check(t, err)
 	for _, launch := range launches {
@@ -53,19 +54,55 @@ func load(t testing.TB, output []byte, launches []kernel.Launch) (kernels []*emu
 	return kernels
 }
 
-func TestRemovingAnyStoreIsAMismatch(t *testing.T) {
-	c, err := kernel.Parse("control.ll", testcases.Source("control_deep_first"))
+func prepare(t *testing.T, source []byte, plan oracle.Plan) (*kernel.Case, *oracle.Result) {
+	t.Helper()
+	c, err := kernel.Parse("case.ll", source)
 	check(t, err)
-	check(t, oracle.Complete(c, oracle.Plan{}))
+	check(t, oracle.Complete(c, plan))
 	want, err := oracle.Fill(c)
 	check(t, err)
-	output, launches := compile(t, c)
-	k := load(t, output, launches)[0]
+	return c, want
+}
+
+func judge(t *testing.T, k *emu.Kernel, c *kernel.Case, want *oracle.Result) finding.Side {
+	t.Helper()
+	got, err := k.Run(t.Context(), &c.Launch, emu.DefaultMaxSteps)
+	check(t, err)
+	return difftest.Compare(&c.Launch, want, runner.Result{Buffers: got.Buffers})
+}
+
+// IGC only calls through the stack, calls by address or spills in large kernels, unless it is told to.
+func TestCallsAndSpills(t *testing.T) {
+	source, err := os.ReadFile("testdata/calls.ll")
+	check(t, err)
+	c, want := prepare(t, source, oracle.Plan{Global: []int{10, 6, 4}, Local: []int{5, 3, 2}})
+	for _, mode := range []struct{ name, setting, evidence string }{
+		{"stack", "IGC_FunctionControl=3", ` call `},
+		{"address", "IGC_FunctionControl=4", ` calla? +\S+ +r\S+ +r`},
+		{"spill", "IGC_VISAOptions=-forcespills", `ss\[a0|scratch|hword|oword block write`},
+	} {
+		for _, target := range []string{"ptl", "dg2", "tgllp"} {
+			t.Run(mode.name+"-"+target, func(t *testing.T) {
+				output, launches := compile(t, toolchain.Job{Target: target, Env: []string{mode.setting}}, c)
+				k := load(t, target, output, launches)[0]
+				if !regexp.MustCompile(mode.evidence).MatchString(k.Listings[0]) {
+					t.Errorf("%s had no effect on the listing", mode.setting)
+				}
+				if side := judge(t, k, c, want); side.Outcome != finding.OK {
+					t.Errorf("got %+v", side)
+				}
+			})
+		}
+	}
+}
+
+func TestRemovingAnyStoreIsAMismatch(t *testing.T) {
+	c, want := prepare(t, testcases.Source("control_deep_first"), oracle.Plan{})
+	output, launches := compile(t, toolchain.Job{Target: "bmg"}, c)
+	k := load(t, "bmg", output, launches)[0]
 	outcome := func(listing string) finding.Outcome {
 		k.Listings[0] = listing
-		got, err := k.Run(t.Context(), &c.Launch, emu.DefaultMaxSteps)
-		check(t, err)
-		return difftest.Compare(&c.Launch, want, runner.Result{Buffers: got.Buffers}).Outcome
+		return judge(t, k, c, want).Outcome
 	}
 
 	whole := k.Listings[0]
@@ -90,10 +127,10 @@ func BenchmarkBatch(b *testing.B) {
 		check(b, err)
 		cases = append(cases, k.Case)
 	}
-	output, launches := compile(b, cases...)
-	kernels := load(b, output, launches)
+	output, launches := compile(b, toolchain.Job{Target: "bmg"}, cases...)
+	kernels := load(b, "bmg", output, launches)
 	for name, stage := range map[string]func(){
-		"load": func() { load(b, output, launches) },
+		"load": func() { load(b, "bmg", output, launches) },
 		"run": func() {
 			for i, k := range kernels {
 				_, err := k.Run(b.Context(), &launches[i], emu.DefaultMaxSteps)

@@ -184,6 +184,9 @@ func (t *Target) decodeOperands(in *instruction) (err *Error) {
 		if in.src[i], isVector = decodeVector(text, &in.dst); isVector {
 			continue
 		}
+		if text.File == "ip" {
+			text = &listing.Operand{Kind: listing.Immediate, Value: in.address, Negate: text.Negate, Type: text.Type}
+		}
 		if in.src[i], err = t.decodeOperand(text, in.Size); err != nil {
 			return err
 		}

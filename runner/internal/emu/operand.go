@@ -39,7 +39,7 @@ var registerFiles = map[string]registerFile{
 	"a":   {at: addressAt, size: 64, unit: 64},
 	"s":   {at: scalarAt, size: 64, unit: 64},
 	"f":   {at: flagAt, size: 16, unit: 4},
-	"cr":  {at: controlAt, size: 4, unit: 16},
+	"cr":  {at: controlAt, size: 12, unit: 16},
 	"sr":  {at: stateAt, size: 16, unit: 16},
 	"msg": {at: messageAt, size: 4, unit: 16},
 	"n":   {at: notifyAt, size: 4, unit: 16},

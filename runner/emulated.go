@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/igcfuzz/igcfuzz/internal/spirv"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/runner/internal/emu"
@@ -95,10 +96,18 @@ func (e *emulator) Info() Info {
 		},
 		Capabilities: Capabilities{
 			Half: true, Double: e.target.Double, GenericPointers: true, IndirectPointers: true,
-			MaxSPIRVVersion: "1.4", MaxGroupSize: e.target.MaxGroupSize, LocalMemory: e.target.LocalMemory,
+			MaxSPIRVVersion: e.maxSPIRVVersion(), MaxGroupSize: e.target.MaxGroupSize, LocalMemory: e.target.LocalMemory,
 			SIMDWidths: slices.Clone(e.target.SIMDWidths),
 		},
 	}
+}
+
+// maxSPIRVVersion returns the newest version that this line of IGC is known to read.
+func (e *emulator) maxSPIRVVersion() string {
+	if strings.HasPrefix(e.igc.Version, "1.") {
+		return "1.4"
+	}
+	return "1.6"
 }
 
 func (e *emulator) Close() error {
@@ -123,11 +132,15 @@ func (e *emulator) compile(ctx context.Context, program Program, job toolchain.J
 	job.SPIRV, job.Options, job.SIMD, job.Target = program.SPIRV, program.Options, program.SIMD, e.target.Name
 	job.Timeout = program.BuildTimeout
 	output, err := e.igc.Compile(ctx, job)
-	var failure *toolchain.Failure
-	if errors.As(err, &failure) {
-		return nil, &Failure{Kind: buildFailures[failure.Kind], Signal: failure.Signal, Message: failure.Message}
+	failure, failed := errors.AsType[*toolchain.Failure](err)
+	if !failed {
+		return output, err
 	}
-	return output, err
+	// Old IGC exits without a word on a newer module.
+	if version := spirv.Version(program.SPIRV); version > e.maxSPIRVVersion() {
+		return nil, &Failure{Kind: Unsupported, Message: fmt.Sprintf("IGC %s does not read SPIR-V %s", e.igc.Version, version)}
+	}
+	return nil, &Failure{Kind: buildFailures[failure.Kind], Signal: failure.Signal, Message: failure.Message}
 }
 
 func (e *emulator) Run(ctx context.Context, program Program, launches []kernel.Launch) ([]Result, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -63,6 +64,14 @@ func TestEmulatedDevice(t *testing.T) {
 	})
 	t.Run("a width that the target lacks", func(t *testing.T) {
 		_, err := e.Device.Run(t.Context(), runner.Program{SPIRV: program.SPIRV, SIMD: 8}, nil)
+		if failure, ok := errors.AsType[*runner.Failure](err); !ok || failure.Kind != runner.Unsupported {
+			t.Errorf("got %v, want unsupported", err)
+		}
+	})
+	t.Run("a module newer than IGC", func(t *testing.T) {
+		newer := slices.Clone(program.SPIRV)
+		newer[5] = 6 // the minor version
+		_, err := openEmulated(t, "bookworm", "tgllp").Device.Run(t.Context(), runner.Program{SPIRV: newer}, nil)
 		if failure, ok := errors.AsType[*runner.Failure](err); !ok || failure.Kind != runner.Unsupported {
 			t.Errorf("got %v, want unsupported", err)
 		}

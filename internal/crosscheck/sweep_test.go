@@ -122,7 +122,7 @@ func (r *tracer) follow(traces []*trace) {
 		}
 		if r.testers[route.tools] == nil {
 			r.testers[route.tools] = testers.Open(r.t, route.tools)
-			r.testers[route.tools].BatchSize = 8 // one kernel in fifty fails its batch
+			r.testers[route.tools].BatchSize = 8 // a larger one would usually hold a kernel that does not translate
 		}
 		sides, err := r.testers[route.tools].RunSide(r.t.Context(), cases)
 		if err != nil {

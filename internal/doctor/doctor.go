@@ -65,13 +65,14 @@ var tools = []tool{
 	{"iga64", "the emulator"},
 }
 
-// checkTools leaves it to the translator and the device to say whether they miss an optional tool.
+// checkTools leaves it to the emulator to say whether it misses its disassembler.
 func (d *Doctor) checkTools(ctx context.Context, r *Report) {
+	translator := map[string]string{"": "llvm-spirv", spirv.Khronos: "llvm-spirv", spirv.LLVM: "llc"}[d.Translator]
 	for _, t := range tools {
 		switch found, err := toolchain.FindTool(t.name); {
 		case err == nil:
 			r.add(t.name, OK, fmt.Sprintf("%s, version %s", found.Path, found.Version(ctx)))
-		case t.neededFor == "":
+		case t.neededFor == "" || t.name == translator && d.TranslatorCommand == "":
 			r.add(t.name, Problem, err.Error())
 		default:
 			r.add(t.name, Note, fmt.Sprintf("%v\nIt is needed only for %s.", err, t.neededFor))

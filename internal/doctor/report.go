@@ -84,7 +84,10 @@ func (r *Report) writeCases(text *strings.Builder) {
 		if hasReference {
 			cells = append(cells, reference)
 		}
-		fmt.Fprintln(table, strings.Join(append(cells, remark), "\t"))
+		if remark != "" {
+			cells[len(cells)-1] += "  " + remark
+		}
+		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
 	reference := "on record"
 	if r.Emulator != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/gen"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
 // DefaultCount is the budget of a campaign that is given none.
@@ -39,6 +40,8 @@ type Config struct {
 
 	// Publish, if set, completes the directory of a finding that has just been saved.
 	Publish func(context.Context, *finding.Finding) error
+	// Drawn, if set, sees each kernel after steering, on the worker that is about to test it.
+	Drawn func(*kernel.Case)
 	// Log and Progress may be nil. They are never called at the same time.
 	Log      func(format string, args ...any)
 	Progress func(Progress)

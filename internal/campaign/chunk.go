@@ -83,6 +83,9 @@ func (c *campaign) test(ctx context.Context, drafts []*draft, first int) ([]find
 	alone := make([]bool, len(drafts))
 	var together []*kernel.Case
 	for i, d := range drafts {
+		if c.Drawn != nil {
+			c.Drawn(d.c)
+		}
 		if alone[i] = firstTriggered(d.c, d.risky) != nil; !alone[i] {
 			together = append(together, d.c)
 		}

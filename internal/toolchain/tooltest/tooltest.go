@@ -2,10 +2,12 @@
 package tooltest
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
@@ -35,6 +37,33 @@ func Program(t testing.TB, name string) string {
 	}
 	return path
 }
+
+// Igcfuzz returns the path of the real program, which it builds once for all the tests of a package.
+func Igcfuzz(t testing.TB) string {
+	t.Helper()
+	path, err := buildIgcfuzz()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+var buildIgcfuzz = sync.OnceValues(func() (string, error) {
+	const command = "github.com/igcfuzz/igcfuzz/cmd/igcfuzz"
+	dir, err := toolchain.TempDir("program")
+	if err != nil {
+		return "", err
+	}
+	if out, err := exec.Command("go", "build", "-o", dir, command).CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building igcfuzz: %w\n%s", err, out)
+	}
+	// go test reuses a result unless a file that the test opened has changed.
+	sources, err := exec.Command("go", "list", "-deps", "-f", "{{if and .Module .Module.Main}}{{.Dir}}{{end}}", command).Output()
+	for line := range strings.Lines(string(sources)) {
+		_, _ = os.ReadDir(strings.TrimSpace(line))
+	}
+	return filepath.Join(dir, "igcfuzz"), err
+})
 
 // IGC opens a toolchain until the test ends.
 func IGC(t testing.TB, spec string) *toolchain.IGC {

@@ -15,6 +15,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
+	"github.com/igcfuzz/igcfuzz/passes"
 	"github.com/igcfuzz/igcfuzz/runner"
 	"github.com/igcfuzz/igcfuzz/runner/internal/emu"
 	"github.com/igcfuzz/igcfuzz/runner/internal/zebin"
@@ -125,6 +126,9 @@ func BenchmarkBatch(b *testing.B) {
 	for seed := range uint64(difftest.DefaultBatchSize) {
 		k, err := gen.Generate(seed, features)
 		check(b, err)
+		for _, cure := range passes.All() { // or IGC crashes on the batch
+			cure.Run(k.Case.Module)
+		}
 		cases = append(cases, k.Case)
 	}
 	output, launches := compile(b, toolchain.Job{Target: "bmg"}, cases...)

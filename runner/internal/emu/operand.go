@@ -108,10 +108,10 @@ func (t *Target) decodeOperand(text *listing.Operand, size int) (operand, *Error
 		}
 		return o, nil
 	}
-	extent := 0
-	for lane := range size {
-		extent = max(extent, o.offset(lane)+o.size)
+	if o.rowStride == o.stride<<o.rowShift { // the rows follow on
+		o.rowShift, o.rowStride = 0, o.stride
 	}
+	extent := (size-1)>>o.rowShift*o.rowStride + (min(size, 1<<o.rowShift)-1)*o.stride + o.size
 	var err *Error
 	o.kind = direct
 	o.at, err = t.locate(text, o.size, extent)
@@ -204,21 +204,22 @@ func (t *thread) read(o *operand, n int, into *lanes) {
 		if o.at >= enableAt {
 			le.PutUint32(t.registers[enableAt:], t.active)
 		}
-		from := t.registers[o.at:]
+		if o.rowShift == 0 {
+			for i, at := 0, o.at; i < len(out); i, at = i+1, at+o.rowStride {
+				out[i] = le.Uint64(t.registers[at:])
+			}
+			break
+		}
 		for i := range out {
-			out[i] = load(from[o.offset(i):], o.size)
+			out[i] = le.Uint64(t.registers[o.at+o.offset(i):])
 		}
 	default:
 		// Idle lanes hold stale addresses, and so may a lane whose result is never used.
 		for i := range out {
-			out[i] = load(t.registers[t.place(o, i)%generalSize:], o.size)
+			out[i] = le.Uint64(t.registers[t.place(o, i)%generalSize:])
 		}
 	}
-	if o.signed {
-		for i, v := range out {
-			out[i] = o.extend(v)
-		}
-	}
+	o.extendAll(out)
 }
 
 // write stores the lanes in mask to a destination.

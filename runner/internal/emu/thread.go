@@ -16,7 +16,7 @@ const (
 // A thread is one hardware thread: up to 32 work-items that share an instruction pointer.
 type thread struct {
 	*machine
-	registers [registersSize + 8]byte // with room for an element that starts in the last byte
+	registers [registersSize + 8]byte // with room to read eight bytes from anywhere
 	products  [2 * maxLanes]uint64    // the full width of what integer instructions left in acc0
 
 	state threadState

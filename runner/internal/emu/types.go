@@ -33,6 +33,16 @@ func (d dataType) extend(v uint64) uint64 {
 	return uint64(int64(v<<spare) >> spare)
 }
 
+func (d dataType) extendAll(values []uint64) {
+	ones, sign := d.ones(), uint64(0)
+	if d.signed {
+		sign = ones ^ ones>>1
+	}
+	for i, v := range values {
+		values[i] = (v&ones ^ sign) - sign
+	}
+}
+
 // isNegative reports whether the extended value v is below zero. A negated unsigned dword is.
 func (d dataType) isNegative(v uint64) bool { return int64(v) < 0 && (d.signed || d.size < 8) }
 

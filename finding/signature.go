@@ -27,7 +27,7 @@ type Signature struct {
 	// on the route to the bug, through a store or through a phi, and so do not identify it.
 	Cure string `json:"cure,omitempty"`
 
-	// Shape lists the constructs in the minimal case, sorted.
+	// Shape lists, sorted, the constructs in the minimal case that the bug cannot do without.
 	Shape []string `json:"shape"`
 }
 

@@ -51,7 +51,7 @@ func describe(ctx context.Context, tester *difftest.Tester, c *kernel.Case, resu
 	f.Component, f.Trigger = f.Blame.Component, Shape(failing)
 	f.Signature = finding.Signature{Symptom: string(side.Outcome), Component: f.Component, Pass: f.Blame.Pass, Origin: f.Blame.Origin, Shape: []string{}}
 	if mayRun {
-		if f.Cures, err = Cures(ctx, tester, failing, side); err != nil {
+		if f.Cures, f.Trigger, err = tryRewrites(ctx, tester, failing, side); err != nil {
 			return nil, err
 		}
 		f.Signature.Symptom, f.Signature.Message = symptomOf(side)
@@ -88,8 +88,9 @@ func WithIdentity(f, bug *finding.Finding) *finding.Finding {
 	return &named
 }
 
-// Cures returns the passes after which a failing case passes, narrowest first.
-func Cures(ctx context.Context, tester *difftest.Tester, c *kernel.Case, side finding.Side) ([]string, error) {
+// tryRewrites runs a failing case after each pass. It returns the passes that cure it, narrowest
+// first, and the constructs that matter: one that a pass removes without effect is scaffolding.
+func tryRewrites(ctx context.Context, tester *difftest.Tester, c *kernel.Case, side finding.Side) (cures, shape []string, err error) {
 	var names []string
 	var rewritten []*kernel.Case
 	for _, pass := range passes.All() {
@@ -99,15 +100,17 @@ func Cures(ctx context.Context, tester *difftest.Tester, c *kernel.Case, side fi
 	}
 	sides, err := runLike(ctx, tester, side, rewritten)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	cures := []string{}
+	cures, shape = []string{}, Shape(c)
 	for i, name := range names {
 		if sides[i].Outcome == finding.OK {
 			cures = append(cures, name)
+		} else if SameFailure(sides[i], side) {
+			shape = commonTo(shape, Shape(rewritten[i]))
 		}
 	}
-	return cures, nil
+	return cures, shape, nil
 }
 
 // runLike runs cases of which many will end like the given side. Those that do not build would

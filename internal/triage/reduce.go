@@ -121,7 +121,7 @@ func (r Reducer) start(ctx context.Context, failure Failure, more ...condition) 
 		red.conditions = append(red.conditions, condition{r.flatten, passing})
 		return red, nil
 	}
-	cures, err := Cures(ctx, r.Tester, failure.Case, failure.Side)
+	cures, _, err := tryRewrites(ctx, r.Tester, failure.Case, failure.Side)
 	if err != nil {
 		return red, err
 	}

@@ -29,6 +29,7 @@ func Shape(c *kernel.Case) []string {
 			s.addFunc(f)
 		}
 	}
+	s.addIf(s["call"] && s["-cl-opt-disable"], "noinline") // nothing is inlined then
 	return slices.Sorted(maps.Keys(s))
 }
 

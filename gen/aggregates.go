@@ -172,12 +172,28 @@ func pathsMeeting(t *ir.Type, defined leafSet, r request) [][]int {
 	return slices.DeleteFunc(pathsTo(t, r.t), func(path []int) bool { return !defined.member(t, path).covers(r.need) })
 }
 
+// hasMemberMeeting reports whether pathsMeeting would find any.
+func hasMemberMeeting(t *ir.Type, defined leafSet, r request) bool {
+	if t.Depth() <= r.t.Depth() {
+		return false
+	}
+	for i := range t.NumMembers() {
+		member := t.Member(i)
+		n := countLeaves(member)
+		if member.Equal(r.t) && defined[:n].covers(r.need) || hasMemberMeeting(member, defined[:n], r) {
+			return true
+		}
+		defined = defined[n:]
+	}
+	return false
+}
+
 // addExtracts offers to meet r with a member of a value that is at hand.
 func (b *body) addExtracts(m *recipes, r request, weight int) {
 	if !b.canExtract(r.t) {
 		return
 	}
-	known := b.bindingsThat(func(v value) bool { return len(pathsMeeting(v.Type, v.defined, r)) > 0 })
+	known := b.bindingsThat(func(v value) bool { return hasMemberMeeting(v.Type, v.defined, r) })
 	m.offer(len(known) > 0, weight, ir.OpExtractValue, func() value {
 		v := b.take(known)
 		return b.extract(v, pick(b.dice, pathsMeeting(v.Type, v.defined, r)...))
@@ -190,7 +206,7 @@ func (b *body) typesAround(t *ir.Type) []*ir.Type {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(b.palette), func(outer *ir.Type) bool {
-		return outer.Equal(t) || !holds(outer, t.Equal) || len(pathsTo(outer, t)) == 0
+		return len(pathsTo(outer, t)) == 0
 	})
 }
 

@@ -85,7 +85,11 @@ func (b *body) join(block *ir.Block, edges []edge) []value {
 
 // region emits statements and then values, and ends s.
 func (b *body) region(s scope, requests []request, effort int) []value {
-	effort -= b.statements(effort, len(requests) == 0)
+	if len(requests) == 0 {
+		b.statement(max(effort-1, 0))
+	} else {
+		effort -= b.statements(effort)
+	}
 	return b.closeScope(s, b.values(requests, effort))
 }
 

@@ -40,14 +40,21 @@ func shuffle[T any](d dice, list []T) {
 
 // A menu is a weighted choice among the options that apply.
 type menu[T any] struct {
-	options []T
-	weights []int
+	options []weighted[T]
 	total   int
+}
+
+type weighted[T any] struct {
+	option T
+	weight int
 }
 
 func (m *menu[T]) add(applies bool, weight int, option T) {
 	if applies && weight > 0 {
-		m.options, m.weights = append(m.options, option), append(m.weights, weight)
+		if m.options == nil {
+			m.options = make([]weighted[T], 0, 6)
+		}
+		m.options = append(m.options, weighted[T]{option, weight})
 		m.total += weight
 	}
 }
@@ -56,8 +63,8 @@ func (m *menu[T]) empty() bool { return m.total == 0 }
 
 func (m *menu[T]) choose(d dice) T {
 	i := 0
-	for n := d.IntN(m.total); n >= m.weights[i]; i++ {
-		n -= m.weights[i]
+	for n := d.IntN(m.total); n >= m.options[i].weight; i++ {
+		n -= m.options[i].weight
 	}
-	return m.options[i]
+	return m.options[i].option
 }

@@ -44,14 +44,14 @@ func (b *body) share(t *ir.Type, effort int) value {
 
 	size := b.launch.GroupSize()
 	if b.on(fLoop) && b.on(fBranch) && b.on(fFixedLoop) && size > 1 {
-		b.reduce(t, at)
+		b.reduce(at)
 		return b.read(at(i32(0)))
 	}
 	return b.read(at(b.Binary(ir.OpSub, i64(size-1), b.localIndex())))
 }
 
 // reduce folds the group's elements into the first by halving steps, with a barrier after each.
-func (b *body) reduce(t *ir.Type, at func(index *ir.Value) place) {
+func (b *body) reduce(at func(index *ir.Value) place) {
 	size := b.launch.GroupSize()
 	steps := 0
 	for 2<<steps < size {

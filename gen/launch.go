@@ -174,9 +174,9 @@ func pointeeAttrs(name string, t *ir.Type) ir.Attrs {
 }
 
 func (b *body) canStructArgument(t *ir.Type) bool {
-	onlyGlobal := func(m *ir.Type) bool { return isPointer(m) && (!b.on(fPointerArgs) || m.Space != ir.SpaceGlobal) }
+	unpassable := func(m *ir.Type) bool { return isPointer(m) && (!b.on(fPointerArgs) || m.Space != ir.SpaceGlobal) }
 	return b.isKernel() && b.on(fStructArgs) && t.Kind == ir.KindStruct && b.fitsArguments(t) &&
-		!holds(t, isBool) && !holds(t, onlyGlobal)
+		!holds(t, isBool) && !holds(t, unpassable)
 }
 
 // structArgument returns a new by-value argument. Its pointers point into a table.

@@ -49,7 +49,7 @@ func (b *body) loop(r request, effort int) value {
 	} else {
 		shares[0] += shares[1]
 	}
-	shares[0] -= b.statements(shares[0], false)
+	shares[0] -= b.statements(shares[0])
 	next := b.nextValues(l, swap, shares[0])
 	return b.firstOf(b.closeLoop(l, b.closeScope(s, next)))
 }

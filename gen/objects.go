@@ -70,10 +70,11 @@ func (b *body) canInput(t *ir.Type) bool { return !b.inputSources(t).empty() }
 
 // inputWeight favours the kinds of input that only some kernels have.
 func (b *body) inputWeight(t *ir.Type) int {
+	total := b.inputSources(t).total
 	if t.IsAggregate() {
-		return b.inputSources(t).total * 3 / 2
+		return total * 3 / 2
 	}
-	return b.inputSources(t).total / 2
+	return total / 2
 }
 
 // input returns a wholly defined object whose contents come from outside the function.
@@ -218,16 +219,16 @@ func (b *body) viaVariable(r request, effort int) value {
 
 // addReads offers to meet r from a variable in scope.
 func (b *body) addReads(m *recipes, r request, weight int) {
-	pathsIn := func(o *object) [][]int {
-		if r.metBy(value{&ir.Value{Type: o.t}, o.defined}) {
-			return [][]int{nil}
-		}
-		return pathsMeeting(o.t, o.defined, r)
-	}
-	found := b.objectsThat(func(o *object) bool { return len(pathsIn(o)) > 0 })
+	found := b.objectsThat(func(o *object) bool {
+		return o.t.Equal(r.t) && o.defined.covers(r.need) || hasMemberMeeting(o.t, o.defined, r)
+	})
 	m.offer(len(found) > 0, 2*weight, b.readOp(r.t), func() value {
 		o := pickRecent(b.dice, found)
-		return b.read(b.orAnother(b.anyMember(o.place(), pick(b.dice, pathsIn(o)...), r.need), r.need))
+		paths := [][]int{nil}
+		if !o.t.Equal(r.t) {
+			paths = pathsMeeting(o.t, o.defined, r)
+		}
+		return b.read(b.orAnother(b.anyMember(o.place(), pick(b.dice, paths...), r.need), r.need))
 	})
 	views := b.viewsFor(r.t)
 	m.offer(len(views) > 0, 4*weight, b.readOp(r.t), func() value { return b.read(b.pun(pick(b.dice, views...), r.t)) })

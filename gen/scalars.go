@@ -259,6 +259,9 @@ func isOverflowPair(t *ir.Type) bool {
 }
 
 func (b *body) overflow(t *ir.Type, effort int) *ir.Value {
-	name := pick(b.dice, "uadd", "usub", "sadd", "umul") + ".with.overflow"
-	return b.intrinsic(name, []*ir.Type{t}, ir.Struct(t, ir.I1), b.operand(t, effort), b.operand(t, 0))
+	name := pick(b.dice, "uadd", "usub", "sadd", "umul")
+	if name == "sadd" && t.Bits == 8 {
+		name = "uadd" // the Khronos translator has no signed one for bytes
+	}
+	return b.intrinsic(name+".with.overflow", []*ir.Type{t}, ir.Struct(t, ir.I1), b.operand(t, effort), b.operand(t, 0))
 }

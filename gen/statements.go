@@ -10,7 +10,7 @@ func (b *body) kernelBody(effort int) {
 		b.spend(share)
 		effort -= share
 	}
-	effort -= b.statements(effort, false)
+	effort -= b.statements(effort)
 	b.output(b.value(b.someRequest(b.someType()), effort))
 	if b.percent(20) {
 		b.output(b.value(b.someRequest(b.someType()), 0)) // a constant or an input, just as it is
@@ -19,17 +19,13 @@ func (b *body) kernelBody(effort int) {
 	b.Ret()
 }
 
-// statements spends some of the effort on statements, or all of it, and returns how much.
-func (b *body) statements(effort int, spendAll bool) int {
-	switch {
-	case spendAll:
-		b.statement(max(effort-1, 0))
-	case effort > 0 && b.percent(b.statementPercent()):
-		effort = b.between(1, effort)
-		b.spend(effort)
-	default:
+// statements may spend some of the effort on statements, and returns how much.
+func (b *body) statements(effort int) int {
+	if effort == 0 || !b.percent(b.statementPercent()) {
 		return 0
 	}
+	effort = b.between(1, effort)
+	b.spend(effort)
 	return effort
 }
 

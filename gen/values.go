@@ -60,7 +60,7 @@ func (b *body) addSources(m *recipes, r request) {
 	b.addReads(m, r, 3)
 	b.addExtracts(m, r, 4)
 	m.offer(!aggregate && !isPointer(t), 1, ir.OpInvalid, func() value { return b.constant(t, r.need) })
-	if aggregate && zero(t).defined.covers(r.need) {
+	if aggregate && (b.on(fZero) || b.on(fConstant)) && zero(t).defined.covers(r.need) {
 		m.offer(b.on(fZero), 3+countLeaves(t)/4, ir.OpZero, func() value { return zero(t) })
 		m.offer(b.on(fConstant), 3, ir.OpConstAggregate, func() value { return b.constant(t, r.need) })
 	}

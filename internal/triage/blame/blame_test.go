@@ -85,3 +85,30 @@ func checkKnownPass(t *testing.T, tester *difftest.Tester, c *kernel.Case, want 
 		t.Errorf("component %q, want %q", blame.Component, component)
 	}
 }
+
+// TestFaultsInBorrowedCode is about code that a kernel only names: the translator's expansion of an
+// intrinsic, and IGC's library. Whoever supplies the body is to blame, not whoever first exposes it.
+func TestFaultsInBorrowedCode(t *testing.T) {
+	for _, test := range []struct{ declaration, body, want string }{
+		{
+			"i32 @llvm.fshl.i32(i32, i32, i32)",
+			"%z = trunc i64 %id to i32\n %r = call i32 @llvm.fshl.i32(i32 16, i32 1, i32 %z)\n store i32 %r", Translation,
+		},
+		{
+			"double @llvm.floor.f64(double)",
+			"%b = xor i64 %id, -9223372036854775808\n %x = bitcast i64 %b to double\n" +
+				"%r = call double @llvm.floor.f64(double %x)\n store double %r", "BIImport",
+		},
+	} {
+		tester := testers.Open(t, difftest.Options{Device: "emu:pvc", Toolchain: "bookworm"})
+		c := testers.Parse(t, `target triple = "spir64-unknown-unknown"
+declare spir_func i64 @_Z13get_global_idj(i32)
+declare `+test.declaration+`
+define spir_kernel void @k(ptr addrspace(1) %out) {
+ %id = call spir_func i64 @_Z13get_global_idj(i32 0)
+ `+test.body+", ptr addrspace(1) %out\n ret void\n}")
+		if got := mustFind(t, tester, c, runAlone(t, tester, c)); got.Pass != test.want {
+			t.Errorf("%s: blamed %q, want %q", test.declaration, got.Pass, test.want)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/dump"
 	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/oracle"
 )
 
 var (
@@ -93,42 +95,78 @@ func (c *tally) check(t *testing.T, what string) {
 	}
 }
 
+// judgeAll runs the dumps and the vISA of a kernel that passes, and fails the test if any is wrong.
+func judgeAll(t *testing.T, name string, in *inquiry, everyPass bool, dumps, programs *tally) {
+	t.Helper()
+	set, failure, err := in.build(t.Context(), everyPass, "")
+	if err == nil {
+		in.judge, err = newJudge(in.c, in.side)
+	}
+	if err != nil || failure != nil {
+		t.Fatalf("%s: %v %v", name, err, failure)
+	}
+	steps := set.After
+	for _, a := range set.Attempts {
+		steps = slices.Concat([]dump.Step{{Pass: Reader, Path: a.Read}}, steps,
+			[]dump.Step{{Pass: "Unify", Path: a.Unified}, {Pass: "OPT", Path: a.Optimized}, {Pass: "CG", Path: a.Final}})
+	}
+	previous := right
+	for _, step := range steps {
+		if step.Path == "" || errors.Is(in.judge.load(step.Path).err, dump.ErrFragment) {
+			continue
+		}
+		v, where := in.judge.file(step.Path), fmt.Sprintf("%s, after %d %s", name, step.Number, step.Pass)
+		if dumps.add(v, where); v.state == wrong && previous != wrong {
+			t.Errorf("%s: %s", where, v.reason)
+		}
+		previous = v.state
+	}
+	for _, run := range runVISA(set, &in.c.Launch) {
+		v := in.judgeVISA(run, nil)
+		if strings.HasPrefix(v.reason, "it goes wrong") {
+			v.state = wrong
+			t.Errorf("%s, vISA: %s", name, v.reason)
+		}
+		programs.add(v, name)
+	}
+}
+
+func TestLoweredMemoryAndCalls(t *testing.T) {
+	source, err := os.ReadFile("testdata/lowered.ll")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var dumps, programs tally
+	for _, setup := range [][3]string{
+		{"current", "bmg"}, {"current", "dg2"}, {"current", "tgllp"}, {"bookworm", "tgllp"},
+		{"current", "bmg", "-cl-opt-disable"}, {"current", "dg2", "-cl-opt-disable"}, {"bookworm", "tgllp", "-cl-opt-disable"},
+	} {
+		c, err := kernel.Parse("lowered.ll", source)
+		if err == nil {
+			err = oracle.Complete(c, oracle.Plan{Global: []int{40}, Local: []int{10}})
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		c.Build.Options = setup[2]
+		tester := testers.Open(t, difftest.Options{Toolchain: setup[0], Device: "emu:" + setup[1]})
+		in, err := newInquiry(t.Context(), tester, c, nil, finding.Side{Outcome: finding.OK})
+		if err != nil {
+			t.Fatal(err)
+		}
+		judgeAll(t, fmt.Sprint(setup), in, *everyPass && *kernels > 1, &dumps, &programs)
+		in.close()
+	}
+	dumps.check(t, "IR dumps")
+	programs.check(t, "vISA programs")
+}
+
 // TestSweepPassing is the measure of false blame: where the device is right, so is every dump.
 func TestSweepPassing(t *testing.T) {
 	var dumps, programs tally
 	passes := func(o finding.Outcome) bool { return o == finding.OK }
 	sweep(t, passes, func(t *testing.T, name string, in *inquiry) {
-		set, failure, err := in.build(t.Context(), *everyPass, "")
-		if err == nil {
-			in.judge, err = newJudge(in.c, in.side)
-		}
-		if err != nil || failure != nil {
-			t.Fatalf("%s: %v %v", name, err, failure)
-		}
-		steps := set.After
-		for _, a := range set.Attempts {
-			steps = slices.Concat([]dump.Step{{Pass: Reader, Path: a.Read}}, steps,
-				[]dump.Step{{Pass: "Unify", Path: a.Unified}, {Pass: "OPT", Path: a.Optimized}, {Pass: "CG", Path: a.Final}})
-		}
-		previous := right
-		for _, step := range steps {
-			if step.Path == "" || errors.Is(in.judge.load(step.Path).err, dump.ErrFragment) {
-				continue
-			}
-			v, where := in.judge.file(step.Path), fmt.Sprintf("%s, after %d %s", name, step.Number, step.Pass)
-			if dumps.add(v, where); v.state == wrong && previous != wrong {
-				t.Errorf("%s: %s", where, v.reason)
-			}
-			previous = v.state
-		}
-		for _, run := range runVISA(set, &in.c.Launch) {
-			v := in.judgeVISA(run, nil)
-			if strings.HasPrefix(v.reason, "it goes wrong") {
-				v.state = wrong
-				t.Errorf("%s, vISA: %s", name, v.reason)
-			}
-			programs.add(v, name)
-		}
+		judgeAll(t, name, in, *everyPass, &dumps, &programs)
 	})
 	dumps.check(t, "IR dumps")
 	programs.check(t, "vISA programs")

@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -88,7 +89,8 @@ func blameBrokenIR(ctx context.Context, blame *finding.Blame) {
 
 // blameReadBack judges the SPIR-V without IGC. The blame holds if the verdict is that it is wrong.
 func (in *inquiry) blameReadBack(ctx context.Context) (finding.Blame, verdict) {
-	text, err := spirv.ToLLVM(ctx, in.program.SPIRV)
+	// llvm-spirv expands some intrinsics into functions, and by their names turns them back unread.
+	text, err := spirv.ToLLVM(ctx, bytes.ReplaceAll(in.program.SPIRV, []byte("spirv.llvm_"), []byte("spirv_llvm_")))
 	if err != nil {
 		return finding.Blame{}, verdict{state: unrunnable, reason: err.Error()}
 	}

@@ -13,6 +13,7 @@ import (
 // can be thread 0 of the hardware.
 const (
 	PayloadAddress  = 0x5000_0000
+	LocalIDAddress  = PayloadAddress + 0x1000
 	ScratchAddress  = 0x4000_0000
 	BufferSpacing   = 1 << 33
 	ImplicitAddress = 0x5000_0000_0000
@@ -80,12 +81,13 @@ func Noise(place uint64) byte { return byte((place + 1) * 0x9e3779b97f4a7c15 >> 
 
 // ImplicitArgs returns the block from which functions called through the stack read the launch's sizes.
 func ImplicitArgs(l *kernel.Launch, simd int) []byte {
-	const size, localSize, globalSize, groupCount, enqueuedLocalSize = 192, 4, 16, 80, 128
+	const size, localSize, globalSize, localIDs, groupCount, enqueuedLocalSize = 192, 4, 16, 72, 80, 128
 	block := make([]byte, size)
 	block[0], block[2], block[3] = size, byte(l.Dims), byte(simd)
 	copy(block[localSize:], Dwords(l.Local))
 	copy(block[enqueuedLocalSize:], Dwords(l.Local))
 	copy(block[groupCount:], Dwords(GroupCounts(l)))
+	binary.LittleEndian.PutUint64(block[localIDs:], LocalIDAddress)
 	for dim, items := range l.Global {
 		binary.LittleEndian.PutUint64(block[globalSize+8*dim:], uint64(items))
 	}

@@ -149,3 +149,14 @@ func implicitFunction(name string) builtin {
 		copy(out, data)
 	}
 }
+
+// readLocalID reads the runtime's table of local ids. The first dimension comes first; where the
+// others lie depends on a SIMD width that the IR does not always show.
+func (it *item) readLocalID(offset uint64, data []byte) {
+	clear(data)
+	if offset == 0 {
+		copy(data, qword(uint64(it.id[0])))
+	} else if it.launch.GroupSize() != it.launch.Local[0] {
+		it.unsupported("the table of local ids in more than one dimension")
+	}
+}

@@ -1,10 +1,12 @@
 package machine
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/igcfuzz/igcfuzz/internal/triage/blame/dump"
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
@@ -17,8 +19,8 @@ type signature struct {
 	run  builtin
 }
 
-// builtins go by their names without "llvm.", "llvm.genx.GenISA." or "__builtin_IB_", and without
-// mangling or the types that follow a dot. It is filled in init because its entries refer back to it.
+// builtins go by their bare names, with "cl:" before those of OpenCL C. It is filled in init
+// because its entries refer back to it.
 var builtins = map[string]signature{}
 
 func define(args int, run builtin, names ...string) {
@@ -46,16 +48,29 @@ func demangle(symbol string) (name, params string, ok bool) {
 	return "", "", false
 }
 
-// builtinFor returns nil for a function that is no builtin.
+// plumbing matches the library functions whose bodies are all flags and hardware, and compute nothing.
+var plumbing = regexp.MustCompile(`get_|(?i:barrier|fence)`)
+
+// builtinFor returns nil for a function that is no builtin. Once IGC has linked in its library,
+// the body is what runs: the fault may be in it.
 func (m *machine) builtinFor(f *ir.Func) builtin {
 	run, known := m.builtins[f]
 	if !known {
-		if s := lookUp(f.Name); len(f.Params) >= s.args {
+		if s := lookUp(f.Name); len(f.Params) >= s.args && (f.IsDeclaration() || plumbing.MatchString(f.Name)) {
 			run = s.run
 		}
 		m.builtins[f] = run
 	}
 	return run
+}
+
+// families are the ways to name a builtin without mangling: a prefix, the name, and then types.
+var families = []struct {
+	prefix, key string
+	separator   byte
+}{
+	{"llvm.genx.GenISA.", "", '.'}, {"llvm.", "", '.'}, {"__builtin_IB_", "", '_'},
+	{"__builtin_spirv_OpenCL_", "cl:", '_'}, {"__builtin_spirv_Op", "cl:__spirv_", '_'},
 }
 
 func lookUp(symbol string) signature {
@@ -71,14 +86,14 @@ func lookUp(symbol string) signature {
 		}
 		return builtins["cl:s_"+name]
 	}
-	for _, prefix := range []string{"llvm.genx.GenISA.", "llvm.", "__builtin_IB_"} {
-		name, ok := strings.CutPrefix(symbol, prefix)
+	for _, family := range families {
+		name, ok := strings.CutPrefix(symbol, family.prefix)
 		for ok {
-			if s, ok := builtins[name]; ok {
+			if s, ok := builtins[family.key+name]; ok {
 				return s
 			}
-			dot := strings.LastIndexByte(name, '.')
-			name, ok = name[:max(dot, 0)], dot > 0
+			end := strings.LastIndexByte(name, family.separator)
+			name, ok = name[:max(end, 0)], end > 0
 		}
 	}
 	return signature{}
@@ -107,20 +122,14 @@ func defineWorkItems() {
 	define(0, constantly(0), "simdLaneId", "hw.thread.id")
 	define(0, constantly(simdSize), "simdSize")
 	define(0, func(it *item, _ *ir.Value, _ []byte) { it.waiting = true },
-		"cl:barrier", "cl:work_group_barrier", "thread_group_barrier", "threadgroupbarrier")
+		"cl:barrier", "cl:__spirv_ControlBarrier", "cl:work_group_barrier", "thread_group_barrier", "threadgroupbarrier")
 	define(0, func(*item, *ir.Value, []byte) {},
 		"lifetime", "assume", "experimental.noalias", "invariant", "CatchAllDebugLine", "SetImplicitBufferPtr",
-		"memfence", "typedmemfence", "memoryfence", "typedmemoryfence", "LSCFence", "cl:mem_fence", "cl:atomic_work_item_fence")
+		"memfence", "typedmemfence", "memoryfence", "typedmemoryfence", "LSCFence", "cl:mem_fence", "cl:__spirv_MemoryBarrier", "cl:atomic_work_item_fence")
 	define(1, func(it *item, call *ir.Value, _ []byte) { it.localIDs = it.lane(call.Args[0], 0) }, "SetLocalIdBufferPtr")
-	define(0, func(it *item, call *ir.Value, out []byte) { setLane(out, call.Type, 0, it.localIDAddress()) }, "GetLocalIdBufferPtr")
-}
-
-// localIDAddress returns where a function finds the local ids: where the kernel put them, if it did.
-func (it *item) localIDAddress() uint64 {
-	if it.localIDs == 0 {
-		it.unsupported("the runtime's table of local ids")
-	}
-	return it.localIDs
+	define(0, func(it *item, call *ir.Value, out []byte) {
+		setLane(out, call.Type, 0, cmp.Or(it.localIDs, dump.LocalIDAddress))
+	}, "GetLocalIdBufferPtr")
 }
 
 func defineMemory() {

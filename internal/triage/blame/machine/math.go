@@ -37,16 +37,17 @@ func integer(args int, f func(o operands) uint64, names ...string) {
 }
 
 func defineIntegers() {
+	integer(1, func(o operands) uint64 { return o.x }, "cl:u_abs")
 	integer(2, func(o operands) uint64 { return min(o.x, o.y) }, "umin", "cl:u_min")
 	integer(2, func(o operands) uint64 { return max(o.x, o.y) }, "umax", "cl:u_max")
 	integer(2, func(o operands) uint64 { return uint64(min(signed(o.x, o.bits), signed(o.y, o.bits))) }, "smin", "cl:s_min")
 	integer(2, func(o operands) uint64 { return uint64(max(signed(o.x, o.bits), signed(o.y, o.bits))) }, "smax", "cl:s_max")
 	integer(1, func(o operands) uint64 { return uint64(max(signed(o.x, o.bits), -signed(o.x, o.bits))) }, "abs", "cl:s_abs")
-	integer(1, func(o operands) uint64 { return uint64(bits.OnesCount64(o.x)) }, "ctpop", "cl:popcount", "popcount_1u32", "popcount_1u16", "popcount_1u8")
+	integer(1, func(o operands) uint64 { return uint64(bits.OnesCount64(o.x)) }, "ctpop", "cl:popcount", "cl:__spirv_BitCount", "popcount")
 	integer(1, func(o operands) uint64 { return uint64(o.bits - bits.Len64(o.x)) }, "ctlz", "cl:clz")
 	integer(1, func(o operands) uint64 { return uint64(min(bits.TrailingZeros64(o.x), o.bits)) }, "cttz", "cl:ctz")
 	integer(1, func(o operands) uint64 { return bits.ReverseBytes64(o.x) >> (64 - o.bits) }, "bswap")
-	integer(1, func(o operands) uint64 { return bits.Reverse64(o.x) >> (64 - o.bits) }, "bitreverse", "bfrev", "cl:bit_reverse")
+	integer(1, func(o operands) uint64 { return bits.Reverse64(o.x) >> (64 - o.bits) }, "bitreverse", "bfrev", "cl:bit_reverse", "cl:__spirv_BitReverse")
 	integer(3, func(o operands) uint64 { return funnel(o.x, o.y, o.z%uint64(o.bits), o.bits) }, "fshl")
 	integer(3, func(o operands) uint64 { return funnel(o.x, o.y, uint64(o.bits)-o.z%uint64(o.bits), o.bits) }, "fshr")
 	integer(2, func(o operands) uint64 { return funnel(o.x, o.x, o.y%uint64(o.bits), o.bits) }, "cl:rotate")

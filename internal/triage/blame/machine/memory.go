@@ -26,6 +26,8 @@ const (
 	privateTag = 1
 	localTag   = 2
 
+	payloadSpace = 5 // offsets from the start of the thread's payload
+
 	// An address space above those of SPIR may name an entry of the binding table.
 	tableSpace = 0x20000
 	tableMask  = 0x1fff
@@ -174,6 +176,8 @@ func (it *item) pointer(v *ir.Value) place {
 			param = -1
 		}
 		return it.inSurface(param, address)
+	case space == payloadSpace:
+		return place{address: dump.PayloadAddress + address}
 	case space > ir.SpaceGeneric:
 		it.unsupported("address space %d", space)
 	}
@@ -215,6 +219,12 @@ func (it *item) move(v *ir.Value, at place, data []byte, store bool) {
 	switch {
 	case at.local:
 		it.exchange(it.local, at.address, data, store)
+		return
+	case at.address/pageSize == dump.PayloadAddress/pageSize && !store:
+		it.exchange(it.constants, at.address-dump.PayloadAddress+dump.ImplicitAddress, data, false)
+		return
+	case at.address/pageSize == dump.LocalIDAddress/pageSize && !store:
+		it.readLocalID(at.address-dump.LocalIDAddress, data)
 		return
 	case at.address < 1<<32 && at.address >= allocaAddress:
 		it.exchange(it.private, at.address, data, store)

@@ -64,12 +64,13 @@ func ReadBinary(program []byte, kernel string) (*Binary, error) {
 }
 
 // readConstants lays the constants that are all zeros behind the others, as the runtime does.
+// Variables follow: old versions keep constant aggregates in those.
 func (b *Binary) readConstants(file *elf.File) error {
 	if file.Section(".rel.data.const") != nil || file.Section(".rela.data.const") != nil {
 		return unsupported("addresses inside constants")
 	}
 	symbols, _ := file.Symbols() // a program whose code names no constant need have none
-	for _, name := range []string{".data.const", ".bss.const"} {
+	for _, name := range []string{".data.const", ".bss.const", ".data.global", ".bss.global"} {
 		section := file.Section(name)
 		if section == nil {
 			continue

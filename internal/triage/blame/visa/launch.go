@@ -136,10 +136,12 @@ func (m *machine) newThread(group [3]int, firstItem int, local memory) *thread {
 	}
 	t.enter(m.kernel, 1<<min(m.kernel.SIMD, m.launch.GroupSize()-firstItem)-1)
 	t.private.fill(dump.PayloadAddress, dump.ImplicitArgs(m.launch, m.kernel.SIMD))
+	stride := 2 * max(m.kernel.SIMD, 16)
+	t.private.fill(uint64(dump.LocalIDAddress+firstItem/m.kernel.SIMD*3*stride), m.localIDs(firstItem, stride))
 	for i, b := range dump.ThreadHeader(group, firstItem/m.kernel.SIMD) {
 		t.storage[predefined["%r0"].offset+i].value = b
 	}
-	registers := slices.Concat(make([]byte, m.kernel.registerSize), m.localIDs(firstItem), m.payload)
+	registers := slices.Concat(make([]byte, m.kernel.registerSize), m.perThread(firstItem), m.payload)
 	for _, in := range m.kernel.inputs {
 		for i := 0; i < in.size && in.offset+i < len(registers); i++ {
 			t.cells(t.start(in.variable)+i, 1)[0] = cell{value: registers[in.offset+i]}
@@ -148,8 +150,8 @@ func (m *machine) newThread(group [3]int, firstItem int, local memory) *thread {
 	return t
 }
 
-// localIDs returns the thread's own part of the payload. Some targets give it r1 even when it is empty.
-func (m *machine) localIDs(firstItem int) []byte {
+// perThread returns the thread's own part of the payload. Some targets give it r1 even when it is empty.
+func (m *machine) perThread(firstItem int) []byte {
 	size, stride := m.kernel.registerSize, roundUp(2*m.kernel.SIMD, m.kernel.registerSize)
 	if slices.ContainsFunc(m.kernel.inputs, func(in input) bool { return in.offset < 2*size }) || m.binary.info.Env.Inline > 0 {
 		size = 0
@@ -157,13 +159,18 @@ func (m *machine) localIDs(firstItem int) []byte {
 	for _, arg := range m.binary.info.PerThread {
 		size = max(size, min(arg.Size, 3*stride))
 	}
+	return m.localIDs(firstItem, stride)[:size]
+}
+
+// localIDs returns a thread's local ids, with the given number of bytes for each dimension.
+func (m *machine) localIDs(firstItem, stride int) []byte {
 	ids := make([]byte, 3*stride)
 	for lane := range m.kernel.SIMD {
 		for dim, id := range dump.Coordinates(firstItem+lane, m.launch.Local) {
 			binary.LittleEndian.PutUint16(ids[dim*stride+2*lane:], uint16(id))
 		}
 	}
-	return ids[:size]
+	return ids
 }
 
 func (m *machine) buildPayload() error {

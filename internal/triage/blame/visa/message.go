@@ -3,6 +3,8 @@ package visa
 import (
 	"regexp"
 	"strings"
+
+	"github.com/igcfuzz/igcfuzz/internal/triage/blame/dump"
 )
 
 // A message is a load or a store. Each lane has an address, and moves some elements from there on.
@@ -70,7 +72,7 @@ func (m *message) consecutive(count int) {
 
 var (
 	lscData    = regexp.MustCompile(`^([%\w.]+):d(8|16|32|64)([cu]32)?(?:x(\d\d?))?(t?)$`)
-	lscAddress = regexp.MustCompile(`^(flat|bti|bss|ss)(?:\((.*)\))?\[(?:(\w+)\*)?([%\w.]+)([-+]\w+)?\]:a(32|64)$`)
+	lscAddress = regexp.MustCompile(`^(flat|bti|bss|ss|arg)(?:\((.*)\))?\[(?:(\w+)\*)?([%\w.]+)([-+]\w+)?\]:a(32|64)$`)
 	lscSpaces  = map[string]string{"bti": "table", "bss": "bindless", "ss": "scratch"}
 )
 
@@ -97,6 +99,8 @@ func decodeLSC(u *Unit, in *instruction, m *message) bool {
 	m.offset = operand{kind: immediate, bits: uint64(number(address[5])), typ: dataTypes["d"]}
 	if in.suffix(0) == "slm" {
 		m.space = "local"
+	} else if address[1] == "arg" {
+		m.offset.bits += dump.PayloadAddress
 	} else if address[1] != "flat" {
 		m.space = lscSpaces[address[1]]
 		if !u.raw(address[2], "ud", &m.surface) && !u.scalar(address[2], &m.surface) && !u.scalar(address[2]+":ud", &m.surface) {

@@ -129,7 +129,7 @@ func runUnits(paths []string, binary *visa.Binary, launch *kernel.Launch) (run v
 		}
 	}
 	if entry != nil {
-		run.buffers, run.err = visa.Run(entry, functions, binary, launch)
+		run.buffers, run.err = survive(func() ([][]visa.Byte, error) { return visa.Run(entry, functions, binary, launch) })
 	}
 	return run, entry != nil
 }

@@ -142,11 +142,23 @@ func (j *judge) run(d *dump.Module) verdict {
 	// Lowering makes one step into many: an aggregate copy into a loop, a division into a routine.
 	options := machine.Options{Strict: j.strict, MaxSteps: 2_000_000 + 200*j.want.Steps}
 	for _, options.Invert = range []bool{false, true} {
-		if v := j.compare(machine.Run(m, &d.Kernel, &j.c.Launch, options)); v.state != right {
+		got, err := survive(func() ([][]byte, error) { return machine.Run(m, &d.Kernel, &j.c.Launch, options) })
+		if v := j.compare(got, err); v.state != right {
 			return v
 		}
 	}
 	return verdict{state: right}
+}
+
+// survive keeps an interpreter's panic from ending a campaign. The dumps come from a compiler that
+// is known to be misbehaving, in any version, and an intrinsic may not have the types it always had.
+func survive[T any](interpret func() (T, error)) (result T, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("the interpreter cannot follow it: %v", p)
+		}
+	}()
+	return interpret()
 }
 
 func (j *judge) compare(got [][]byte, err error) verdict {

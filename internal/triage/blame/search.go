@@ -110,7 +110,7 @@ func (in *inquiry) searchPasses(ctx context.Context, stages dump.Attempt, attemp
 		if bad < len(steps) {
 			to = steps[bad].Number
 		}
-		if steps, _, err = in.steps(ctx, stages, -1, decades(from, to)); err != nil {
+		if steps, _, err = in.steps(ctx, stages, attempt, decades(from, to)); err != nil {
 			return finding.Blame{}, err
 		}
 		steps = slices.DeleteFunc(steps, func(s dump.Step) bool { return s.Number > to })
@@ -139,9 +139,7 @@ func (in *inquiry) steps(ctx context.Context, stages dump.Attempt, attempt int, 
 		return nil, false, err
 	}
 	attempts := dump.SplitAttempts(set.After)
-	if attempt < 0 || attempt >= len(attempts) {
-		attempt = len(attempts) - 1
-	}
+	attempt = min(attempt, len(attempts)-1) // the filter may have left nothing of the earlier ones
 	return append([]dump.Step{{Number: -1, Pass: Reader, Path: stages.Read}}, attempts[attempt]...), len(set.Attempts) > 0, nil
 }
 

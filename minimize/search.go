@@ -227,7 +227,7 @@ func (s *search) split(edits []edit) {
 func (s *search) learn(r round) {
 	var winner *trial
 	for _, t := range r.trials {
-		if t.holds && (winner == nil || t.result.less(winner.result)) {
+		if t.holds && (winner == nil || s.prefers(t.result, winner.result)) {
 			winner = t
 		}
 	}
@@ -247,6 +247,11 @@ func (s *search) learn(r round) {
 		}
 		s.adopt(winner.result)
 	}
+}
+
+// prefers reports whether a beats b. Tidiness is costly to work out, so it counts only where nothing else has improved.
+func (s *search) prefers(a, b *state) bool {
+	return a.rank.less(b.rank) || b.rank == s.best.rank && a.less(b)
 }
 
 // learnLadder blames the step above the highest rung that held. The steps above that stay held.

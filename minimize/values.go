@@ -88,7 +88,7 @@ func listSkeleton(*state, int) []edit {
 	}}}
 }
 
-// listAddresses gives a load, a store or a callee a buffer of its own.
+// listAddresses replaces an address with a buffer of its own.
 func listAddresses(s *state, _ int) []edit {
 	var edits []edit
 	for _, f := range s.Module.Funcs {
@@ -96,7 +96,7 @@ func listAddresses(s *state, _ int) []edit {
 		for v := range f.Instructions() {
 			for i, arg := range v.Args {
 				own := f == s.Func() && arg.Op == ir.OpParam && uses[arg.ID] == 1 && arg.Type.Equal(globalPointer)
-				if isPointer(arg) && !own && (isAccess(v) || v.Op == ir.OpCall && arg.Type.Equal(globalPointer)) {
+				if isPointer(arg) && !own && (isAccess(v) || v.Op != ir.OpGEP && v.Op != ir.OpPhi && arg.Type.Equal(globalPointer)) {
 					edits = append(edits, editAt(v, i, func(d *draft, v *ir.Value) bool { return d.readdress(v, i) }))
 				}
 			}
@@ -105,22 +105,23 @@ func listAddresses(s *state, _ int) []edit {
 	return edits
 }
 
-// calleeBufferSize is a guess at how much a callee touches. The canonical form trims what it does not.
-const calleeBufferSize = 1024
+// blindBufferSize is a guess at how much is touched through an address that is passed on.
+// The canonical form trims what is not.
+const blindBufferSize = 1024
 
 func (d *draft) readdress(v *ir.Value, i int) bool {
-	if v.Op == ir.OpCall {
-		v.Args[i] = d.buffer(v.Block.Func, pattern(calleeBufferSize))
-		return true
-	}
 	t, address := accessed(v)
 	switch {
-	case i != address || !isData(t):
+	case i >= len(v.Args):
 		return false
-	case v.Op == ir.OpLoad:
+	case !isAccess(v) || i != address:
+		v.Args[i] = d.buffer(v.Block.Func, pattern(blindBufferSize))
+	case v.Op == ir.OpStore && t.NumScalars() <= maxDataScalars:
+		v.Args[i] = d.output(ir.Before(v), t)
+	case isData(t):
 		v.Args[i] = d.buffer(v.Block.Func, d.valueOf(v))
 	default:
-		v.Args[i] = d.output(ir.Before(v), t)
+		return false
 	}
 	return true
 }

@@ -54,9 +54,11 @@ func runOurs(ctx context.Context, s *subject) (*reduction, error) {
 }
 
 // testScript is llvm-reduce's interestingness test. It costs one `igcfuzz check`, which refuses an
-// invalid module before it starts a compiler, and calls an undefined one inconclusive.
+// invalid module before it starts a compiler, and calls an undefined one inconclusive. The CPU limit
+// cuts short a compiler that hangs.
 const testScript = `#!/bin/sh
 echo >>"$TALLY"
+ulimit -t 2
 grep -q spir_kernel "$1" || exit 1
 "$IGCFUZZ" check --json --device "$DEVICE" --global "$GLOBAL" --local "$LOCAL" "$1" 2>/dev/null |
 	grep -Eq "\"off\": ?\{\"outcome\": ?\"$OFF\".*\"on\": ?\{\"outcome\": ?\"$ON\""

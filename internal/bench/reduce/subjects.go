@@ -125,8 +125,12 @@ func trySeed(ctx context.Context, tester *difftest.Tester, seed uint64) (*subjec
 	if n := minimize.Measure(k.Case).Instructions; n < fewestInstructions || n > mostInstructions {
 		return nil, nil
 	}
+	off, err := tester.RunAlone(ctx, k.Case)
+	if err != nil || off[0].Outcome != finding.Mismatch {
+		return nil, err
+	}
 	result, err := tester.Check(ctx, k.Case)
-	if err != nil || !result.Verdict.Fails() || result.Off.Outcome != finding.Mismatch {
+	if err != nil || result.Off.Outcome != finding.Mismatch || result.On.Outcome != finding.OK && result.On.Outcome != finding.Mismatch {
 		return nil, err
 	}
 	plain, ok := withSeededInputs(k.Case.Module.String(), k.Case)

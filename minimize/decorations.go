@@ -68,6 +68,25 @@ func listSettings(s *state) []edit {
 	return edits
 }
 
+const noWrap = ir.NUW | ir.NSW
+
+func promisesNoWrap(v *ir.Value) bool { return v.Op.IsBinary() && v.Flags&noWrap != 0 }
+
+// listVersionPins trades nuw and nsw for a stated SPIR-V version. Either flag lifts a module to
+// SPIR-V 1.4, and an instruction that is there for that alone can then go.
+func listVersionPins(s *state, _ int) []edit {
+	if s.Build.SPIRVVersion != "" || len(instructions(s.Module, promisesNoWrap)) == 0 {
+		return nil
+	}
+	return []edit{{apply: func(d *draft) bool {
+		d.Build.SPIRVVersion = "1.4"
+		for _, v := range instructions(d.Module, promisesNoWrap) {
+			v.Flags &^= noWrap
+		}
+		return true
+	}}}
+}
+
 func listFuncDecorations(f *ir.Func) []edit {
 	var edits []edit
 	add := func(what string, id int, strip func(*ir.Func)) {

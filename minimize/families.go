@@ -61,6 +61,7 @@ var tiers = [][]family{
 		{"decoration", together, listDecorations},
 	},
 	{
+		{"version", alone, listVersionPins},
 		{"fold", chunked, listFolds},
 		{"forward", alone, listForwards},
 		{"observe", exclusive, listObservations},

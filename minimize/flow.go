@@ -149,7 +149,7 @@ func reachable(start, barrier *ir.Block) map[*ir.Block]bool {
 
 func listInlines(s *state, _ int) []edit {
 	return editEach(s, func(v *ir.Value) bool {
-		return v.Op == ir.OpCall && !v.Callee.IsDeclaration() && v.Callee != v.Block.Func
+		return v.Op == ir.OpCall && !v.Callee.IsDeclaration() && !v.Callee.Variadic && v.Callee != v.Block.Func
 	}, func(_ *draft, call *ir.Value) bool {
 		ir.Inline(call)
 		return true

@@ -27,7 +27,7 @@ var update = flag.Bool("update", false, "rewrite want.ll in testdata")
 //
 //	work-items N   the launch
 //	case NAME      a kernel of package testcases, in place of in.ll
-//	match REGEXP   a candidate's module must match this
+//	match REGEXP   a candidate's file must match this
 //	output HEX     a candidate must compute these bytes
 func TestGolden(t *testing.T) {
 	paths, err := filepath.Glob("testdata/*.txtar")
@@ -70,7 +70,7 @@ func readGolden(t *testing.T, archive *txtar.Archive) (*kernel.Case, func(*kerne
 			source = testcases.Source(rest)
 		case "match":
 			pattern := regexp.MustCompile(rest)
-			conditions = append(conditions, func(c *kernel.Case) bool { return pattern.MatchString(c.Module.String()) })
+			conditions = append(conditions, func(c *kernel.Case) bool { return pattern.Match(c.Marshal()) })
 		case "output":
 			var want []byte
 			want, err = hex.DecodeString(rest)

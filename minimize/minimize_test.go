@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/igcfuzz/igcfuzz/internal/spirv"
 	"github.com/igcfuzz/igcfuzz/internal/testcases"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -54,6 +55,9 @@ func TestCandidatesKeepTheirPromises(t *testing.T) {
 	setDefault(t, "rapid.seed", "1")
 	rapid.Check(t, func(t *rapid.T) {
 		c := generate(t, rapid.Uint64().Draw(t, "seed"), "")
+		if rapid.Bool().Draw(t, "optimize") {
+			c = optimized(t, c)
+		}
 		original := c.Marshal()
 		all := slices.Collect(c.Module.Instructions())
 		wanted := hasOp(all[rapid.IntRange(0, len(all)-1).Draw(t, "instruction")].Op)
@@ -85,6 +89,22 @@ func TestCandidatesKeepTheirPromises(t *testing.T) {
 			t.Fatalf("the input changed")
 		}
 	})
+}
+
+// optimized returns c after opt -O2, which brings shapes, attributes and intrinsics that the generator lacks.
+func optimized(t *rapid.T, c *kernel.Case) *kernel.Case {
+	text, err := spirv.Optimize(t.Context(), []byte(c.Module.String()), "default<O2>")
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, err := ir.Parse("optimized.ll", text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := oracle.Run(c.WithModule(m), oracle.Options{}); err != nil {
+		return c // what LLVM makes of a kernel need not be defined in SPIR-V
+	}
+	return c.WithModule(m)
 }
 
 func requireSound(t failer, text []byte) {
@@ -131,7 +151,7 @@ func TestKernelsConverge(t *testing.T) {
 func TestSameInputSameSearch(t *testing.T) {
 	var runs [2]bytes.Buffer
 	for i := range runs {
-		shrink(t, generate(t, 7, ""), func(c *kernel.Case) bool {
+		shrink(t, buried(t), func(c *kernel.Case) bool {
 			runs[i].Write(c.Marshal())
 			return minimize.Measure(c).Instructions >= 12
 		}, minimize.Options{MaxCandidates: 100})

@@ -19,7 +19,7 @@ func listOpcodes(s *state, _ int) []edit {
 		default:
 			v.Op = ir.OpAdd
 		}
-		v.Flags = 0
+		v.Flags &= noWrap
 		return true
 	})
 }

@@ -92,7 +92,7 @@ const (
 func (s *search) plan(ctx context.Context) (r round, progressed bool) {
 	limit := max(1, s.room())
 	held, groups := s.listOpen()
-	s.addLadder(&r, held, limit)
+	s.addLadder(ctx, &r, held, limit)
 	progressed = len(held) > 0
 	for _, tier := range groups {
 		// What a later tier learns is often void once an earlier one has cut: it only fills a light batch.
@@ -100,11 +100,11 @@ func (s *search) plan(ctx context.Context) (r round, progressed bool) {
 			break
 		}
 		for _, t := range tier {
-			if len(r.trials) >= limit || r.weight >= 2*limit*candidateWeight || ctx.Err() != nil {
+			if len(r.trials) >= limit || r.weight >= 2*limit*candidateWeight {
 				return r, true
 			}
 			progressed = true
-			if t.edits, t.result = s.admitMost(nil, nil, t.edits); t.result != nil {
+			if t.edits, t.result = s.admitMost(ctx, nil, nil, t.edits); t.result != nil {
 				s.offer(&r, t)
 			}
 		}
@@ -170,13 +170,13 @@ func (s *search) group(how grouping, edits []edit) [][]edit {
 
 // addLadder offers the held edits all at once. Two that each hold may fail together, as when either
 // of two instructions shows the bug, so it also offers shorter prefixes of them.
-func (s *search) addLadder(r *round, held []edit, limit int) {
+func (s *search) addLadder(ctx context.Context, r *round, held []edit, limit int) {
 	var prefix []edit
 	var result *state
 	var rungs []*trial
 	for _, step := range windows(held, min(s.fan(), limit)) {
 		before := len(prefix)
-		prefix, result = s.admitMost(prefix, result, step)
+		prefix, result = s.admitMost(ctx, prefix, result, step)
 		if len(prefix) > before {
 			rungs = append(rungs, &trial{edits: prefix, result: result})
 		}
@@ -188,14 +188,17 @@ func (s *search) addLadder(r *round, held []edit, limit int) {
 }
 
 // admitMost extends prefix, whose result is given, with as many of edits as leave the candidate admissible.
-func (s *search) admitMost(prefix []edit, result *state, edits []edit) ([]edit, *state) {
+func (s *search) admitMost(ctx context.Context, prefix []edit, result *state, edits []edit) ([]edit, *state) {
+	if ctx.Err() != nil {
+		return prefix, result
+	}
 	all := slices.Concat(prefix, edits)
 	if candidate := s.admit(all); candidate != nil {
 		return all, candidate
 	}
 	if len(edits) > 1 {
-		prefix, result = s.admitMost(prefix, result, edits[:len(edits)/2])
-		return s.admitMost(prefix, result, edits[len(edits)/2:])
+		prefix, result = s.admitMost(ctx, prefix, result, edits[:len(edits)/2])
+		return s.admitMost(ctx, prefix, result, edits[len(edits)/2:])
 	}
 	if len(prefix) == 0 {
 		s.split(edits)

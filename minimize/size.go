@@ -108,7 +108,7 @@ func rankOf(c *kernel.Case) rank {
 	r.shape[byWorkItems] = size.WorkItems + c.Dims
 	for v := range c.Module.Instructions() {
 		r.shape[byStructure] += len(v.Blocks)
-		r.shape[byOpcodes] += opcodeCost(v)
+		r.shape[byOpcodes] += opcodeCost(v) + count(promisesNoWrap(v))
 		for _, arg := range v.Args {
 			r.detail[byOperands] += operandCost(arg)
 		}

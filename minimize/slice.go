@@ -147,6 +147,7 @@ func (e *excerpt) copy(v *ir.Value, depth int) *ir.Value {
 		return v
 	}
 	if e.copies[v] == nil {
+		e.copies[v] = ir.Undef(v.Type) // in unreachable code, a value may be its own operand
 		e.copies[v] = e.translate(v, depth)
 	}
 	return e.copies[v]

@@ -88,6 +88,9 @@ func counting(t *ir.Type, first int) *ir.Value {
 	})
 }
 
+// distinctive returns the bytes of a small value of a data type, which differs from those for v's neighbours.
+func distinctive(t *ir.Type, v *ir.Value) []byte { return encode(counting(t, 1+v.ID%61)) }
+
 func isCounting(v *ir.Value) bool { return isData(v.Type) && sameConstant(v, counting(v.Type, 1)) }
 
 func sameConstant(a, b *ir.Value) bool {

@@ -76,17 +76,18 @@ func TestBuriedCasesShrinkBack(t *testing.T) {
 	}
 }
 
-// The bookworm toolchain never changes, so it keeps the bug.
+// The bookworm toolchain never changes, so it keeps the bug. It shows it even for a constant.
 func TestDroppedStoreConverges(t *testing.T) {
+	want := strings.NewReplacer(", i32 %a0)", ")", "%a0", "0").Replace(canonicalNestedInsert)
 	tester := testers.Frozen(t)
 	for seed, left := uint64(1), sweepSize(1); left > 0; seed++ {
 		c := generate(t, seed, "-double")
 		if !storesNestedInsert(c) {
 			continue
 		}
-		if want := check(t, tester, c); want.Off.Outcome == finding.Mismatch && want.On.Outcome == finding.OK {
+		if result := check(t, tester, c); result.Off.Outcome == finding.Mismatch && result.On.Outcome == finding.OK {
 			left--
-			if text := shrinkOnIGC(t, tester, c, want).Module.String(); !strings.Contains(text, canonicalNestedInsert) {
+			if text := shrinkOnIGC(t, tester, c, result).Module.String(); !strings.Contains(text, want) {
 				t.Errorf("seed %d ends as:\n%s", seed, text)
 			}
 		}

@@ -289,7 +289,7 @@ func (d *draft) repair(v *ir.Value) {
 		replace(v, v.Args[1])
 	case v.Op == ir.OpInsertValue:
 		if t := v.Type.Member(v.Indices...); t != nil && !t.Equal(v.Args[1].Type) && isArgumentType(t) {
-			v.Args[1] = d.scalar(v.Block.Func, t, encode(counting(t, 1+v.ID%61)))
+			v.Args[1] = d.scalar(v.Block.Func, t, distinctive(t, v))
 		}
 	case v.Op == ir.OpExtractElement || v.Op == ir.OpInsertElement:
 		if lane := &v.Args[len(v.Args)-1]; (*lane).Op == ir.OpConstInt {

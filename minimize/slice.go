@@ -83,7 +83,9 @@ func isVariable(v *ir.Value) bool { return !v.IsConst() }
 
 // listAggregateExcerpts keeps only the code that builds a few aggregates or vectors.
 func listAggregateExcerpts(s *state, fan int) []edit {
-	inside := func(v *ir.Value, _ int) bool { return isComputation(v) && v.Type.NumMembers() > 0 }
+	inside := func(v *ir.Value, _ int) bool {
+		return isComputation(v) && v.Type.NumMembers() > 0 || v.Op == ir.OpInsertValue && v.Type.NumScalars() <= maxDataScalars
+	}
 	ends := map[*ir.Value]bool{}
 	for user := range s.Module.Instructions() {
 		for _, arg := range user.Args {
@@ -121,7 +123,6 @@ type excerpt struct {
 	inside func(v *ir.Value, depth int) bool
 	copies map[*ir.Value]*ir.Value
 	end    ir.Builder
-	broken bool
 }
 
 func (e *excerpt) build(window []*ir.Value) bool {
@@ -132,14 +133,35 @@ func (e *excerpt) build(window []*ir.Value) bool {
 	for _, root := range slices.Backward(window) {
 		if v := e.find(refOf(root)); e.copies[v] == nil || e.copies[v].Block == nil {
 			delete(e.copies, v)
-			if twin := e.copy(v, 0); isData(twin.Type) {
+			if twin := e.copy(v, 0); isData(twin.Type) || twin.Type.IsAggregate() {
 				e.observe(e.end, twin)
 			}
 		}
 	}
 	f.Blocks = []*ir.Block{body}
 	e.spareNothing()
-	return !e.broken
+	e.replacePointerMembers()
+	return true
+}
+
+// replacePointerMembers makes integers of the pointers in what is stored, since their bytes cannot be compared.
+func (e *excerpt) replacePointerMembers() {
+	for _, store := range slices.Clone(e.end.Block().Values) {
+		if store.Op != ir.OpStore || !store.Args[0].Type.IsAggregate() {
+			continue
+		}
+		for _, leaf := range store.Args[0].Type.Leaves() {
+			if leaf.Type.Kind != ir.KindPointer {
+				continue
+			}
+			last := len(leaf.Path) - 1
+			if holder := store.Args[0].Type.Member(leaf.Path[:last]...); holder.Kind == ir.KindArray {
+				e.reshape(replacing(holder, ir.Array(holder.Len, ir.I32)))
+			} else {
+				e.reshape(replacing(holder, withField(holder, leaf.Path[last], ir.I32)))
+			}
+		}
+	}
 }
 
 func (e *excerpt) copy(v *ir.Value, depth int) *ir.Value {
@@ -161,10 +183,10 @@ func (e *excerpt) translate(v *ir.Value, depth int) *ir.Value {
 		for i, arg := range v.Args {
 			twin.Args[i] = e.copy(arg, depth+1)
 		}
-		return e.end.Add(&twin)
+		e.keepFromFolding(e.end.Add(&twin))
+		return &twin
 	case !isData(v.Type):
-		e.broken = true
-		return ir.Undef(v.Type)
+		return ir.Zero(v.Type)
 	case v.Type.IsAggregate() && v.Op != ir.OpLoad:
 		// A load that the kernel did not have could bring in another bug.
 		return decode(v.Type, e.valueOf(v))

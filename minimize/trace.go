@@ -71,9 +71,9 @@ func (t *trace) neverRan(b *ir.Block) bool {
 }
 
 // valueOf returns the last value that v, of a data type, had in one work-item. Where it had none,
-// the bytes are those of a simple value that differs from its neighbours'.
+// the bytes are distinctive ones.
 func (d *draft) valueOf(v *ir.Value) []byte {
-	data := encode(counting(v.Type, 1+v.ID%61))
+	data := distinctive(v.Type, v)
 	if v.Block == nil {
 		if arg := d.argOf(v); arg != nil && len(arg.Bytes) == len(data) {
 			copy(data, arg.Bytes)

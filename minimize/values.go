@@ -34,7 +34,27 @@ func listBareEffects(s *state, _ int) []edit {
 func isInsert(v *ir.Value) bool { return v.Op == ir.OpInsertValue || v.Op == ir.OpInsertElement }
 
 func listInsertSkips(s *state, _ int) []edit {
-	return editEach(s, isInsert, func(_ *draft, v *ir.Value) bool { return replace(v, v.Args[0]) })
+	return editEach(s, isInsert, func(d *draft, v *ir.Value) bool { return d.substitute(v, v.Args[0]) })
+}
+
+// substitute is replace, except that it keeps the inserts into v from folding away.
+func (d *draft) substitute(v, with *ir.Value) bool {
+	inserts := instructions(d.Module, func(user *ir.Value) bool { return isInsert(user) && user.Args[0] == v })
+	if !replace(v, with) {
+		return false
+	}
+	for _, insert := range inserts {
+		d.keepFromFolding(insert)
+	}
+	return true
+}
+
+// keepFromFolding makes an argument of what v inserts, if v would otherwise be a constant.
+func (d *draft) keepFromFolding(v *ir.Value) {
+	if !isInsert(v) || slices.ContainsFunc(v.Args, isVariable) || !isArgumentType(v.Args[1].Type) {
+		return
+	}
+	v.Args[1] = d.scalar(v.Block.Func, v.Args[1].Type, distinctive(v.Args[1].Type, v))
 }
 
 // argOf returns the argument for v, or nil if v is no parameter of the kernel.
@@ -132,9 +152,9 @@ func listFolds(s *state, _ int) []edit {
 		return v.Type.Kind != ir.KindVoid && !isPointer(v) && (!isArgumentType(v.Type) || v.Block.Func != s.Func())
 	}, func(d *draft, v *ir.Value) bool {
 		if !isData(v.Type) {
-			return replace(v, ir.Zero(v.Type))
+			return d.substitute(v, ir.Zero(v.Type))
 		}
-		return replace(v, decode(v.Type, d.valueOf(v)))
+		return d.substitute(v, decode(v.Type, d.valueOf(v)))
 	})
 }
 
@@ -195,9 +215,9 @@ func listForwards(s *state, _ int) []edit {
 	var edits []edit
 	for v := range s.Module.Instructions() {
 		for n := range sources(v) {
-			edits = append(edits, editAt(v, n, func(_ *draft, v *ir.Value) bool {
+			edits = append(edits, editAt(v, n, func(d *draft, v *ir.Value) bool {
 				found := sources(v)
-				return n < len(found) && replace(v, found[n])
+				return n < len(found) && d.substitute(v, found[n])
 			}))
 		}
 		if v.Op == ir.OpAddrSpaceCast || v.Op == ir.OpExtractValue && v.Args[0].Op == ir.OpExtractValue {

@@ -156,6 +156,7 @@ func defineMemory() {
 	}, "StackAlloca")
 	define(1, func(it *item, call *ir.Value, out []byte) { copy(out, it.value(call.Args[0])) }, "ptr.to.pair", "expect", "ssa.copy")
 	define(2, func(it *item, call *ir.Value, out []byte) { copy(out, qword(it.pair(call, 0))) }, "pair.to.ptr")
+	define(0, func(it *item, _ *ir.Value, out []byte) { it.fillNoise(out, 0) }, "vectorUniform") // an array not yet written
 	define(1, repack, "bitcastfromstruct", "bitcasttostruct")
 }
 

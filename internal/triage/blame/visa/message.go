@@ -97,11 +97,12 @@ func decodeLSC(u *Unit, in *instruction, m *message) bool {
 	m.consecutive(max(number(data[4]), 1))
 	m.scale = max(number(address[3]), 1)
 	m.offset = operand{kind: immediate, bits: uint64(number(address[5])), typ: dataTypes["d"]}
-	if in.suffix(0) == "slm" {
+	switch {
+	case in.suffix(0) == "slm":
 		m.space = "local"
-	} else if address[1] == "arg" {
+	case address[1] == "arg":
 		m.offset.bits += dump.PayloadAddress
-	} else if address[1] != "flat" {
+	case address[1] != "flat":
 		m.space = lscSpaces[address[1]]
 		if !u.raw(address[2], "ud", &m.surface) && !u.scalar(address[2], &m.surface) && !u.scalar(address[2]+":ud", &m.surface) {
 			return false

@@ -50,6 +50,7 @@ var routes = []route{
 	{name: "Intel's runtime with memmove as two copies", tools: intel, rewrite: splitMemmoves},
 	{name: "Intel's runtime with by-value arguments copied", tools: intel, rewrite: copyArguments},
 	{name: "Intel's runtime with LLVM's translator", tools: difftest.Options{Device: intel.Device, Translator: "llvm"}},
+	{name: "PoCL with LLVM's translator", tools: difftest.Options{Device: pocl.Device, Translator: "llvm"}},
 }
 
 // prepare returns the case as the route runs it, or nil if the route has nothing to rewrite.

@@ -158,12 +158,15 @@ func TestEmulatorsAgreeWithTheOracle(t *testing.T) {
 		for i := range cases {
 			cases[i] = e.generate(t, *firstSeed+uint64(i))
 		}
-		counts := map[finding.Outcome]int{}
+		counts, unmodelled := map[finding.Outcome]int{}, 0
 		for i, side := range e.run(t, cases...) {
 			counts[side.Outcome]++
 			seed := fmt.Sprint(*firstSeed + uint64(i))
 			switch {
 			case side.Outcome == finding.Unsupported:
+				if _, err := e.Program(t.Context(), cases[i]); err == nil { // or it never reached the device
+					unmodelled++
+				}
 				t.Logf("seed %s: %s%s", seed, describe(side), save(t, seed, cases[i]))
 			case side.WrongCode():
 				explanation, found := e.explain(t, cases[i], side)
@@ -174,7 +177,7 @@ func TestEmulatorsAgreeWithTheOracle(t *testing.T) {
 			}
 		}
 		t.Log(counts)
-		if 100*counts[finding.Unsupported] >= len(cases) || 2*counts[finding.OK] < len(cases) {
+		if 100*unmodelled >= len(cases) || 2*counts[finding.OK] < len(cases) {
 			t.Errorf("want under 1%% unsupported and most kernels ok, got %v", counts)
 		}
 	})

@@ -49,8 +49,8 @@ func (t *Target) Link(binary *zebin.Binary, name string) (*Kernel, error) {
 	if err := l.linkData(); err != nil {
 		return nil, unsupported("the %v", err)
 	}
-	for i := 0; i < len(l.code); i++ { // linking finds more
-		code, err := l.code[i].Link(l.resolve)
+	for len(k.code) < len(l.code) { // linking finds more
+		code, err := l.code[len(k.code)].Link(l.resolve)
 		if err != nil {
 			return nil, unsupported("the %v", err)
 		}

@@ -45,7 +45,10 @@ const (
 	relocateHigh    = 3
 )
 
-const codePrefix = ".text"
+const (
+	codePrefix  = ".text"
+	withAddends = elf.SHT_RELA //nolint:misspell // ELF spells it so
+)
 
 // IsCode reports whether the section holds instructions.
 func (s *Section) IsCode() bool { return strings.HasPrefix(s.Name, codePrefix) }
@@ -156,7 +159,7 @@ func (r *reader) relocations() error {
 		return fmt.Errorf("zebin symbols: %w", err)
 	}
 	for _, s := range r.file.Sections {
-		size := map[elf.SectionType]int{elf.SHT_REL: 16, elf.SHT_RELA: 24}[s.Type]
+		size := map[elf.SectionType]int{elf.SHT_REL: 16, withAddends: 24}[s.Type]
 		section := r.loaded[int(s.Info)]
 		if size == 0 || section == nil {
 			continue
@@ -176,7 +179,7 @@ func (r *reader) relocations() error {
 				Offset: binary.LittleEndian.Uint64(table), Type: elf.R_TYPE64(info),
 				Symbol: symbol.Name, Target: r.loaded[int(symbol.Section)], Addend: symbol.Value,
 			}
-			if s.Type == elf.SHT_RELA {
+			if s.Type == withAddends {
 				relocation.Addend += binary.LittleEndian.Uint64(table[16:])
 			}
 			section.Relocations = append(section.Relocations, relocation)

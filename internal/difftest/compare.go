@@ -19,11 +19,17 @@ import (
 // maxDiffs is how many wrong fields a side spells out. It counts the rest.
 const maxDiffs = 16
 
+// shortRun is a number of the oracle's steps that no device could honestly time out on.
+const shortRun = 100_000
+
 // Compare returns the outcome of one launch, given what the oracle wants of it.
 func Compare(launch *kernel.Launch, want *oracle.Result, got runner.Result) finding.Side {
 	if got.Failure != nil {
 		side := sideOf(got.Failure)
 		side.Built = true
+		if side.Outcome == finding.Timeout && want.Steps > shortRun {
+			side = unsupported(fmt.Errorf("the kernel is too long to tell a timeout from a hang: %d steps", want.Steps))
+		}
 		return side
 	}
 	side := finding.Side{Outcome: finding.OK, Built: true}

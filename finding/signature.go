@@ -23,8 +23,8 @@ type Signature struct {
 	// Message is the tool's complaint, less the names and numbers that change with the kernel.
 	Message string `json:"message,omitempty"`
 
-	// Cure is the narrowest rewrite that makes the bug go away, if any does. The wider ones depend
-	// on the route to the bug, through a store or through a phi, and so do not identify it.
+	// Cure is the narrowest rewrite that makes the bug go away, if any does; the wider ones depend
+	// on the route to the bug. Rewrites for twin routes, such as a store and a phi, are joined by a comma.
 	Cure string `json:"cure,omitempty"`
 
 	// Shape lists, sorted, the constructs in the minimal case that the bug cannot do without.

@@ -13,7 +13,6 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/minimize"
-	"github.com/igcfuzz/igcfuzz/passes"
 )
 
 // ErrNotReproduced means that a case does not fail in a module of its own.
@@ -60,7 +59,7 @@ func describe(ctx context.Context, tester *difftest.Tester, c *kernel.Case, resu
 		f.Remark = "Not reduced: each attempt could hang the GPU. Reduce it on the emulator, with `igcfuzz minimize --device emu:TARGET --toolchain system`."
 	}
 	if len(f.Cures) > 0 {
-		f.Signature.Cure = f.Cures[0]
+		f.Signature.Cure = keyCure(f.Cures)
 	}
 	f.ID, f.Title = f.Signature.ID(), title(f)
 	f.Observations = f.Observations.With(f.Environment.Setup(), result)
@@ -88,40 +87,6 @@ func WithIdentity(f, bug *finding.Finding) *finding.Finding {
 	return &named
 }
 
-// tryRewrites runs a failing case after each pass. It returns the passes that cure it, narrowest
-// first, and the constructs that matter: one that a pass removes without effect is scaffolding.
-func tryRewrites(ctx context.Context, tester *difftest.Tester, c *kernel.Case, side finding.Side) (cures, shape []string, err error) {
-	var names []string
-	var rewritten []*kernel.Case
-	for _, pass := range passes.All() {
-		if twin := difftest.Apply(c, pass); twin != c {
-			names, rewritten = append(names, pass.Name), append(rewritten, twin)
-		}
-	}
-	sides, err := runLike(ctx, tester, side, rewritten)
-	if err != nil {
-		return nil, nil, err
-	}
-	cures, shape = []string{}, Shape(c)
-	for i, name := range names {
-		if sides[i].Outcome == finding.OK {
-			cures = append(cures, name)
-		} else if SameFailure(sides[i], side) {
-			shape = commonTo(shape, Shape(rewritten[i]))
-		}
-	}
-	return cures, shape, nil
-}
-
-// runLike runs cases of which many will end like the given side. Those that do not build would
-// break every batch, so they are compiled alone.
-func runLike(ctx context.Context, tester *difftest.Tester, like finding.Side, cases []*kernel.Case) ([]finding.Side, error) {
-	if like.Built {
-		return tester.RunSide(ctx, cases)
-	}
-	return tester.RunAlone(ctx, cases...)
-}
-
 var symptomWords = map[string]string{
 	finding.WrongCode:               "Wrong code",
 	string(finding.CompilerCrash):   "Crash",
@@ -140,6 +105,8 @@ var implied = map[string][]string{
 	"sub-aggregate extract":   {"nested aggregate"},
 	"noinline":                {"call"},
 	"alloca in a callee":      {"alloca", "call"},
+	"long array":              {"array"},
+	"aggregate phi of a phi":  {"aggregate store or phi"},
 	"3-element vector":        {"vector"},
 }
 

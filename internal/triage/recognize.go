@@ -8,7 +8,6 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame"
 	"github.com/igcfuzz/igcfuzz/kernel"
-	"github.com/igcfuzz/igcfuzz/passes"
 )
 
 // An Explanation says which bugs a failure is made of.
@@ -59,6 +58,7 @@ type inquiry struct {
 
 	suspect *finding.Finding // whose cure is being run
 	cured   *kernel.Case
+	applied []string
 }
 
 // tryCures tries one more cure on every open inquiry, all in the same batches. It reports whether there was any.
@@ -101,12 +101,12 @@ func (q *inquiry) nextSuspect(bugs []*finding.Finding) bool {
 		}
 	}
 	for _, bug := range suspects {
-		cure, ok := passes.Find(bug.Signature.Cure)
-		if !ok || slices.Contains(q.tried, cure.Name) {
+		cure := bug.Signature.Cure
+		if slices.Contains(q.tried, cure) {
 			continue
 		}
-		q.tried = append(q.tried, cure.Name)
-		if q.suspect, q.cured = bug, difftest.Apply(q.Rest.Case, cure); q.cured != q.Rest.Case {
+		q.tried, q.suspect = append(q.tried, cure), bug
+		if q.cured, q.applied = applyCure(q.Rest.Case, cure); len(q.applied) > 0 {
 			return true
 		}
 	}
@@ -126,8 +126,7 @@ func (q *inquiry) weigh(side finding.Side) {
 		return
 	}
 	// The cure stays even if it made no difference: two bugs may spoil the same fields.
-	rewrites := append(slices.Clone(q.Rest.Rewrites), q.suspect.Signature.Cure)
-	q.Rest = &Failure{Case: q.cured, Side: side, Rewrites: rewrites}
+	q.Rest = &Failure{Case: q.cured, Side: side, Rewrites: slices.Concat(q.Rest.Rewrites, q.applied)}
 }
 
 // matchIncurable tries the bugs that no rewrite cures, which leaves the guilty pass to go by.
@@ -147,24 +146,4 @@ func (q *inquiry) matchIncurable(ctx context.Context, tester *difftest.Tester, b
 		}
 	}
 	return nil
-}
-
-// Sidestep rewrites a case with the cure of each bug that it may run into, so that its compile can
-// show something new. It also returns the cures that it applied.
-func Sidestep(c *kernel.Case, bugs []*finding.Finding) (cured *kernel.Case, rewrites []string) {
-	shape := Shape(c)
-	// One cure can make the construct that another bug needs.
-	for again := true; again; {
-		again = false
-		for _, bug := range bugs {
-			cure, ok := passes.Find(bug.Signature.Cure)
-			if !ok || slices.Contains(rewrites, cure.Name) || !Triggers(shape, bug) {
-				continue
-			}
-			if twin := difftest.Apply(c, cure); twin != c {
-				c, shape, rewrites, again = twin, Shape(twin), append(rewrites, cure.Name), true
-			}
-		}
-	}
-	return c, rewrites
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/minimize"
-	"github.com/igcfuzz/igcfuzz/passes"
 )
 
 // A Reducer shrinks failing cases and keeps each on its own bug.
@@ -129,8 +128,10 @@ func (r Reducer) start(ctx context.Context, failure Failure, more ...condition) 
 	// the cures of the bugs to avoid.
 	guard := condition{then(compiled, r.cureAvoided), failure.Side}
 	if len(cures) > 0 {
-		cure, _ := passes.Find(cures[0])
-		guard = condition{then(compiled, func(c *kernel.Case) *kernel.Case { return difftest.Apply(c, cure) }), passing}
+		guard = condition{then(compiled, func(c *kernel.Case) *kernel.Case {
+			cured, _ := applyCure(c, keyCure(cures))
+			return cured
+		}), passing}
 	}
 	holds, err := red.meets(ctx, guard, red.history[:1], map[*kernel.Case]finding.Side{failure.Case: failure.Side})
 	if len(holds) > 0 {
@@ -155,12 +156,7 @@ func (r Reducer) flatten(ctx context.Context, cases []*kernel.Case) ([]*kernel.C
 }
 
 func (r Reducer) cureAvoided(c *kernel.Case) *kernel.Case {
-	shape := Shape(c)
-	for _, bug := range r.Avoid {
-		if cure, ok := passes.Find(bug.Signature.Cure); ok && Triggers(shape, bug) {
-			c = difftest.Apply(c, cure)
-		}
-	}
+	c, _ = Sidestep(c, r.Avoid)
 	return c
 }
 

@@ -33,6 +33,9 @@ func Shape(c *kernel.Case) []string {
 	return slices.Sorted(maps.Keys(s))
 }
 
+// longArray is the length from which an array is a construct of its own.
+const longArray = 5
+
 type shape map[string]bool
 
 func (s shape) add(construct string) { s[construct] = true }
@@ -100,6 +103,8 @@ func (s shape) addInstruction(v *ir.Value) {
 	case ir.OpStore, ir.OpPhi:
 		// IGC turns an aggregate phi into stores, so the two are routes to the same bugs.
 		s.addIf(len(v.Args) > 0 && v.Args[0].Type.IsAggregate(), "aggregate store or phi")
+		isOtherPhi := func(arg *ir.Value) bool { return arg.Op == ir.OpPhi && arg != v }
+		s.addIf(aggregate && slices.ContainsFunc(v.Args, isOtherPhi), "aggregate phi of a phi")
 	case ir.OpSelect:
 		s.addIf(aggregate, "aggregate select")
 	case ir.OpAlloca:
@@ -137,11 +142,13 @@ func (s shape) addType(t *ir.Type) {
 		s.addType(t.Elem)
 	case ir.KindArray:
 		s.add("array")
+		s.addIf(t.Len >= longArray, "long array")
 		s.addMember(t.Elem)
 	case ir.KindStruct:
 		s.addIf(t.Packed, "packed struct")
 		for _, field := range t.Fields {
 			s.addMember(field)
+			s.addIf(field.Align() != t.Fields[0].Align(), "fields of different widths")
 		}
 	}
 }
@@ -150,6 +157,7 @@ func (s shape) addMember(t *ir.Type) {
 	s.addIf(t.IsAggregate(), "nested aggregate")
 	s.addIf(t.Kind == ir.KindPointer, "pointer field")
 	s.addIf(t.Scalar().Equal(ir.I1), "i1 field")
+	s.addIf(t.Scalar().Equal(ir.I8), "i8 field")
 	s.addType(t)
 }
 

@@ -1,5 +1,7 @@
 package finding
 
+import "strings"
+
 // A Component is the project that a bug belongs to.
 type Component string
 
@@ -41,4 +43,17 @@ type Blame struct {
 	// Before and After are the IR on both sides of the guilty pass. They are stored as files of their own.
 	Before string `json:"-"`
 	After  string `json:"-"`
+}
+
+// afterNames maps how After starts to the name of its file, for what is not LLVM IR.
+var afterNames = map[string]string{".version": "after.visaasm", "; SPIR-V": "after.spvasm"}
+
+// AfterName returns the name of the file that holds After, which says what language it is in.
+func (b Blame) AfterName() string {
+	for start, name := range afterNames {
+		if strings.HasPrefix(b.After, start) {
+			return name
+		}
+	}
+	return AfterFile
 }

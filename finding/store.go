@@ -22,7 +22,7 @@ const (
 	FindingFile = "finding.json"
 	ReproFile   = "repro.ll"
 	BeforeFile  = "before.ll" // the IR before the guilty pass
-	AfterFile   = "after.ll"
+	AfterFile   = "after.ll"  // and after it; but see Blame.AfterName
 )
 
 // unfinishedPrefix marks a directory that is still being written. Readers skip it.
@@ -55,7 +55,11 @@ func (f *Finding) Save(out string) error {
 }
 
 func (f *Finding) writeFiles(dir string) error {
-	files := map[string]string{ReproFile: string(f.Case.Marshal()), BeforeFile: f.Blame.Before, AfterFile: f.Blame.After}
+	files := map[string]string{ReproFile: string(f.Case.Marshal()), BeforeFile: f.Blame.Before, AfterFile: ""}
+	for _, name := range afterNames {
+		files[name] = ""
+	}
+	files[f.Blame.AfterName()] = f.Blame.After
 	for name, text := range files {
 		var err error
 		if path := filepath.Join(dir, name); text != "" {
@@ -90,12 +94,16 @@ func Load(dir fs.FS) (*Finding, error) {
 	if !f.Case.HasLaunch() {
 		return nil, fmt.Errorf("%s has lost its header", ReproFile)
 	}
-	for name, text := range map[string]*string{BeforeFile: &f.Blame.Before, AfterFile: &f.Blame.After} {
+	texts := map[string]*string{BeforeFile: &f.Blame.Before, AfterFile: &f.Blame.After}
+	for _, name := range afterNames {
+		texts[name] = &f.Blame.After
+	}
+	for name, text := range texts {
 		data, err := fs.ReadFile(dir, name)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
-		*text = string(data)
+		*text += string(data)
 	}
 	return f, nil
 }

@@ -88,6 +88,7 @@ func (s shape) addInstruction(v *ir.Value) {
 		s.addType(arg.Type)
 		s.addIf(arg.Op == ir.OpConstAggregate && arg.Type.IsAggregate(), "constant aggregate")
 	}
+	s.addIf(v.Flags&ir.Volatile != 0, "volatile")
 	aggregate := v.Type.IsAggregate()
 	switch v.Op {
 	case ir.OpInsertValue:

@@ -3,7 +3,6 @@ package blame
 import (
 	"context"
 	"maps"
-	"strings"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
@@ -47,13 +46,7 @@ func Check(ctx context.Context, tester *difftest.Tester, c *kernel.Case, module 
 
 // Files returns the code before and after the fault, under names that say what language it is in.
 func (s Side) Files() map[string]string {
-	after := "after.ll"
-	if strings.HasPrefix(s.After, ".version") {
-		after = "after.visaasm"
-	} else if strings.HasPrefix(s.After, "; SPIR-V") {
-		after = "after.spvasm"
-	}
-	files := map[string]string{"before.ll": s.Before, after: s.After}
+	files := map[string]string{finding.BeforeFile: s.Before, s.AfterName(): s.After}
 	maps.DeleteFunc(files, func(_, text string) bool { return text == "" })
 	return files
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/igcfuzz/igcfuzz/gen"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
-	"github.com/igcfuzz/igcfuzz/internal/triage"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
@@ -131,8 +130,8 @@ func optimize(t *testing.T, c *kernel.Case) *kernel.Case {
 }
 
 // explain looks for evidence that wrong code is a compiler's fault. The best is that the compiler's
-// own IR gives a wrong result in the oracle. For a fault after the last IR dump there is only that a
-// rewrite of the kernel cures it.
+// own dumps give a wrong result without the emulator. For a fault after the last of them there is
+// only that a rewrite of the kernel cures it.
 func (e *emulatorUnderTest) explain(t *testing.T, c *kernel.Case, side finding.Side) (explanation string, found bool) {
 	t.Helper()
 	fault, err := blame.Find(t.Context(), e.Tester, c, side)
@@ -140,16 +139,14 @@ func (e *emulatorUnderTest) explain(t *testing.T, c *kernel.Case, side finding.S
 		t.Fatal(err)
 	}
 	if fault.Confirmed {
-		return "wrong in the IR from " + fault.Pass, true
+		return "borne out by the dumps, " + fault.Pass, true
 	}
-	cures, err := triage.Cures(t.Context(), e.Tester, c, side)
-	if err != nil {
-		t.Fatal(err)
+	for _, cure := range passes.All() {
+		if cured := c.Clone(); cure.Run(cured.Module) && e.run(t, cured)[0].Outcome == finding.OK {
+			return "cured by " + cure.Name + ", " + fault.Pass, true
+		}
 	}
-	if len(cures) == 0 {
-		return "unexplained, " + fault.Pass, false
-	}
-	return "cured by " + cures[0] + ", " + fault.Pass, true
+	return "unexplained, " + fault.Pass, false
 }
 
 func TestEmulatorsAgreeWithTheOracle(t *testing.T) {

@@ -1,0 +1,154 @@
+package deploy
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/campaign"
+	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// run returns what a command prints and its exit status.
+func run(t *testing.T, dir string, env []string, argv ...string) (string, int) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), argv[0], argv[1:]...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
+	out, err := cmd.CombinedOutput()
+	if cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+	return strings.TrimSpace(string(out)), cmd.ProcessState.ExitCode()
+}
+
+// A cluster is where submit.sh sends its jobs.
+type cluster struct {
+	env  []string
+	wait func(job string) (status int)
+}
+
+// instantSbatch runs a job at once, each task in turn.
+const instantSbatch = `#!/usr/bin/env bash
+tasks=1
+while [[ $1 == --* ]]; do
+  case $1 in
+  --array=1-*) tasks=${1#*=1-} ;;
+  --output=*) log=${1#*=} ;;
+  esac
+  shift
+done
+for ((task = 1; task <= tasks; task++)); do
+  SLURM_JOB_ID=$$ SLURM_ARRAY_TASK_ID=$task SLURM_CPUS_PER_TASK=1 "$@" >>"${log//%a/$task}" 2>&1
+  echo $? >"$0.$$"
+done
+echo "$$;cluster"
+`
+
+func fakeCluster(t *testing.T) cluster {
+	sbatch := filepath.Join(t.TempDir(), "sbatch")
+	must(t, os.WriteFile(sbatch, []byte(instantSbatch), 0o700))
+	return cluster{[]string{"PATH=" + filepath.Dir(sbatch) + ":" + os.Getenv("PATH")}, func(job string) (status int) {
+		text, err := os.ReadFile(sbatch + "." + job)
+		must(t, err)
+		_, err = fmt.Sscan(string(text), &status)
+		must(t, err)
+		return status
+	}}
+}
+
+// submit runs a campaign, and wants its merge job to end with a status.
+func (c cluster) submit(t *testing.T, status int, device string, shards int, out string, flags ...string) {
+	t.Helper()
+	text, code := run(t, "", append([]string{"IGCFUZZ=" + tooltest.Igcfuzz(t), "SEED=1"}, c.env...),
+		append([]string{"slurm/submit.sh", device, strconv.Itoa(shards), out}, flags...)...)
+	if code != 0 {
+		t.Fatal(text)
+	}
+	job, _, _ := strings.Cut(text[strings.LastIndex(text, "\n")+1:], ";")
+	if got := c.wait(job); got != status {
+		logs, _ := run(t, out, nil, "sh", "-c", "tail -n 30 logs/*")
+		t.Fatalf("the merge job ended with %d, want %d\n%s", got, status, logs)
+	}
+}
+
+// wantMerged wants each of count kernels once, and each of the shards' bugs once.
+func wantMerged(t *testing.T, out string, shards, count int) *campaign.Result {
+	t.Helper()
+	merged, err := campaign.Load(filepath.Join(out, "merged"))
+	must(t, err)
+	times := make([]int, count)
+	for _, run := range merged.Runs {
+		for _, done := range run.Done {
+			for n := done.From; n < done.To; n++ {
+				times[n*shards+run.Shard-1]++
+			}
+		}
+	}
+	if merged.Kernels != count || len(merged.Runs) != shards || slices.Min(times) != 1 || slices.Max(times) != 1 {
+		t.Errorf("%d runs counted %d kernels, each this often: %v", len(merged.Runs), merged.Kernels, times)
+	}
+	hits, found := 0, 0
+	for shard := 1; shard <= shards; shard++ {
+		part, err := campaign.Load(filepath.Join(out, fmt.Sprint("shard-", shard)))
+		must(t, err)
+		for _, f := range part.Findings {
+			hits, found = hits+f.Hits, found+1
+			others := slices.DeleteFunc(slices.Clone(merged.Findings), func(m *finding.Finding) bool { return !m.Signature.Same(f.Signature) })
+			if len(others) != 1 {
+				t.Errorf("shard %d's %s is in the merge %d times", shard, f.ID, len(others))
+			}
+		}
+	}
+	for _, f := range merged.Findings {
+		hits -= f.Hits
+	}
+	if hits != 0 {
+		t.Errorf("the merge has %d hits fewer than the shards", hits)
+	}
+	t.Logf("%d kernels; the shards' %d findings became %d", merged.Kernels, found, len(merged.Findings))
+	return merged
+}
+
+func TestShardsAreMergedAndResumed(t *testing.T) {
+	c, out := fakeCluster(t), filepath.Join(t.TempDir(), "a 'night'")
+	c.submit(t, 0, "emu:bmg", 4, out, "--no-builtin-known", "--features", "none", "--count", "6")
+	wantMerged(t, out, 4, 6)
+
+	// One shard cannot run: the merge holds the others, and fails.
+	must(t, os.RemoveAll(filepath.Join(out, "shard-2")))
+	must(t, os.WriteFile(filepath.Join(out, "shard-2"), nil, 0o600))
+	c.submit(t, 2, "emu:bmg", 4, out, "--no-builtin-known", "--count", "9")
+	if merged, err := campaign.Load(filepath.Join(out, "merged")); err != nil || merged.Kernels != 7 {
+		t.Errorf("got %+v, %v", merged, err)
+	}
+}
+
+func TestSubmitRefusesBadArguments(t *testing.T) {
+	used := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(used, "seed"), []byte("7\n"), 0o600))
+	env := append(fakeCluster(t).env, "IGCFUZZ=/bin/sh", "SEED=1")
+	for want, args := range map[string][]string{
+		"usage":            {"opencl", "4"},
+		"name the device":  {"auto", "4", used},
+		"SHARDS must be":   {"opencl", "0", used},
+		"with seed 7":      {"opencl", "4", used},
+		"path that holds ": {"opencl", "4", used + "/100%"},
+	} {
+		if text, code := run(t, "", env, append([]string{"slurm/submit.sh"}, args...)...); code != 2 || !strings.Contains(text, want) {
+			t.Errorf("%q: status %d and %q, want 2 and %q", args, code, text, want)
+		}
+	}
+}

@@ -1,0 +1,67 @@
+package deploy
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
+)
+
+const workflowFile = "github/nightly.yml"
+
+func TestWorkflowPassesActionlint(t *testing.T) {
+	if text, status := run(t, "", nil, tooltest.Program(t, "actionlint"), "-config-file", "github/actionlint.yaml", workflowFile); status != 0 {
+		t.Error(text)
+	}
+}
+
+// scripts returns what the workflow's steps run, by ID.
+func scripts(t *testing.T) map[string]string {
+	var workflow struct {
+		Jobs map[string]struct{ Steps []struct{ ID, Run string } }
+	}
+	text, err := os.ReadFile(workflowFile)
+	must(t, err)
+	must(t, yaml.Unmarshal(text, &workflow))
+	byID := map[string]string{}
+	for _, step := range workflow.Jobs["fuzz"].Steps {
+		byID[step.ID] = step.Run
+	}
+	return byID
+}
+
+func TestWorkflowFailsOnlyOnTheFirstNightOfABug(t *testing.T) {
+	const (
+		buggy = "--toolchain bookworm --no-builtin-known --seed 1 --count 8 --features none,struct,nested,multi-index-insert,uneven-insert,aggregate-store"
+		quiet = "--toolchain bookworm --no-builtin-known --seed 1 --count 1 --features none"
+	)
+	steps, dir := scripts(t), t.TempDir()
+	must(t, os.Symlink(tooltest.Igcfuzz(t), filepath.Join(dir, "igcfuzz")))
+	for i, night := range []struct {
+		flags  string
+		status int
+	}{{buggy, 1}, {quiet, 0}, {buggy, 0}} {
+		summary := filepath.Join(t.TempDir(), "summary")
+		env := []string{"DEVICE=emu:tgllp", "FLAGS=" + night.flags, "GITHUB_STEP_SUMMARY=" + summary}
+		step := func(id string, want int) {
+			if text, status := run(t, dir, env, "bash", "-eo", "pipefail", "-c", steps[id]); status != want {
+				t.Fatalf("night %d: step %s ended with %d, want %d\n%s", i+1, id, status, want, text)
+			}
+		}
+		step("fuzz", night.status)
+		step("collect", 0)
+		for _, path := range []string{summary, filepath.Join(dir, "igcfuzz-out", "junit.xml")} {
+			if text, err := os.ReadFile(path); len(text) == 0 {
+				t.Errorf("night %d: %s is empty: %v", i+1, path, err)
+			}
+		}
+		if known, err := finding.LoadAll(os.DirFS(filepath.Join(dir, "igcfuzz-known"))); len(known) == 0 {
+			t.Errorf("night %d: no bug is known: %v", i+1, err)
+		}
+		must(t, os.RemoveAll(filepath.Join(dir, "igcfuzz-out"))) // as the checkout does
+	}
+}

@@ -1,0 +1,112 @@
+// Bench measures a campaign beside two baselines that compile the same kernels: a loop that starts
+// each tool once for each kernel and side, and IGC alone on ready batches.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+)
+
+type options struct {
+	trial
+	sample                     int
+	baselines, scaling, memory bool
+}
+
+func main() {
+	toolchain.ServeIfWorker(trialKind, serveTrial)
+	var o options
+	flag.IntVar(&o.Kernels, "kernels", 2000, "kernels in the campaign")
+	flag.Uint64Var(&o.Seed, "seed", 1, "the campaign's seed")
+	flag.StringVar(&o.Features, "features", "", "generator features, as for igcfuzz fuzz")
+	flag.StringVar(&o.Target, "target", "bmg", "the emulated GPU")
+	flag.StringVar(&o.Toolchain, "toolchain", toolchain.Default, "which IGC")
+	flag.BoolVar(&o.BuiltinKnown, "builtin-known", true, "load the built-in known bugs")
+	flag.Func("known", "a `directory` of findings to load as known bugs; may be repeated", func(dir string) error {
+		o.Known = append(o.Known, dir)
+		return nil
+	})
+	flag.IntVar(&o.BatchSize, "batch", difftest.DefaultBatchSize, "the most kernels in one of the campaign's modules")
+	flag.StringVar(&o.Profile, "cpuprofile", "", "write a profile of the harness to this `file`")
+	flag.IntVar(&o.sample, "sample", 100, "how many of the kernels the loop compiles, spread evenly")
+	flag.BoolVar(&o.baselines, "baselines", true, "run the loop and IGC alone")
+	flag.BoolVar(&o.scaling, "scaling", true, "run the campaign again with two jobs; needs two idle cores")
+	flag.BoolVar(&o.memory, "memory", false, "run the campaign again with ten times the kernels, and compare peak memory")
+	flag.Parse()
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx, os.Stdout, o)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(2)
+	}
+}
+
+func run(ctx context.Context, out io.Writer, o options) error {
+	if o.Kernels < 1 || o.sample < 1 || o.BatchSize < 1 {
+		return fmt.Errorf("-kernels, -sample and -batch must be above zero, not %d, %d and %d", o.Kernels, o.sample, o.BatchSize)
+	}
+	dir, err := toolchain.TempDir("kernels")
+	if err != nil {
+		return err
+	}
+	first := o.trial
+	first.Jobs, first.KeepIn = 1, dir
+	one, err := first.measure(ctx)
+	if err != nil {
+		return err
+	}
+	printCampaign(out, first, one)
+	if o.baselines {
+		if err := compareWithBaselines(ctx, out, first, one, o.sample); err != nil {
+			return err
+		}
+	}
+
+	again := o.trial
+	again.Profile = ""
+	if o.scaling {
+		again.Jobs = 2
+		two, err := again.measure(ctx)
+		if err != nil {
+			return err
+		}
+		printScaling(out, one, two)
+	}
+	if o.memory {
+		again.Jobs, again.Kernels = 1, 10*o.Kernels
+		long, err := again.measure(ctx)
+		if err != nil {
+			return err
+		}
+		printMemory(out, one, long)
+	}
+	return nil
+}
+
+func compareWithBaselines(ctx context.Context, out io.Writer, t trial, ours *measurement, sample int) error {
+	b, err := openBaselines(ctx, t)
+	if err != nil {
+		return err
+	}
+	defer b.igc.Close()
+	loop, err := b.loop(ctx, sample)
+	if err != nil {
+		return fmt.Errorf("the loop: %w", err)
+	}
+	alone, err := b.igcAlone(ctx)
+	if err != nil {
+		return fmt.Errorf("IGC alone: %w", err)
+	}
+	printBaselines(out, ours, loop, alone)
+	return nil
+}

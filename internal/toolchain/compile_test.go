@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/igcfuzz/igcfuzz/gen"
 	"github.com/igcfuzz/igcfuzz/internal/testcases"
@@ -81,8 +82,8 @@ func TestWorkersAgreeOnGeneratedKernels(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		job := Job{SPIRV: translate(t, []byte(k.Case.Module.String())), Target: "bmg"}
-		got := igc.compileInWorker(t.Context(), job)
+		job := Job{SPIRV: translate(t, []byte(k.Case.Module.String())), Target: "bmg", Timeout: 3 * time.Second}
+		got, _ := igc.compileInWorker(t.Context(), job) // a timeout makes no bytes, as it does in the command
 		want, err := igc.compileByCommand(t.Context(), job)
 		if !bytes.Equal(got, want) {
 			t.Errorf("seed %d: the worker made %d bytes; the command %d, with error %v", seed, len(got), len(want), err)

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"strconv"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -22,6 +23,12 @@ const (
 	watchGroup  = '+'
 	forgetGroup = '-'
 	removeDir   = 'd'
+
+	// A child runs before its number is known. Until then the janitor knows it, and whatever it
+	// starts, by a mark in its environment.
+	watchMark    = '['
+	forgetMark   = ']'
+	markVariable = "IGCFUZZ_CHILD"
 
 	janitorKind = "janitor"
 )
@@ -61,17 +68,29 @@ func tellJanitor(order byte, operand any) {
 }
 
 func cleanUpAfter(orders io.Reader) {
-	groups := map[int]bool{}
+	groups, marks := map[int]bool{}, map[string]bool{}
 	var dirs []string
 	for lines := bufio.NewScanner(orders); lines.Scan(); {
 		order, operand := lines.Text()[0], lines.Text()[1:]
-		if dir, err := strconv.Unquote(operand); err == nil && order == removeDir {
-			dirs = append(dirs, dir)
-		} else if group, err := strconv.Atoi(operand); err == nil && order == watchGroup {
+		text, _ := strconv.Unquote(operand)
+		group, _ := strconv.Atoi(operand)
+		switch order {
+		case watchGroup:
 			groups[group] = true
-		} else {
+		case forgetGroup:
 			delete(groups, group)
+		case watchMark:
+			marks[text] = true
+		case forgetMark:
+			delete(marks, text)
+		case removeDir:
+			dirs = append(dirs, text)
 		}
+	}
+	// A process shows no environment while it is in execve, so look more than once.
+	for try := 0; len(marks) > 0 && try < 3; try++ {
+		time.Sleep(time.Duration(try) * 100 * time.Millisecond)
+		killMarked(marks)
 	}
 	for group := range groups {
 		_ = unix.Kill(-group, unix.SIGKILL) // it may be empty already
@@ -80,6 +99,24 @@ func cleanUpAfter(orders io.Reader) {
 		// A dying child may still add a file.
 		for try := 0; os.RemoveAll(dir) != nil && try < 10; try++ {
 			time.Sleep(100 * time.Millisecond)
+		}
+	}
+}
+
+func killMarked(marks map[string]bool) {
+	for _, name := range dirNames("/proc") {
+		pid, err := strconv.Atoi(name)
+		if err != nil {
+			continue
+		}
+		environment, _ := os.ReadFile("/proc/" + name + "/environ") // another user's, or gone
+		for setting := range strings.SplitSeq(string(environment), "\x00") {
+			if !marks[setting] {
+				continue
+			}
+			if group, err := unix.Getpgid(pid); err == nil && group > 1 {
+				_ = unix.Kill(-group, unix.SIGKILL) // it may have ended meanwhile
+			}
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"crypto/rand"
 	"errors"
 	"os/exec"
 	"runtime"
@@ -59,6 +60,10 @@ func startGroup(cmd *exec.Cmd, traced bool) error {
 	disableCoreDumps()
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL, Ptrace: traced}
 	cmd.WaitDelay = killPatience // a daemon that left the group may hold the pipes for ever
+	mark := markVariable + "=" + rand.Text()
+	cmd.Env = append(cmd.Env, mark)
+	tellJanitor(watchMark, mark)
+	defer tellJanitor(forgetMark, mark)
 	if err := cmd.Start(); err != nil {
 		return err
 	}

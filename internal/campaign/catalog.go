@@ -89,6 +89,7 @@ func (c *campaign) record(ctx context.Context, f *finding.Finding, from *openFai
 	b := c.bySignature(f.Signature)
 	switch {
 	case b == nil:
+		f = c.asKnown(f)
 		b = &bug{Finding: f, exposure: float64(c.tested)}
 		c.bugs = append(c.bugs, b)
 	case b.saved:

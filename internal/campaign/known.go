@@ -12,6 +12,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/triage"
+	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
 // KnownBugs returns the built-in bugs, if wanted, and the findings under each directory.
@@ -36,33 +37,78 @@ func KnownBugs(dirs []string, builtin bool) (known []*finding.Finding, err error
 
 // loadKnown replays the known bugs. Only one that shows on this device may explain a failure here.
 func (c *campaign) loadKnown(ctx context.Context) error {
-	results := make([]finding.Result, len(c.Known))
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(c.Jobs)
-	for i, known := range c.Known {
-		if c.real && harmful(known.Result) {
-			results[i] = known.Result // taken on trust
-			continue
-		}
-		group.Go(func() (err error) {
-			results[i], err = c.tester.Check(groupCtx, known.Case)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	results, err := c.replayKnown(ctx)
+	if err != nil {
 		return err
 	}
 	c.run.Cured = nil
 	for i, known := range c.Known {
-		switch result := results[i]; {
-		case triage.Shows(result.Off, known) || triage.Shows(result.On, known) || c.real && harmful(result):
+		result := results[i]
+		suspect := result.Verdict == finding.Pass && expectedToFail(known, c.run.Environment.Setup())
+		if suspect { // its neighbours in the batch may have hidden it
+			if result, err = c.tester.Check(ctx, known.Case); err != nil {
+				return err
+			}
+		}
+		switch {
+		case triage.Shows(result.Off, known) || triage.Shows(result.On, known) || c.real && harmful(known.Result):
 			c.addKnown(known, result)
-		case result.Verdict == finding.Pass && expectedToFail(known, c.run.Environment.Setup()):
+		case suspect && result.Verdict == finding.Pass:
 			c.run.Cured = append(c.run.Cured, known.ID)
 			c.log("known bug %s no longer reproduces", known.ID)
 		}
 	}
 	return nil
+}
+
+// replayKnown tests the wrong-code bugs in one batch, and each of those that break a build by itself.
+// One that would hang or fault a real device is taken on trust.
+func (c *campaign) replayKnown(ctx context.Context) ([]finding.Result, error) {
+	results := make([]finding.Result, len(c.Known))
+	batches := [][]int{nil}
+	for i, known := range c.Known {
+		switch {
+		case c.real && harmful(known.Result):
+			results[i] = known.Result
+		case known.Off.Built && known.On.Built && known.Environment.Translator == c.run.Environment.Translator:
+			batches[0] = append(batches[0], i)
+		default:
+			batches = append(batches, []int{i})
+		}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(c.Jobs)
+	for _, batch := range batches {
+		group.Go(func() error {
+			var cases []*kernel.Case
+			for _, i := range batch {
+				cases = append(cases, c.Known[i].Case)
+			}
+			tested, err := c.tester.CheckAll(ctx, cases)
+			for j, result := range tested {
+				results[batch[j]] = result
+			}
+			return err
+		})
+	}
+	return results, group.Wait()
+}
+
+// asKnown returns f under the name of the known bug with its signature, if there is one. That may be
+// a bug whose own reproducer does not fail on this device.
+func (c *campaign) asKnown(f *finding.Finding) *finding.Finding {
+	known := triage.Match(c.Known, f.Signature)
+	if known == nil || c.byID(known.ID) != nil {
+		return f
+	}
+	return triage.WithIdentity(f, listed(known))
+}
+
+// listed returns a copy of a finding that is marked as a known bug.
+func listed(known *finding.Finding) *finding.Finding {
+	f := *known
+	f.Known, f.KnownAs, f.Origin = true, known.ID, nil
+	return &f
 }
 
 // expectedToFail reports whether a bug was seen with this IGC, or, if it was never tried with this
@@ -77,18 +123,18 @@ func expectedToFail(known *finding.Finding, setup finding.Setup) bool {
 }
 
 func (c *campaign) addKnown(known *finding.Finding, result finding.Result) {
-	f := *known
-	f.Known, f.KnownAs, f.Result, f.Origin = true, known.ID, result, nil
+	f := listed(known)
+	f.Result = result
 	same := c.byID(f.ID)
 	if same == nil {
 		same = c.bySignature(f.Signature)
 	}
 	switch {
 	case same == nil:
-		c.bugs = append(c.bugs, &bug{Finding: &f, listed: &f})
+		c.bugs = append(c.bugs, &bug{Finding: f, listed: f})
 	case same.listed == nil: // an earlier invocation found it
 		f.ID = same.ID
-		same.Finding, same.listed = triage.WithIdentity(same.Finding, &f), &f
+		same.Finding, same.listed = triage.WithIdentity(same.Finding, f), f
 	}
 }
 

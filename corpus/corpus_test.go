@@ -1,0 +1,145 @@
+package corpus_test
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/igcfuzz/igcfuzz/corpus"
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
+	"github.com/igcfuzz/igcfuzz/internal/triage"
+	"github.com/igcfuzz/igcfuzz/kernel"
+)
+
+var update = flag.String("update", "", "record anew what the installed compilers make of the entries whose names start with this; * is all")
+
+// setups are those that the corpus keeps observations for.
+var setups = []difftest.Options{
+	{Device: "emu:bmg", Toolchain: "current", Translator: "khronos"},
+	{Device: "emu:tgllp", Toolchain: "current", Translator: "khronos"},
+	{Device: "emu:tgllp", Toolchain: "bookworm", Translator: "khronos"},
+	{Device: "emu:bmg", Toolchain: "current", Translator: "llvm"},
+}
+
+func updating(name string) bool {
+	return *update == "*" || *update != "" && strings.HasPrefix(name, *update)
+}
+
+func must[T any](value T, err error) func(*testing.T) T {
+	return func(t *testing.T) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+// A bench keeps one tester open for each setup that a test asks for.
+type bench map[difftest.Options]*difftest.Tester
+
+func (b bench) tester(t *testing.T, options difftest.Options) *difftest.Tester {
+	t.Helper()
+	if b[options] == nil {
+		b[options] = testers.Open(t, options)
+	}
+	return b[options]
+}
+
+// observe tests a case. Debian sid moves, so a result that differs from the record is a failure
+// only with the very IGC version on record.
+func observe(t *testing.T, tester *difftest.Tester, entry corpus.Entry) finding.Observations {
+	t.Helper()
+	setup := tester.Environment(t.Context()).Setup()
+	result := must(tester.CheckAll(t.Context(), []*kernel.Case{entry.Case}))(t)[0]
+	switch recorded, ok := entry.Observations.In(setup); {
+	case updating(entry.Name):
+	case !ok:
+		t.Logf("%s: %s with %+v, which is not on record", entry.Name, result.Brief(), setup)
+	case recorded.Off != result.Off.Outcome || recorded.On != result.On.Outcome:
+		t.Errorf("%s: got %s, want %+v", entry.Name, result.Brief(), recorded)
+	}
+	return entry.Observations.With(setup, result)
+}
+
+func TestCases(t *testing.T) {
+	b, observed := bench{}, map[string]finding.Observations{}
+	for _, entry := range must(corpus.Cases())(t) {
+		for _, options := range setups {
+			entry.Observations = observe(t, b.tester(t, options), entry)
+		}
+		observed[entry.Name] = entry.Observations
+		// Each is a shape of the dropped-store bug, which Debian 12's IGC will always have.
+		frozen, _ := entry.Observations.In(b.tester(t, setups[2]).Environment(t.Context()).Setup())
+		if frozen.Off != finding.Mismatch || frozen.On != finding.OK {
+			t.Errorf("%s: got %+v, want mismatch off and ok on", entry.Name, frozen)
+		}
+	}
+	if *update != "" {
+		data := must(json.MarshalIndent(observed, "", "  "))(t)
+		must(0, os.WriteFile("cases/observations.json", append(data, '\n'), 0o666))(t)
+	}
+}
+
+func homeOf(bug *finding.Finding) difftest.Options {
+	e := bug.Environment
+	return difftest.Options{Device: e.Device.Spec, Toolchain: e.Device.IGC.Toolchain, Translator: e.Translator}
+}
+
+func TestBugs(t *testing.T) {
+	b, bugs := bench{}, must(corpus.Bugs())(t)
+	page := string(must(os.ReadFile("../docs/findings.md"))(t))
+	for i, bug := range bugs {
+		home := b.tester(t, homeOf(bug))
+		if updating(bug.ID) {
+			bugs[i] = refresh(t, b, bug)
+			continue
+		}
+		observe(t, home, corpus.Entry{Name: bug.ID, Case: bug.Case, Observations: bug.Observations})
+		if seen, _ := bug.Observations.In(bug.Environment.Setup()); !seen.Verdict().Fails() {
+			t.Errorf("%s: no failure is on record for the setup that it was found in", bug.ID)
+		}
+		if !strings.Contains(page, "`"+bug.ID+"`") {
+			t.Errorf("%s is not in docs/findings.md", bug.ID)
+		}
+	}
+	for i, bug := range bugs {
+		if twin := triage.Match(bugs[:i], bug.Signature); twin != nil {
+			t.Errorf("%s and %s have one signature", twin.ID, bug.ID)
+		}
+	}
+}
+
+// refresh identifies a bug again, keeps what was written about it, and stores the result.
+func refresh(t *testing.T, b bench, bug *finding.Finding) *finding.Finding {
+	t.Helper()
+	fresh, err := triage.Identify(t.Context(), b.tester(t, homeOf(bug)), bug.Case)
+	if err != nil {
+		t.Fatalf("%s: %v", bug.ID, err)
+	}
+	bug.Known = true
+	fresh = triage.WithIdentity(fresh, bug)
+	if bug.Trigger != nil {
+		fresh.Trigger = slices.DeleteFunc(slices.Clone(fresh.Trigger), func(c string) bool { return !slices.Contains(bug.Trigger, c) })
+	}
+	fresh.Origin, fresh.Blame.Before, fresh.Blame.After = bug.Origin, "", ""
+	fresh.Observations = bug.Observations.With(fresh.Environment.Setup(), fresh.Result)
+	for _, options := range setups {
+		if options != homeOf(bug) {
+			fresh.Observations = observe(t, b.tester(t, options), corpus.Entry{Name: bug.ID, Case: bug.Case, Observations: fresh.Observations})
+		}
+	}
+	out := t.TempDir()
+	must(0, fresh.Save(out))(t)
+	for _, name := range []string{finding.FindingFile, finding.ReproFile} {
+		data := must(os.ReadFile(filepath.Join(fresh.Dir(out), name)))(t)
+		must(0, os.WriteFile(filepath.Join("bugs", bug.ID, name), data, 0o666))(t)
+	}
+	return fresh
+}

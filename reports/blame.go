@@ -5,9 +5,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/bundle"
 	"github.com/igcfuzz/igcfuzz/internal/plaintext"
 )
 
@@ -23,9 +22,8 @@ func WriteBlame(w io.Writer, label string, blame finding.Blame) error {
 		fmt.Fprintf(&text, "  one of: %s\n", strings.Join(blame.Passes, ", "))
 	}
 	fmt.Fprintf(&text, "  %s\n", blame.Evidence)
-	inPasses := blame.Stage == finding.StagePass || blame.Stage == finding.StageRange
-	if inPasses && blame.Before != "" && blame.After != "" {
-		text.WriteString("\n" + udiff.Unified("before", "after", blame.Before, blame.After))
+	if diff := bundle.PassDiff(blame); diff != "" {
+		text.WriteString("\n" + diff)
 	}
 	return plaintext.Write(w, text.String())
 }

@@ -12,7 +12,9 @@ import (
 	"text/tabwriter"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/bundle"
 	"github.com/igcfuzz/igcfuzz/internal/plaintext"
+	"github.com/igcfuzz/igcfuzz/internal/quote"
 )
 
 // WriteResult prints the verdict on one case, and each side that is not ok by field.
@@ -37,30 +39,12 @@ func writeSide(text *strings.Builder, label string, side finding.Side) {
 	}
 	table := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)
 	for _, diff := range side.Diffs {
-		fmt.Fprintf(table, "    %s\t%s\texpected %s\tgot %s%s\n", fieldName(diff), diff.Type, diff.Expected, diff.Got, fieldRemark(diff))
+		fmt.Fprintf(table, "    %s\t%s\texpected %s\tgot %s%s\n", bundle.FieldName(diff), diff.Type, diff.Expected, diff.Got, bundle.FieldRemark(diff))
 	}
 	_ = table.Flush() // a strings.Builder takes every write
 	if more := side.WrongFields - len(side.Diffs); more > 0 {
 		fmt.Fprintf(text, "    and %d more\n", more)
 	}
-}
-
-// fieldName returns a wrong field's place, such as out[3].1.0, or out+12 where no store names it.
-func fieldName(diff finding.Diff) string {
-	if diff.Path == "" {
-		return fmt.Sprintf("%s%+d", diff.Buffer, diff.Offset)
-	}
-	return diff.Buffer + diff.Path
-}
-
-func fieldRemark(diff finding.Diff) string {
-	switch {
-	case diff.Stray:
-		return " (must not be written)"
-	case diff.NeverWritten:
-		return " (never written)"
-	}
-	return ""
 }
 
 // WriteCampaign prints what the campaign directory dir holds.
@@ -82,13 +66,27 @@ func WriteCampaign(w io.Writer, dir string, summary *finding.Summary, findings [
 		if !f.Blame.Confirmed {
 			label += ", unconfirmed"
 		}
-		fmt.Fprintf(&text, "\n[%s] %s\n  %s; hits: %d; cures: %s\n  %s\n", label, f.Title,
+		fmt.Fprintf(&text, "\n[%s] %s\n  %s; hits: %d; cures: %s\n  %s\n", label, quote.Line(f.Title),
 			f.Verdict, f.Hits, cmp.Or(strings.Join(f.Cures, ", "), "none"), filepath.Join(f.Dir(dir), finding.ReproFile))
+		writeFiling(&text, dir, f)
 	}
 	if len(findings) == 0 {
 		text.WriteString("no findings\n")
 	}
+	fmt.Fprintf(&text, "\nreport: %s\n", filepath.Join(dir, pageFile))
 	return plaintext.Write(w, text.String())
+}
+
+// writeFiling says how to file a new finding, or why not to.
+func writeFiling(text *strings.Builder, dir string, f *finding.Finding) {
+	if f.Known {
+		return
+	}
+	if hold := bundle.Hold(f, bundle.Load(dir, f)); hold != "" {
+		fmt.Fprintf(text, "  %s\n", quote.Line(hold))
+	} else {
+		fmt.Fprintf(text, "  to file it, read %s and then run:\n    %s\n", bundle.ReportFile, bundle.IssueCommand(f, f.Dir(dir)))
+	}
 }
 
 // remarks returns what a reader of the counts should know: what was not judged, and what has changed.
@@ -101,12 +99,9 @@ func remarks(summary *finding.Summary) []string {
 	for _, reason := range reasons[:min(len(reasons), maxReasons)] {
 		lines = append(lines, fmt.Sprintf("%d inconclusive: %s", summary.Inconclusive[reason], reason))
 	}
-	pending, cured := 0, map[string]bool{}
+	pending := 0
 	for _, run := range summary.Runs {
 		pending += len(run.Pending)
-		for _, id := range run.Cured {
-			cured[id] = true
-		}
 	}
 	count := func(n int, what string) {
 		if n > 0 {
@@ -116,10 +111,20 @@ func remarks(summary *finding.Summary) []string {
 	count(pending, "failing kernels not explained yet: fuzz --resume with more time takes them first")
 	count(summary.Unconfirmed, "failed in a batch but not alone, and are not reported")
 	count(summary.Skipped, "skipped, since one of them may have hung the device")
-	for _, id := range slices.Sorted(maps.Keys(cured)) {
+	for _, id := range cured(summary) {
 		lines = append(lines, "known bug "+id+" no longer reproduces")
 	}
 	return lines
+}
+
+// cured returns the known bugs that stopped reproducing.
+func cured(summary *finding.Summary) []string {
+	var ids []string
+	for _, run := range summary.Runs {
+		ids = append(ids, run.Cured...)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
 // newFirst returns findings in the order that reports list them.

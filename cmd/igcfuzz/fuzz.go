@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/igcfuzz/igcfuzz/internal/bundle"
 	"github.com/igcfuzz/igcfuzz/internal/campaign"
 	"github.com/igcfuzz/igcfuzz/reports"
 )
@@ -62,6 +63,9 @@ func (f *fuzzFlags) run(cmd *cobra.Command, asJSON bool) error {
 		return err
 	}
 	defer config.Tester.Close()
+	publisher := &bundle.Publisher{Tester: config.Tester, Out: config.Out}
+	defer publisher.Close()
+	config.Publish = publisher.Publish
 
 	meter := newMeter(cmd.ErrOrStderr())
 	config.Log, config.Progress = meter.log, meter.update
@@ -73,7 +77,7 @@ func (f *fuzzFlags) run(cmd *cobra.Command, asJSON bool) error {
 	if errors.Is(err, context.Canceled) {
 		err = fmt.Errorf("interrupted: `igcfuzz fuzz --resume` with the same flags goes on from %s", config.Out)
 	}
-	if err := errors.Join(err, printCampaign(cmd, config.Out, result, asJSON)); err != nil {
+	if err := errors.Join(err, reportCampaign(cmd, config.Out, result, asJSON)); err != nil {
 		return err
 	}
 	if result.NewFindings() > 0 {

@@ -21,7 +21,7 @@ func newMergeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return printCampaign(cmd, *out, result, *asJSON)
+		return reportCampaign(cmd, *out, result, *asJSON)
 	}
 	return cmd
 }

@@ -1,0 +1,254 @@
+package bundle
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/chost"
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/quote"
+	"github.com/igcfuzz/igcfuzz/internal/spirv"
+	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/oracle"
+	"github.com/igcfuzz/igcfuzz/runner"
+)
+
+// A Publisher makes the bundles of one campaign directory, one at a time.
+type Publisher struct {
+	Tester *difftest.Tester // the one that the findings were made with
+	Out    string
+
+	rivals *rivals
+	tools  map[string][]byte
+}
+
+// Close closes the other toolchains that the publisher opened. The tester stays the caller's.
+func (p *Publisher) Close() { p.rivals.close() }
+
+// A draft is a bundle being gathered in memory.
+type draft struct {
+	*Publisher
+	Manifest
+	f       *finding.Finding
+	failing *kernel.Case
+	files   map[string][]byte
+}
+
+// Publish completes the directory of a saved finding. A part that cannot be made is named in the
+// report; only cancellation, a full disk or a directory that cannot be written is an error.
+func (p *Publisher) Publish(ctx context.Context, f *finding.Finding) error {
+	d := &draft{Publisher: p, f: f, files: map[string][]byte{}}
+	for _, part := range []struct {
+		name string
+		add  func(context.Context) error
+	}{
+		{"SPIR-V", d.addReproducer},
+		{"flattened twin", d.addTwin},
+		{"spirv-val run", d.addValidation},
+		{"C host", d.addHost},
+		{"shader dumps", d.addDumps},
+		{"lit test", d.addLitTest},
+		{"runs with other compilers", d.addTrials},
+		{"tool wrappers", d.addTools},
+	} {
+		err := part.add(ctx)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if diskFull(err) {
+			return err
+		}
+		if err != nil {
+			d.Missing = append(d.Missing, part.name+": "+err.Error())
+		}
+	}
+	return store(f.Dir(p.Out), f, &d.Manifest, d.files)
+}
+
+func diskFull(err error) bool {
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
+}
+
+func (d *draft) addReproducer(ctx context.Context) error {
+	return d.addSide(ctx, offStem, d.f.Case, d.f.Off)
+}
+
+func (d *draft) addTwin(ctx context.Context) error {
+	flattened, err := d.Tester.Flattened(ctx, d.f.Case)
+	if err != nil {
+		return err
+	}
+	if flattened[0].Err != nil {
+		return flattened[0].Err
+	}
+	d.files[onStem+".ll"] = flattened[0].Case.Marshal()
+	return d.addSide(ctx, onStem, flattened[0].Case, d.f.On)
+}
+
+// addSide adds whatever the translator makes of one side, valid or not.
+func (d *draft) addSide(ctx context.Context, stem string, c *kernel.Case, side finding.Side) error {
+	if stem == failingStem(d.f) {
+		d.failing, d.Translate = c, d.Tester.Translator.CommandLine(c.Build, stem+".ll", stem+".spv")
+	}
+	if side.Outcome == finding.TranslatorCrash || side.Outcome == finding.TranslatorError {
+		return nil
+	}
+	module, err := d.Tester.Translator.Translate(ctx, []byte(c.Module.String()), c.Build)
+	if invalid, ok := errors.AsType[*spirv.InvalidError](err); ok {
+		module, err = invalid.SPIRV, nil
+	}
+	if err != nil {
+		return err
+	}
+	d.files[stem+".spv"] = module
+	text, err := spirv.Disassemble(ctx, module)
+	if err == nil {
+		d.files[stem+".spvasm"] = []byte(text)
+	}
+	return err
+}
+
+// module returns the failing side's SPIR-V, or nil.
+func (d *draft) module() []byte { return d.files[failingStem(d.f)+".spv"] }
+
+func (d *draft) addValidation(ctx context.Context) error {
+	if d.module() == nil {
+		return nil
+	}
+	validator, err := toolchain.FindTool("spirv-val")
+	if err != nil {
+		return err
+	}
+	v := &Validation{Version: validator.Version(ctx), SPIRVVersion: spirv.Version(d.module())}
+	err = spirv.Validate(ctx, d.module())
+	if invalid, ok := errors.AsType[*spirv.InvalidError](err); ok {
+		v.Complaint, err = invalid.Message, nil
+	}
+	if err == nil {
+		d.Validation = v
+	}
+	return err
+}
+
+func (d *draft) addHost(context.Context) error {
+	if d.module() == nil || d.f.FailingSide().Outcome.InTranslation() {
+		return nil
+	}
+	want, err := oracle.Run(d.f.Case, oracle.Options{})
+	if err == nil {
+		d.files[hostFile] = chost.Render(d.f.Case, want)
+	}
+	return err
+}
+
+const (
+	// A build that never ends has written all that it will after hangTime.
+	hangTime, buildTime = 700 * time.Millisecond, 20 * time.Second
+	maxDumpBytes        = 64 << 20
+)
+
+func (d *draft) addDumps(ctx context.Context) error {
+	if d.module() == nil || !inIGC(d.f) {
+		return nil
+	}
+	dir, err := toolchain.TempDir("bundle")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	build := d.failing.Build
+	program := runner.Program{SPIRV: d.module(), Options: build.Options, SIMD: build.SIMD, BuildTimeout: buildTime, Fresh: true}
+	if side := d.f.FailingSide(); side.Outcome == finding.Timeout && !side.Built {
+		program.BuildTimeout = hangTime
+	}
+	err = d.Tester.Device.Dump(ctx, program, dir, false)
+	if _, failed := errors.AsType[*runner.Failure](err); err != nil && !failed {
+		return err
+	}
+	archive, err := zipDumps(dir)
+	if err == nil {
+		d.files[dumpsFile] = archive
+	}
+	return err
+}
+
+// zipDumps packs a directory in the archive format that GitHub takes as an attachment.
+func zipDumps(dir string) ([]byte, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	var size int64
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			size += info.Size()
+		}
+	}
+	if size == 0 {
+		return nil, errors.New("IGC wrote none")
+	}
+	if size > maxDumpBytes {
+		return nil, fmt.Errorf("they are over %d MB", maxDumpBytes>>20)
+	}
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	err = errors.Join(archive.AddFS(os.DirFS(dir)), archive.Close())
+	return packed.Bytes(), err
+}
+
+// addTools makes the report's commands work on this host, where a tool may have a version suffix
+// or live in a private prefix with libraries of its own.
+func (d *draft) addTools(ctx context.Context) error {
+	var err error
+	if d.tools == nil {
+		var tools map[string][]byte
+		if tools, err = wrappers(ctx, d.Tester); ctx.Err() == nil {
+			d.tools = tools
+		}
+	}
+	for name, script := range d.tools {
+		d.files[toolsDir+"/"+name] = script
+	}
+	return err
+}
+
+func wrappers(ctx context.Context, tester *difftest.Tester) (map[string][]byte, error) {
+	scripts := map[string][]byte{}
+	translator := map[string]string{spirv.LLVM: "llc"}[tester.Translator.Name()]
+	for _, name := range []string{"llvm-as", cmp.Or(translator, "llvm-spirv"), "spirv-val"} {
+		if tool, err := toolchain.FindTool(name); err == nil {
+			scripts[name] = wrapper(tool)
+		}
+	}
+	compiler := tester.Device.Info().IGC
+	if compiler == nil {
+		return scripts, nil
+	}
+	igc, err := toolchain.OpenIGC(ctx, compiler.Toolchain)
+	if err == nil {
+		scripts["ocloc"] = wrapper(igc.Ocloc())
+		igc.Close()
+	}
+	return scripts, err
+}
+
+func wrapper(tool *toolchain.Tool) []byte {
+	command := tool.Command(toolchain.Command{})
+	var script strings.Builder
+	script.WriteString("#!/bin/sh\n")
+	for _, setting := range command.Env {
+		fmt.Fprintf(&script, "export %s\n", quote.Shell(setting))
+	}
+	fmt.Fprintf(&script, "exec %s \"$@\"\n", quote.Shell(append([]string{command.Path}, command.Args...)...))
+	return []byte(script.String())
+}

@@ -1,0 +1,156 @@
+package bundle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/spirv"
+	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/runner"
+)
+
+// A Trial is what the failing side did with another compiler.
+type Trial struct {
+	Compiler string          `json:"compiler"`
+	Device   string          `json:"device,omitempty"` // empty where it was only translated
+	Outcome  finding.Outcome `json:"outcome"`
+	Detail   string          `json:"detail,omitempty"`
+}
+
+// commonTarget is the one target that both lines of IGC releases have.
+const commonTarget = "tgllp"
+
+// rivals are the other installed builds of IGC. They run in the emulator, so a reproducer that
+// hangs a GPU is never run on one again.
+type rivals struct {
+	devices  []runner.Device
+	notTried []string
+}
+
+func openRivals(ctx context.Context, own runner.Info) *rivals {
+	r := new(rivals)
+	installed, err := toolchain.List()
+	if err != nil {
+		r.notTried = append(r.notTried, err.Error())
+	}
+	seen, elsewhere := []string{own.IGC.LibraryHash}, false
+	for _, other := range installed {
+		if slices.Contains(seen, other.LibraryHash) {
+			continue
+		}
+		seen = append(seen, other.LibraryHash)
+		if !r.open(ctx, other.Name, other.Version, own.Target) && own.Target != commonTarget {
+			elsewhere = r.open(ctx, other.Name, other.Version, commonTarget) || elsewhere
+		}
+	}
+	if elsewhere { // without this, a pass on the other target could be the target's doing
+		r.open(ctx, own.IGC.Toolchain, own.IGC.Version, commonTarget)
+	}
+	return r
+}
+
+func (r *rivals) open(ctx context.Context, name, version, target string) bool {
+	device, err := runner.Open(ctx, runner.Options{Device: "emu:" + target, Toolchain: name})
+	if err != nil {
+		r.notTried = append(r.notTried, fmt.Sprintf("IGC %s on emu:%s, which could not be opened with it", version, target))
+		return false
+	}
+	r.devices = append(r.devices, device)
+	return true
+}
+
+func (r *rivals) close() {
+	if r != nil {
+		for _, device := range r.devices {
+			_ = device.Close() // an emulator has nothing to lose
+		}
+	}
+}
+
+func (d *draft) addTrials(ctx context.Context) error {
+	switch {
+	case d.failing == nil:
+		return nil
+	case d.f.FailingSide().Outcome.InTranslation():
+		return d.tryOtherTranslator(ctx)
+	case !inIGC(d.f):
+		return nil
+	}
+	if d.rivals == nil {
+		opened := openRivals(ctx, d.Tester.Device.Info())
+		if ctx.Err() != nil {
+			opened.close()
+			return ctx.Err()
+		}
+		d.rivals = opened
+	}
+	d.NotTried = d.rivals.notTried
+	for _, device := range d.rivals.devices {
+		sides, err := d.Tester.WithDevice(device).RunAlone(ctx, d.failing)
+		if err != nil {
+			return err
+		}
+		info, side := device.Info(), sides[0]
+		trial := Trial{Compiler: compilerName(info.IGC), Device: info.Spec, Outcome: side.Outcome, Detail: side.Signal}
+		if side.Outcome == finding.Unsupported {
+			trial.Detail = side.Message
+		} else if side.Outcome == finding.Timeout && !side.Built {
+			trial.Detail = "with a short limit"
+		}
+		d.Trials = append(d.Trials, trial)
+	}
+	return nil
+}
+
+func (d *draft) tryOtherTranslator(ctx context.Context) error {
+	kind := spirv.Khronos
+	if d.Tester.Translator.Name() == kind {
+		kind = spirv.LLVM
+	}
+	other, err := spirv.NewTranslator(kind, "")
+	if err != nil {
+		return err
+	}
+	_, err = other.Translate(ctx, []byte(d.failing.Module.String()), d.failing.Build)
+	trial := Trial{Compiler: translatorNames[kind] + " " + other.Version(ctx), Outcome: finding.OK, Detail: "valid SPIR-V, not run"}
+	if invalid, ok := errors.AsType[*spirv.InvalidError](err); ok {
+		trial.Outcome, trial.Detail = finding.InvalidSPIRV, invalid.Message
+	} else if failure, ok := errors.AsType[*toolchain.Failure](err); ok {
+		trial.Outcome, trial.Detail = translatorOutcomes[failure.Kind], failure.Message
+	} else if err != nil {
+		return err
+	}
+	d.Trials = append(d.Trials, trial)
+	return nil
+}
+
+var translatorOutcomes = map[toolchain.FailureKind]finding.Outcome{
+	toolchain.Crashed: finding.TranslatorCrash, toolchain.Rejected: finding.TranslatorError,
+	toolchain.TimedOut: finding.Timeout, toolchain.Unsupported: finding.Unsupported,
+}
+
+// Trials returns what the failing side does with other compilers: first what was tried for the
+// bundle, whose manifest may be nil, and then what the finding records from elsewhere.
+func Trials(f *finding.Finding, m *Manifest) []Trial {
+	var trials []Trial
+	if m != nil {
+		trials = slices.Clone(m.Trials)
+	}
+	for _, seen := range f.Observations {
+		if seen.Setup == f.Environment.Setup() {
+			continue
+		}
+		trial := Trial{Compiler: "IGC " + seen.IGC, Device: seen.Target, Outcome: seen.Off, Detail: "recorded earlier, translator " + seen.Translator}
+		if seen.IGC == "" {
+			trial.Compiler = "a compiler other than IGC"
+		}
+		if f.FailsOnlyWithFlatten() {
+			trial.Outcome = seen.On
+		}
+		trials = append(trials, trial)
+	}
+	return trials
+}

@@ -1,0 +1,156 @@
+package reports
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"html/template"
+	"io"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/gen"
+	"github.com/igcfuzz/igcfuzz/internal/bundle"
+	"github.com/igcfuzz/igcfuzz/internal/quote"
+)
+
+//go:embed page.html page.css
+var pageFiles embed.FS
+
+// maxListing limits each listing on the page. The finding's directory has the whole.
+const maxListing = 64 << 10
+
+var pageTemplate = template.Must(template.New("page.html").Funcs(template.FuncMap{
+	"grouped": grouped, "plural": plural, "percent": percent, "duration": duration, "remarks": remarks,
+	"highlight": highlight, "diffLines": diffLines, "isWebAddress": quote.IsWebAddress,
+	"clip":  func(text string) string { return quote.Clip(text, maxListing) },
+	"minus": func(a, b int) int { return a - b },
+	"evidence": func(blame finding.Blame) []bundle.Fact {
+		before, after := bundle.EvidenceNames(blame)
+		return []bundle.Fact{{Name: before, Value: blame.Before}, {Name: after, Value: blame.After}}
+	},
+	"fieldName": bundle.FieldName, "fieldRemark": bundle.FieldRemark, "symptom": bundle.Symptom, "standing": bundle.Standing,
+	"hold": bundle.Hold, "caution": bundle.Caution, "issueCommand": bundle.IssueCommand, "passDiff": bundle.PassDiff,
+	"versions": bundle.Versions, "trials": bundle.Trials, "files": bundle.Files, "rebuildCommand": bundle.RebuildCommand,
+}).ParseFS(pageFiles, "page.html", "page.css"))
+
+func (c *campaign) writePage(w io.Writer) error {
+	var page bytes.Buffer
+	if err := pageTemplate.Execute(&page, c); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, quote.Printable(page.String()))
+	return err
+}
+
+func percent(part, whole int) string {
+	return fmt.Sprintf("%.1f", 100*float64(part)/float64(max(whole, 1)))
+}
+
+func duration(seconds float64) string {
+	return time.Duration(seconds * float64(time.Second)).Round(time.Second).String()
+}
+
+// Source returns the reproducer's text.
+func (e entry) Source() string { return string(e.Case.Marshal()) }
+
+type labelledSide struct {
+	Label string
+	finding.Side
+}
+
+// Sides returns both sides of the test.
+func (e entry) Sides() []labelledSide {
+	return []labelledSide{{"Flatten off", e.Off}, {"Flatten on", e.On}}
+}
+
+type verdictRow struct {
+	Verdict finding.Verdict
+	Meaning string
+	Kernels int
+}
+
+var verdictMeanings = map[finding.Verdict]string{
+	finding.Pass:            "right with flatten off and on",
+	finding.FixedByFlatten:  "fails only with flatten off",
+	finding.CausedByFlatten: "fails only with flatten on",
+	finding.SurvivesFlatten: "fails both ways",
+	finding.Inconclusive:    "could not be judged",
+}
+
+// VerdictRows returns the verdict table.
+func (c *campaign) VerdictRows() []verdictRow {
+	var rows []verdictRow
+	for _, verdict := range finding.Verdicts() {
+		rows = append(rows, verdictRow{verdict, verdictMeanings[verdict], c.Verdicts[verdict]})
+	}
+	return rows
+}
+
+type family struct {
+	Name     string
+	Features []featureRow
+}
+
+type featureRow struct {
+	Name, Summary string
+	finding.FeatureCount
+}
+
+// Families returns the count of every generator feature, also of those that no kernel had.
+func (c *campaign) Families() []family {
+	var families []family
+	left := maps.Clone(c.Features)
+	add := func(familyName, name, summary string) {
+		i := slices.IndexFunc(families, func(f family) bool { return f.Name == familyName })
+		if i < 0 {
+			i, families = len(families), append(families, family{Name: familyName})
+		}
+		families[i].Features = append(families[i].Features, featureRow{name, summary, c.Features[name]})
+		delete(left, name)
+	}
+	for _, feature := range gen.AllFeatures() {
+		add(feature.Family, feature.Name, feature.Summary)
+	}
+	for _, name := range slices.Sorted(maps.Keys(left)) {
+		add("other", name, "a feature of another release")
+	}
+	return families
+}
+
+// A span is a piece of a listing, with the CSS class that colours it.
+type span struct{ Class, Text string }
+
+// irToken has one group for each of irClasses.
+var (
+	irToken = regexp.MustCompile(`((?:;|//).*)|([%@](?:"[^"\n]*"|[\w.$-]+))|` +
+		`\b(i\d+|ptr|void|half|float|double|label)\b|\b(0x[0-9A-Fa-f]+|\d+(?:\.\d+e[-+]\d+)?|undef|poison|zeroinitializer|null|true|false)\b`)
+	irClasses = []string{"comment", "name", "type", "constant"}
+)
+
+func highlight(source string) []span {
+	source = quote.Clip(source, maxListing)
+	var spans []span
+	done := 0
+	for _, match := range irToken.FindAllStringSubmatchIndex(source, -1) {
+		group := slices.IndexFunc(match[2:], func(at int) bool { return at >= 0 }) / 2
+		spans = append(spans, span{Text: source[done:match[0]]}, span{irClasses[group], source[match[0]:match[1]]})
+		done = match[1]
+	}
+	return append(spans, span{Text: source[done:]})
+}
+
+var diffClasses = map[byte]string{'+': "added", '-': "removed", '@': "hunk"}
+
+func diffLines(diff string) []span {
+	const headerLines = 2
+	var lines []span
+	for line := range strings.Lines(quote.Clip(diff, maxListing)) {
+		lines = append(lines, span{diffClasses[line[0]], line})
+	}
+	return lines[min(headerLines, len(lines)):]
+}

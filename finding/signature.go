@@ -32,11 +32,17 @@ type Signature struct {
 }
 
 // Same reports whether two signatures name one bug. One shape may hold more than the other, since
-// a reduction can stop short of the minimum.
+// a reduction can stop short of the minimum. Where a verifier has said what is wrong, that is the
+// bug, and the shape is only a route to it.
 func (s Signature) Same(other Signature) bool {
-	return s.Symptom == other.Symptom && s.Component == other.Component && s.Pass == other.Pass && s.Origin == other.Origin &&
-		s.Message == other.Message && s.Cure == other.Cure &&
-		(s.FitsIn(other.Shape) || other.FitsIn(s.Shape))
+	switch {
+	case s.Symptom != other.Symptom || s.Component != other.Component || s.Pass != other.Pass ||
+		s.Origin != other.Origin || s.Message != other.Message:
+		return false
+	case s.Symptom == string(InvalidSPIRV):
+		return true
+	}
+	return s.Cure == other.Cure && (s.Origin != "" || s.FitsIn(other.Shape) || other.FitsIn(s.Shape))
 }
 
 // FitsIn reports whether a kernel of the given shape has every construct of the minimal case.

@@ -53,6 +53,9 @@ func then(first rewriteAll, second func(*kernel.Case) *kernel.Case) rewriteAll {
 // holds is the minimizer's predicate. Each condition runs only the candidates that met those before it.
 func (red *reduction) holds(ctx context.Context, candidates []*kernel.Case) ([]bool, error) {
 	survivors, seen := candidates, map[*kernel.Case]finding.Side{}
+	if arguable := func(c *kernel.Case) bool { return slices.Contains(Shape(c), boolInMemory) }; !arguable(red.history[0]) {
+		survivors = slices.DeleteFunc(slices.Clone(candidates), arguable)
+	}
 	for _, cond := range red.conditions {
 		var err error
 		if survivors, err = red.meets(ctx, cond, survivors, seen); err != nil {

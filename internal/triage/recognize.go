@@ -129,8 +129,13 @@ func (q *inquiry) weigh(side finding.Side) {
 	q.Rest = &Failure{Case: q.cured, Side: side, Rewrites: slices.Concat(q.Rest.Rewrites, q.applied)}
 }
 
-// matchIncurable tries the bugs that no rewrite cures, which leaves the guilty pass to go by.
+// matchIncurable goes by the validator's words, and for the bugs that no rewrite cures by the guilty pass.
 func (q *inquiry) matchIncurable(ctx context.Context, tester *difftest.Tester, bugs []*finding.Finding) error {
+	if q.Rest != nil && q.Rest.Side.Outcome == finding.InvalidSPIRV {
+		if i := slices.IndexFunc(bugs, func(bug *finding.Finding) bool { return Shows(q.Rest.Side, bug) }); i >= 0 {
+			q.Bugs, q.Rest = append(q.Bugs, bugs[i]), nil
+		}
+	}
 	suspects := slices.DeleteFunc(q.suspects(bugs), func(bug *finding.Finding) bool { return bug.Signature.Cure != "" })
 	if len(suspects) == 0 {
 		return nil
@@ -140,7 +145,7 @@ func (q *inquiry) matchIncurable(ctx context.Context, tester *difftest.Tester, b
 		return err
 	}
 	for _, bug := range suspects {
-		if bug.Signature.Pass == found.Pass {
+		if bug.Signature.Pass == found.Pass && bug.Signature.Origin == found.Origin {
 			q.Bugs, q.Rest = append(q.Bugs, bug), nil
 			break
 		}

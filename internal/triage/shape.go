@@ -68,6 +68,13 @@ func (s shape) addFunc(f *ir.Func) {
 	}
 }
 
+// boolInMemory makes a case arguable: SPIR-V gives a Boolean no layout.
+const boolInMemory = "i1 in memory"
+
+func holdsBool(t *ir.Type) bool {
+	return t.Equal(ir.I1) || t.Elem != nil && holdsBool(t.Elem) || slices.ContainsFunc(t.Fields, holdsBool)
+}
+
 // sources names the values that a chain of inserts can start from, but for undef.
 var sources = map[ir.Op]string{
 	ir.OpParam: "a parameter", ir.OpLoad: "a loaded value", ir.OpCall: "a call's result",
@@ -89,6 +96,7 @@ func (s shape) addInstruction(v *ir.Value) {
 		s.addIf(arg.Op == ir.OpConstAggregate && arg.Type.IsAggregate(), "constant aggregate")
 	}
 	s.addIf(v.Flags&ir.Volatile != 0, "volatile")
+	s.addIf(v.Op == ir.OpLoad && holdsBool(v.Type) || v.Op == ir.OpStore && holdsBool(v.Args[0].Type), boolInMemory)
 	aggregate := v.Type.IsAggregate()
 	switch v.Op {
 	case ir.OpInsertValue:
@@ -149,9 +157,17 @@ func (s shape) addType(t *ir.Type) {
 		s.addIf(t.Packed, "packed struct")
 		for _, field := range t.Fields {
 			s.addMember(field)
-			s.addIf(field.Align() != t.Fields[0].Align(), "fields of different widths")
+			s.addIf(width(field) != width(t.Fields[0]), "fields of different widths")
 		}
 	}
+}
+
+// width tells an i1 from an i8, and is otherwise the widest scalar or vector in a type.
+func width(t *ir.Type) int {
+	if t.Equal(ir.I1) {
+		return 0
+	}
+	return t.Align()
 }
 
 func (s shape) addMember(t *ir.Type) {

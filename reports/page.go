@@ -127,7 +127,7 @@ type span struct{ Class, Text string }
 
 // irToken has one group for each of irClasses.
 var (
-	irToken = regexp.MustCompile(`((?:;|//).*)|([%@](?:"[^"\n]*"|[\w.$-]+))|` +
+	irToken = regexp.MustCompile(`((?:;|//|target (?:datalayout|triple)).*)|([%@](?:"[^"\n]*"|[\w.$-]+))|` +
 		`\b(i\d+|ptr|void|half|float|double|label)\b|\b(0x[0-9A-Fa-f]+|\d+(?:\.\d+e[-+]\d+)?|undef|poison|zeroinitializer|null|true|false)\b`)
 	irClasses = []string{"comment", "name", "type", "constant"}
 )

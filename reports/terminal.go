@@ -56,7 +56,7 @@ func WriteCampaign(w io.Writer, dir string, summary *finding.Summary, findings [
 	}
 	fmt.Fprintf(&text, "%d kernels: %s\n", summary.Kernels, strings.Join(verdicts, ", "))
 	for _, remark := range remarks(summary) {
-		fmt.Fprintf(&text, "  %s\n", remark)
+		fmt.Fprintf(&text, "  %s\n", quote.Line(remark))
 	}
 	for _, f := range newFirst(findings) {
 		label := "NEW"
@@ -67,7 +67,7 @@ func WriteCampaign(w io.Writer, dir string, summary *finding.Summary, findings [
 			label += ", unconfirmed"
 		}
 		fmt.Fprintf(&text, "\n[%s] %s\n  %s; hits: %d; cures: %s\n  %s\n", label, quote.Line(f.Title),
-			f.Verdict, f.Hits, cmp.Or(strings.Join(f.Cures, ", "), "none"), filepath.Join(f.Dir(dir), finding.ReproFile))
+			f.Verdict, f.Hits, cmp.Or(quote.Line(strings.Join(f.Cures, ", ")), "none"), filepath.Join(f.Dir(dir), finding.ReproFile))
 		writeFiling(&text, dir, f)
 	}
 	if len(findings) == 0 {

@@ -3,6 +3,7 @@ package bundle
 import (
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -25,6 +26,9 @@ func (d *draft) addLitTest(context.Context) error {
 	blame := d.f.Blame
 	if blame.Stage != finding.StagePass || blame.Before == "" || blame.After == "" {
 		return nil
+	}
+	if len(changedFunctions(blame.Before, blame.After)) == 0 {
+		return errors.New("the pass changes no function, so there is nothing to check")
 	}
 	flag, ok := passFlag(blame.Pass)
 	if !ok {
@@ -98,7 +102,7 @@ func buildTest(f *finding.Finding, assembly, version string) []byte {
 		commands: []string{"spirv-as --target-env spv" + version + " -o %t.spv %s", ocloc + " 2>&1 | FileCheck %s"},
 		notes: []string{
 			f.Title,
-			"For IGC/ocloc_tests. NOT RUN under lit: no package ships IGC's test set-up or igc_opt.",
+			"For IGC/ocloc_tests. NOT RUN under lit, since no package ships IGC's test set-up or igc_opt.",
 			"Evidence: " + f.Blame.Evidence,
 			"The test checks that the build finishes, and not that its code is right.",
 		},
@@ -119,7 +123,7 @@ func passTest(f *finding.Finding, flag string) []byte {
 		requires: "llvm-14-plus",
 		notes: []string{
 			f.Title,
-			"For IGC/Compiler/tests. NOT RUN: no package ships igc_opt.",
+			"For IGC/Compiler/tests. NOT RUN, since no package ships igc_opt.",
 			"The input is IGC's dump before " + f.Blame.Pass + ", less its metadata, which some passes need.",
 			"Evidence: " + f.Blame.Evidence,
 		},
@@ -172,9 +176,6 @@ var special = regexp.MustCompile(`"[^"]*"|%[\w.$-]+|\[\[+|\{\{+`)
 // variables, since their names depend on the passes that ran before.
 func changedFunctions(before, after string) []check {
 	changed := slices.DeleteFunc(functions(after), func(body string) bool { return strings.Contains(before, body) })
-	if len(changed) == 0 {
-		changed = functions(after) // it changed a type or a global
-	}
 	var checks []check
 	for _, body := range changed {
 		variables := map[string]int{}
@@ -189,19 +190,22 @@ func changedFunctions(before, after string) []check {
 				checks = append(checks, check{"", "{{^[^ ]+:}}"})
 				continue
 			}
-			checks = append(checks, check{suffix, pattern(line, variables)})
+			checks = append(checks, check{suffix, pattern(line, after, variables)})
 		}
 	}
 	return checks
 }
 
-func pattern(line string, variables map[string]int) string {
+func pattern(line, module string, variables map[string]int) string {
 	return special.ReplaceAllStringFunc(line, func(token string) string {
 		switch token[0] {
 		case '"':
 			return `{{"[^"]*"}}`
 		case '[', '{':
 			return "{{" + strings.Repeat("["+token[:1]+"]", len(token)) + "}}"
+		}
+		if strings.Contains(module, "\n"+token+" = type ") {
+			return token // a variable would match the right type as well as the wrong one
 		}
 		if n, defined := variables[token]; defined {
 			return fmt.Sprintf("[[V%d]]", n)

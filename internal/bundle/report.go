@@ -37,6 +37,7 @@ var reportTemplate = template.Must(template.New(ReportFile).Funcs(template.FuncM
 	"fieldName":   FieldName, "fieldRemark": FieldRemark, "symptom": Symptom, "standing": Standing, "hold": Hold,
 	"caution": Caution, "tracker": Tracker, "issueCommand": IssueCommand, "passDiff": PassDiff, "versions": Versions,
 	"trials": Trials, "inIGC": inIGC, "rebuildCommand": RebuildCommand, "checkCommand": CheckCommand, "files": Files,
+	"trimSuffix": strings.TrimSuffix,
 }).Parse(reportSource))
 
 func writeReport(dir string, f *finding.Finding, m *Manifest) error {

@@ -108,7 +108,8 @@ func (c *campaign) test(ctx context.Context, drafts []*draft, first int) ([]find
 	return results, nil
 }
 
-var numbers = regexp.MustCompile(`\b(0x[0-9a-fA-F]+|\d+)\b`)
+// particulars are the parts of a reason that differ from kernel to kernel: numbers, and the instruction that the emulator quotes.
+var particulars = regexp.MustCompile(`\b(0x[0-9a-fA-F]+|\d+)\b|\bL\d+: .*`)
 
 func tally(counts *finding.Counts, d *draft, result finding.Result) {
 	counts.Kernels++
@@ -118,7 +119,7 @@ func tally(counts *finding.Counts, d *draft, result finding.Result) {
 		counts.Steered++
 	}
 	if result.Verdict == finding.Inconclusive {
-		reason := numbers.ReplaceAllString(result.Reason, "N")
+		reason := particulars.ReplaceAllString(result.Reason, "N")
 		if _, listed := counts.Inconclusive[reason]; !listed && len(counts.Inconclusive) >= maxReasons {
 			reason = "other reasons"
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
 	"github.com/igcfuzz/igcfuzz/internal/testcases"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
@@ -37,7 +38,7 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	current := tooltest.IGC(t, "current").Version
+	current, buggy := tooltest.IGC(t, "current").Version, testers.BuggyToolchain(t)
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
@@ -45,6 +46,7 @@ func TestScripts(t *testing.T) {
 		Condition:           func(condition string) (bool, error) { return condition == "igc:"+current, nil },
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("IGCFUZZ_CACHE", cache)
+			env.Setenv("BUGGY", "--toolchain="+buggy)
 			env.Setenv("FROZEN", "--toolchain=bookworm")
 			for _, name := range testcases.Names() {
 				if err := os.WriteFile(filepath.Join(env.WorkDir, name+".ll"), testcases.Source(name), 0o600); err != nil {

@@ -3,7 +3,6 @@ package difftest_test
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"testing"
 
@@ -35,7 +34,7 @@ func TestKnownResults(t *testing.T) {
 					t.Errorf("%s with %s and IGC %s: got %+v, want %s off and %s on", row.Name, translator, version, result, row.Off, row.On)
 				}
 			}
-			if !slices.ContainsFunc(testcases.Expected(), func(row testcases.Row) bool { return row.IGCVersion == version }) {
+			if !testcases.OnRecord(version) {
 				t.Logf("no results are on record for IGC %s", version)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"embed"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -41,6 +42,11 @@ func Expected() []Row {
 		rows = append(rows, Row{f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7]})
 	}
 	return rows
+}
+
+// OnRecord reports whether there are known results for a version of IGC.
+func OnRecord(igcVersion string) bool {
+	return slices.ContainsFunc(Expected(), func(row Row) bool { return row.IGCVersion == igcVersion })
 }
 
 func read(name string) []byte {

@@ -56,7 +56,7 @@ func recognize(t *testing.T, tester *difftest.Tester, failures []Failure, bugs .
 }
 
 func TestStoreAndPhiAreOneBugAndACrashInTheSamePassIsAnother(t *testing.T) {
-	tester := testers.Frozen(t)
+	tester := testers.Buggy(t)
 	find := func(name string) *finding.Finding {
 		return investigate(t, tester, failureOf(t, tester, testers.Case(t, name)))
 	}
@@ -106,7 +106,7 @@ func droppedStores(t *testing.T, tester *difftest.Tester, n int) (failures []Fai
 }
 
 func TestManyKernelsWithOneBugGiveOneFinding(t *testing.T) {
-	tester := testers.Frozen(t)
+	tester := testers.Buggy(t)
 	failures := droppedStores(t, tester, *kernels)
 	bug := investigate(t, tester, failures[0])
 	before, _ := tester.Compiles()
@@ -182,8 +182,7 @@ func join(t *testing.T, a, b *kernel.Case) *kernel.Case {
 func withCallBugs(t *testing.T) (*difftest.Tester, bool) {
 	t.Helper()
 	tester := testers.Open(t, difftest.Options{})
-	version := tester.Device.Info().IGC.Version
-	if slices.ContainsFunc(testcases.Expected(), func(row testcases.Row) bool { return row.IGCVersion == version }) {
+	if testcases.OnRecord(tester.Device.Info().IGC.Version) {
 		return tester, true
 	}
 	return tester, check(t, tester, testers.Case(t, "ret_struct_decoy")).Verdict.Fails()

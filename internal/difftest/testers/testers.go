@@ -6,6 +6,7 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/testcases"
+	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
@@ -52,4 +53,20 @@ func Parse(t testing.TB, source string) *kernel.Case {
 func Frozen(t testing.TB) *difftest.Tester {
 	t.Helper()
 	return Open(t, difftest.Options{Device: "emu:tgllp", Toolchain: "bookworm"})
+}
+
+// BuggyToolchain names a toolchain that has the dropped-store bug: current while its results are
+// on record, since it compiles several times faster, and otherwise bookworm.
+func BuggyToolchain(t testing.TB) string {
+	t.Helper()
+	if testcases.OnRecord(tooltest.IGC(t, "current").Version) {
+		return "current"
+	}
+	return "bookworm"
+}
+
+// Buggy returns a tester on BuggyToolchain.
+func Buggy(t testing.TB) *difftest.Tester {
+	t.Helper()
+	return Open(t, difftest.Options{Device: "emu:tgllp", Toolchain: BuggyToolchain(t)})
 }

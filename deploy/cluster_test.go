@@ -128,7 +128,7 @@ func realCluster(t *testing.T) cluster {
 func TestFourShardsOnSlurm(t *testing.T) {
 	out := t.TempDir()
 	realCluster(t).submit(t, 1, "emu:bmg", 4, out, "--count", "203", "--no-builtin-known",
-		"--features", "none,struct,nested,multi-index-insert,uneven-insert,aggregate-store")
+		"--features", "none,struct,nested,multi-index-insert,multi-index-extract,uneven-insert,aggregate-store")
 	wantMerged(t, out, 4, 203)
 }
 

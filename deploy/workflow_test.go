@@ -36,7 +36,7 @@ func scripts(t *testing.T) map[string]string {
 
 func TestWorkflowFailsOnlyOnTheFirstNightOfABug(t *testing.T) {
 	const (
-		buggy = "--toolchain bookworm --no-builtin-known --seed 1 --count 8 --features none,struct,nested,multi-index-insert,uneven-insert,aggregate-store"
+		buggy = "--toolchain bookworm --no-builtin-known --seed 1 --count 8 --features none,struct,nested,multi-index-insert,multi-index-extract,uneven-insert,aggregate-store"
 		quiet = "--toolchain bookworm --no-builtin-known --seed 1 --count 1 --features none"
 	)
 	steps, dir := scripts(t), t.TempDir()

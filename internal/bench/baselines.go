@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/internal/batch"
@@ -21,7 +22,8 @@ const (
 
 // baselines compile the kernels that a trial kept.
 type baselines struct {
-	trial
+	target     string
+	pairs      []pair
 	igc        *toolchain.IGC
 	translator *spirv.Translator
 }
@@ -42,27 +44,30 @@ func openBaselines(ctx context.Context, t trial) (*baselines, error) {
 	if err != nil {
 		return nil, err
 	}
+	pairs, err := t.kept(ctx)
+	if err != nil {
+		return nil, err
+	}
 	igc, err := toolchain.OpenIGC(ctx, t.Toolchain)
-	return &baselines{t, igc, translator}, err
+	return &baselines{t.Target, pairs, igc, translator}, err
 }
 
 func (b *baselines) job(module []byte, build kernel.Build, kernels int) toolchain.Job {
 	return toolchain.Job{
-		SPIRV: module, Target: b.Target, Options: build.Options, SIMD: build.SIMD,
+		SPIRV: module, Target: b.target, Options: build.Options, SIMD: build.SIMD,
 		Timeout: buildTimeout + time.Duration(kernels)*buildTimeoutPerKernel,
 	}
 }
 
-// loop starts every tool anew for both sides of an even sample of the kernels.
+// loop starts every tool anew for both sides of a sample: in order of size, the middle kernel of
+// each of so many equal parts.
 func (b *baselines) loop(ctx context.Context, sample int) (cost, error) {
-	spent := cost{kernels: min(sample, b.Kernels)}
+	spent := cost{kernels: min(sample, len(b.pairs))}
+	bySize := slices.SortedStableFunc(slices.Values(b.pairs), func(x, y pair) int { return x.size - y.size })
 	for i := range spent.kernels {
-		off, on, err := b.sides(ctx, i*b.Kernels/spent.kernels)
-		if err != nil {
-			return spent, err
-		}
-		spent.instructions += size(off)
-		for side, c := range []*kernel.Case{off, on} {
+		p := bySize[(2*i+1)*len(bySize)/(2*spent.kernels)]
+		spent.instructions += p.size
+		for side, c := range []*kernel.Case{p.off, p.on} {
 			spent.sides++
 			cpu, err := childCPU(func() error { return b.compileInNewProcesses(ctx, c) })
 			failure, failed := errors.AsType[*toolchain.Failure](err)
@@ -72,7 +77,7 @@ func (b *baselines) loop(ctx context.Context, sample int) (cost, error) {
 			case failed && failure.Kind == toolchain.TimedOut:
 				spent.leftOut++
 				continue
-			case side == 1 && on == off:
+			case side == 1 && p.on == p.off:
 				spent.needless += cpu
 			}
 			spent.cpu += cpu
@@ -118,16 +123,12 @@ func runOnce(ctx context.Context, name string, input []byte, args ...string) ([]
 
 // igcAlone builds every distinct side once, in batches that are as full as the kernels allow.
 func (b *baselines) igcAlone(ctx context.Context) (cost, error) {
-	spent := cost{kernels: b.Kernels}
+	spent := cost{kernels: len(b.pairs)}
 	var sides []*kernel.Case
-	for n := range b.Kernels {
-		off, on, err := b.sides(ctx, n)
-		if err != nil {
-			return spent, err
-		}
-		spent.instructions += size(off)
-		if sides = append(sides, off); on != off {
-			sides = append(sides, on)
+	for _, p := range b.pairs {
+		spent.instructions += p.size
+		if sides = append(sides, p.off); p.on != p.off {
+			sides = append(sides, p.on)
 		}
 	}
 	spent.sides = len(sides)

@@ -36,7 +36,7 @@ func main() {
 	})
 	flag.IntVar(&o.BatchSize, "batch", difftest.DefaultBatchSize, "the most kernels in one of the campaign's modules")
 	flag.StringVar(&o.Profile, "cpuprofile", "", "write a profile of the harness to this `file`")
-	flag.IntVar(&o.sample, "sample", 100, "how many of the kernels the loop compiles, spread evenly")
+	flag.IntVar(&o.sample, "sample", 100, "how many of the kernels the loop compiles, spread evenly over their sizes")
 	flag.BoolVar(&o.baselines, "baselines", true, "run the loop and IGC alone")
 	flag.BoolVar(&o.scaling, "scaling", true, "run the campaign again with two jobs; needs two idle cores")
 	flag.BoolVar(&o.memory, "memory", false, "run the campaign again with ten times the kernels, and compare peak memory")

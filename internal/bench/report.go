@@ -11,8 +11,6 @@ import (
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/kernel"
-	"github.com/igcfuzz/igcfuzz/minimize"
 )
 
 // The project's targets.
@@ -23,9 +21,6 @@ const (
 	maxMegabytes   = 300.0
 	maxMemoryRatio = 1.2 // with ten times the kernels
 )
-
-// size counts instructions as a campaign's summary does.
-func size(c *kernel.Case) int { return minimize.Measure(c).Instructions }
 
 func per(amount, kernels int) float64 { return float64(amount) / float64(kernels) }
 

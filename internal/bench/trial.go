@@ -12,10 +12,12 @@ import (
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/bundle"
 	"github.com/igcfuzz/igcfuzz/internal/campaign"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/minimize"
 )
 
 // A trial is one campaign. Each runs in a new process, which has its own peak memory and starts
@@ -115,6 +117,9 @@ func (t trial) run(ctx context.Context, m *measurement) (err error) {
 	}
 	defer config.Tester.Close()
 	config.Tester.BatchSize = t.BatchSize
+	publisher := &bundle.Publisher{Tester: config.Tester, Out: config.Out}
+	defer publisher.Close()
+	config.Publish = publisher.Publish
 
 	r := &recorder{m: m, tester: config.Tester, dir: t.KeepIn, current: &m.StartUp}
 	if t.KeepIn != "" {
@@ -173,19 +178,29 @@ func (r *recorder) endTask() {
 
 func kernelFile(dir string, n int) string { return filepath.Join(dir, strconv.Itoa(n)+".ll") }
 
-// sides returns the trial's nth kernel with flatten off and on. They are one case if flatten changes nothing.
-func (t trial) sides(ctx context.Context, n int) (off, on *kernel.Case, err error) {
-	path := kernelFile(t.KeepIn, n)
-	source, err := os.ReadFile(path)
-	if err != nil {
-		return nil, nil, err
+// A pair is a kernel with flatten off and on. They are one case if flatten changes nothing.
+type pair struct {
+	off, on *kernel.Case
+	size    int
+}
+
+// kept reads the kernels that the trial tested.
+func (t trial) kept(ctx context.Context) ([]pair, error) {
+	pairs := make([]pair, t.Kernels)
+	for n := range pairs {
+		source, err := os.ReadFile(kernelFile(t.KeepIn, n))
+		if err != nil {
+			return nil, err
+		}
+		off, err := kernel.Parse(fmt.Sprint("kernel ", n), source)
+		if err != nil {
+			return nil, err
+		}
+		on, err := difftest.Flatten(ctx, []*kernel.Case{off})
+		if err != nil {
+			return nil, err
+		}
+		pairs[n] = pair{off, on[0].Case, minimize.Measure(off).Instructions}
 	}
-	if off, err = kernel.Parse(fmt.Sprint("kernel ", n), source); err != nil {
-		return nil, nil, err
-	}
-	flattened, err := difftest.Flatten(ctx, []*kernel.Case{off})
-	if err != nil {
-		return nil, nil, err
-	}
-	return off, flattened[0].Case, nil
+	return pairs, nil
 }

@@ -60,6 +60,15 @@ func (t *Tester) isolate(ctx context.Context, failed []*trial) error {
 	if len(failed) == 1 {
 		return nil
 	}
+	if failed[0].side.Outcome == finding.Timeout { // halving would wait for the culprit at every level
+		t.recompiled.Add(int64(len(failed)))
+		for _, tr := range failed {
+			if _, err := t.attempt(ctx, []*trial{tr}); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 	firstBuilt := false
 	for _, half := range [][]*trial{failed[:len(failed)/2], failed[len(failed)/2:]} {
 		built := false

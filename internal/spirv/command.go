@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"github.com/igcfuzz/igcfuzz/internal/quote"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -26,7 +26,7 @@ func (t *Translator) runCommand(ctx context.Context, bitcode []byte, build kerne
 		if err := os.WriteFile(in, bitcode, 0o600); err != nil {
 			return nil, err
 		}
-		command.Args = toolchain.Shell(strings.NewReplacer("{in}", quote(in), "{out}", quote(out)).Replace(t.command)).Args
+		command.Args = toolchain.Shell(strings.NewReplacer("{in}", quote.Shell(in), "{out}", quote.Shell(out)).Replace(t.command)).Args
 	}
 	command.Stdin = bitcode
 	command.Env = []string{"IGCFUZZ_SPIRV_VERSION=" + build.SPIRVVersion, "IGCFUZZ_SPIRV_EXT=" + build.SPIRVExtensions}
@@ -57,13 +57,4 @@ func (t *Translator) expand(in, out string) string {
 		command += " > " + out
 	}
 	return command
-}
-
-var plainWord = regexp.MustCompile(`^[\w./=+,-]+$`)
-
-func quote(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/quote"
 	"github.com/igcfuzz/igcfuzz/internal/testcases"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
@@ -91,7 +92,7 @@ func TestCommandLineGivesTheSameModule(t *testing.T) {
 		c := tooltest.Tool(t, name).Command(toolchain.Command{})
 		script := "#!/bin/sh\nexec env"
 		for _, word := range slices.Concat(c.Env, []string{c.Path}, c.Args) {
-			script += " " + quote(word)
+			script += " " + quote.Shell(word)
 		}
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(script+` "$@"`), 0o755); err != nil {
 			t.Fatal(err)

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/igcfuzz/igcfuzz/internal/quote"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -133,9 +134,9 @@ func (t *Translator) flags(build kernel.Build) []string {
 
 // CommandLine returns a shell command that translates the text in llvmFile as Translate does.
 func (t *Translator) CommandLine(build kernel.Build, llvmFile, spirvFile string) string {
-	in, out := quote(llvmFile), quote(spirvFile)
+	in, out := quote.Shell(llvmFile), quote.Shell(spirvFile)
 	if t.command != "" {
-		bitcode := quote(llvmFile + ".bc")
+		bitcode := quote.Shell(llvmFile + ".bc")
 		return fmt.Sprintf("llvm-as %s -o %s && %s", in, bitcode, t.expand(bitcode, out))
 	}
 	words := []string{"llvm-spirv"}
@@ -143,7 +144,7 @@ func (t *Translator) CommandLine(build kernel.Build, llvmFile, spirvFile string)
 		words[0] = "llc"
 	}
 	for _, flag := range t.flags(build) {
-		words = append(words, quote(flag))
+		words = append(words, quote.Shell(flag))
 	}
 	assemble := "llvm-as " + in + " -o -"
 	if t.kind == Khronos && versionSyntax.MatchString(build.SPIRVVersion) {

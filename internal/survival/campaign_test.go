@@ -24,7 +24,7 @@ type setup struct {
 
 var (
 	// Debian 12's IGC will always drop these kernels' stores.
-	buggy = setup{[]string{"--device", "emu:tgllp", "--toolchain", "bookworm"}, "none,struct,nested,multi-index-insert,uneven-insert,aggregate-store"}
+	buggy = setup{[]string{"--device", "emu:tgllp", "--toolchain", "bookworm"}, "none,struct,nested,multi-index-insert,multi-index-extract,uneven-insert,aggregate-store"}
 	// These are too plain to meet a bug.
 	sound = setup{[]string{"--device", "emu:bmg"}, "none,division"}
 )

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/quote"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
 )
@@ -17,11 +18,7 @@ const holdsDivision = `LC_ALL=C grep -qaP '\x86\x00\x05\x00' `
 // shellWords returns the words that start a real tool from a script.
 func shellWords(tool *toolchain.Tool) string {
 	c := tool.Command(toolchain.Command{})
-	var words []string
-	for _, word := range append([]string{c.Path}, c.Args...) {
-		words = append(words, "'"+strings.ReplaceAll(word, "'", `'\''`)+"'")
-	}
-	return strings.Join(words, " ")
+	return quote.Shell(append([]string{c.Path}, c.Args...)...)
 }
 
 // withOcloc returns the real IGC behind an ocloc that misbehaves on every module that divides.

@@ -116,7 +116,7 @@ func (h *host) start(args ...string) *process {
 	p.cmd = exec.Command("sh", append([]string{"-c", `ulimit -c "$(ulimit -H -c)"; exec "$@"`, "sh", tooltest.Igcfuzz(h.T)}, args...)...)
 	p.cmd.Dir, p.cmd.Env = h.dir, append(os.Environ(), h.mark())
 	p.cmd.Stdout, p.cmd.Stderr = &p.stdout, &p.stderr
-	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 	h.must(p.cmd.Start())
 	go func() {
 		_ = p.cmd.Wait() // wantExit reads the status

@@ -18,6 +18,7 @@ import (
 // The names inside a campaign directory and a finding's directory.
 const (
 	SummaryFile = "summary.json"
+	LockFile    = ".lock" // held with flock by whoever writes the campaign directory
 	FindingsDir = "findings"
 	FindingFile = "finding.json"
 	ReproFile   = "repro.ll"

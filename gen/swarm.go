@@ -2,6 +2,9 @@ package gen
 
 import "slices"
 
+// Unusable returns the features of s that never occur, because s lacks something that they need.
+func (s Features) Unusable() Features { return s.minus(usable(s)) }
+
 // usable returns s without the features that need something s lacks.
 func usable(s Features) Features {
 	for {

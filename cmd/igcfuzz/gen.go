@@ -40,6 +40,13 @@ func newGenCommand() *cobra.Command {
 		case *count > 1 && *out == "":
 			return errors.New("--count needs --out: each case is a file of its own")
 		}
+		mask, err := gen.ParseFeatures(origin.Features, gen.DefaultFeatures())
+		if err != nil {
+			return err
+		}
+		if warning := recipe.MaskWarning(origin.Features, mask); warning != "" {
+			logf(cmd, "%s", warning)
+		}
 		for range *count {
 			if err := writeGenerated(cmd, origin, *out); err != nil {
 				return err

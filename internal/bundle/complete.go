@@ -111,7 +111,7 @@ func (c Consent) prepare(tester *difftest.Tester, env finding.Environment) error
 // TryLock takes the lock that a running campaign holds on its directory. It leaves no lock file in
 // a directory that holds no campaign.
 func TryLock(out string) (unlock func(), locked bool) {
-	lock := flock.New(filepath.Join(out, ".lock"))
+	lock := flock.New(filepath.Join(out, finding.LockFile))
 	if _, err := os.Stat(filepath.Join(out, finding.SummaryFile)); err == nil {
 		locked, _ = lock.TryLock()
 	}

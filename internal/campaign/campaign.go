@@ -15,6 +15,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/gen"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/recipe"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -158,6 +159,9 @@ func newCampaign(ctx context.Context, config Config, dir *directory) (*campaign,
 		return nil, err
 	}
 	c.ledger = newLedger(config, dir, run)
+	if warning := recipe.MaskWarning(config.Features, c.mask); warning != "" {
+		c.log("%s", warning)
+	}
 	return c, nil
 }
 

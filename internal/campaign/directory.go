@@ -14,8 +14,6 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 )
 
-const lockFile = ".lock"
-
 // A directory is a campaign directory that this process alone may write.
 type directory struct {
 	path string
@@ -35,7 +33,7 @@ func openDirectory(path string, resume bool) (*directory, error) {
 	if _, err := holdsCampaign(path); err != nil {
 		return nil, err
 	}
-	dir := &directory{path: path, lock: flock.New(filepath.Join(path, lockFile))}
+	dir := &directory{path: path, lock: flock.New(filepath.Join(path, finding.LockFile))}
 	locked, err := dir.lock.TryLock()
 	if err != nil {
 		return nil, fmt.Errorf("locking %s: %w", path, err)
@@ -61,7 +59,7 @@ func holdsCampaign(path string) (bool, error) {
 		return true, nil
 	}
 	for _, entry := range entries {
-		if name := entry.Name(); name != lockFile && !strings.HasPrefix(name, "."+finding.SummaryFile) {
+		if name := entry.Name(); name != finding.LockFile && !strings.HasPrefix(name, "."+finding.SummaryFile) {
 			return false, fmt.Errorf("%s is not empty and holds no campaign: choose another --out", path)
 		}
 	}

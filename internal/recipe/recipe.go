@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
@@ -85,4 +86,14 @@ func WithoutLacking(mask gen.Features, device runner.Capabilities) gen.Features 
 		}
 	}
 	return mask
+}
+
+// MaskWarning names the features that spec asks for and that cannot occur under mask, or returns "".
+func MaskWarning(spec string, mask gen.Features) string {
+	asked := strings.Split(strings.ReplaceAll(spec, "+", ""), ",")
+	idle := slices.DeleteFunc(mask.Unusable().Names(), func(name string) bool { return !slices.Contains(asked, name) })
+	if len(idle) == 0 {
+		return ""
+	}
+	return "warning: " + strings.Join(idle, ", ") + " cannot occur without other features, which docs/generator.md lists under Needs"
 }

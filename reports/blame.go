@@ -7,7 +7,7 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bundle"
-	"github.com/igcfuzz/igcfuzz/internal/plaintext"
+	"github.com/igcfuzz/igcfuzz/internal/quote"
 )
 
 // WriteBlame prints where one side of a test goes wrong. Where a pass changed the IR, it shows how.
@@ -25,5 +25,5 @@ func WriteBlame(w io.Writer, label string, blame finding.Blame) error {
 	if diff := bundle.PassDiff(blame); diff != "" {
 		text.WriteString("\n" + diff)
 	}
-	return plaintext.Write(w, text.String())
+	return quote.WritePrintable(w, text.String())
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bundle"
-	"github.com/igcfuzz/igcfuzz/internal/plaintext"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 )
 
@@ -25,7 +24,7 @@ func WriteResult(w io.Writer, name string, result finding.Result) error {
 		writeSide(&text, "flatten off", result.Off)
 		writeSide(&text, "flatten on", result.On)
 	}
-	return plaintext.Write(w, text.String())
+	return quote.WritePrintable(w, text.String())
 }
 
 func writeSide(text *strings.Builder, label string, side finding.Side) {
@@ -74,7 +73,7 @@ func WriteCampaign(w io.Writer, dir string, summary *finding.Summary, findings [
 		text.WriteString("no findings\n")
 	}
 	fmt.Fprintf(&text, "\nreport: %s\n", filepath.Join(dir, pageFile))
-	return plaintext.Write(w, text.String())
+	return quote.WritePrintable(w, text.String())
 }
 
 // writeFiling says how to file a new finding, or why not to.

@@ -10,7 +10,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/casefile"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/outsidepass"
-	"github.com/igcfuzz/igcfuzz/internal/plaintext"
+	"github.com/igcfuzz/igcfuzz/internal/quote"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
@@ -113,7 +113,7 @@ func printReport(cmd *cobra.Command, report fmt.Stringer, asJSON bool) error {
 	if asJSON {
 		return printJSON(cmd, report)
 	}
-	return plaintext.Write(cmd.OutOrStdout(), report.String())
+	return quote.WritePrintable(cmd.OutOrStdout(), report.String())
 }
 
 // logf prints one line of progress.

@@ -10,7 +10,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/casefile"
 	"github.com/igcfuzz/igcfuzz/internal/inorder"
-	"github.com/igcfuzz/igcfuzz/internal/plaintext"
+	"github.com/igcfuzz/igcfuzz/internal/quote"
 )
 
 // A replayLine is a line of `check --json`, with the verdict on record for the same IGC, target and translator.
@@ -86,5 +86,5 @@ func (line replayLine) print(cmd *cobra.Command, asJSON bool) error {
 	if line.Recorded != "" && line.Recorded != line.Verdict {
 		text += fmt.Sprintf("; CHANGED from %s", line.Recorded)
 	}
-	return plaintext.Write(cmd.OutOrStdout(), text+"\n")
+	return quote.WritePrintable(cmd.OutOrStdout(), text+"\n")
 }

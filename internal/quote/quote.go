@@ -3,6 +3,7 @@ package quote
 
 import (
 	"fmt"
+	"io"
 	"regexp"
 	"strings"
 	"unicode"
@@ -92,4 +93,10 @@ func Link(address string) string {
 		return "<" + address + ">"
 	}
 	return Markdown(address)
+}
+
+// WritePrintable writes text to a terminal or a log, less what Printable replaces.
+func WritePrintable(w io.Writer, text string) error {
+	_, err := io.WriteString(w, Printable(text))
+	return err
 }

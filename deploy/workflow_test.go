@@ -36,8 +36,8 @@ func scripts(t *testing.T) map[string]string {
 
 func TestWorkflowFailsOnlyOnTheFirstNightOfABug(t *testing.T) {
 	const (
-		buggy = "--toolchain bookworm --no-builtin-known --seed 1 --count 8 --features none,struct,nested,multi-index-insert,multi-index-extract,uneven-insert,aggregate-store"
-		quiet = "--toolchain bookworm --no-builtin-known --seed 1 --count 1 --features none"
+		quiet = "--no-builtin-known --seed 1 --count 1 --features none"
+		buggy = quiet + " --translator-command pwd" // which writes no SPIR-V
 	)
 	steps, dir := scripts(t), t.TempDir()
 	must(t, os.Symlink(tooltest.Igcfuzz(t), filepath.Join(dir, "igcfuzz")))
@@ -46,7 +46,7 @@ func TestWorkflowFailsOnlyOnTheFirstNightOfABug(t *testing.T) {
 		status int
 	}{{buggy, 1}, {quiet, 0}, {buggy, 0}} {
 		summary := filepath.Join(t.TempDir(), "summary")
-		env := []string{"DEVICE=emu:tgllp", "FLAGS=" + night.flags, "GITHUB_STEP_SUMMARY=" + summary}
+		env := []string{"DEVICE=emu:bmg", "FLAGS=" + night.flags, "GITHUB_STEP_SUMMARY=" + summary}
 		step := func(id string, want int) {
 			if text, status := run(t, dir, env, "bash", "-eo", "pipefail", "-c", steps[id]); status != want {
 				t.Fatalf("night %d: step %s ended with %d, want %d\n%s", i+1, id, status, want, text)

@@ -77,7 +77,7 @@ jobs:
             rm -rf "igcfuzz-known/${finding##*/}"
             cp -R "$finding" igcfuzz-known/
           done
-          ./igcfuzz report igcfuzz-out
+          [[ -e igcfuzz-out/summary.md ]] || ./igcfuzz report igcfuzz-out # after kill -9
           cat igcfuzz-out/summary.md >>"$GITHUB_STEP_SUMMARY"
 
       - name: Upload the findings, junit.xml and the summary

@@ -16,30 +16,22 @@ import (
 // endless is a count that no test reaches.
 const endless = 1 << 30
 
-// A setup is a compiler, and the kernels to give it.
-type setup struct {
-	compiler []string // flags
-	features string
-}
+// A setup is the flags that choose a compiler.
+type setup []string
 
-var (
-	// Debian 12's IGC will always drop these kernels' stores.
-	buggy = setup{[]string{"--device", "emu:tgllp", "--toolchain", "bookworm"}, "none,struct,nested,multi-index-insert,multi-index-extract,uneven-insert,aggregate-store"}
-	// These are too plain to meet a bug.
-	sound = setup{[]string{"--device", "emu:bmg"}, "none,division"}
-)
+// plain has no bug that these tests' kernels could meet. They plant their own, which no release of
+// IGC will fix.
+var plain = setup{"--device", "emu:bmg"}
 
-func (s setup) with(flags ...string) setup {
-	return setup{slices.Concat(s.compiler, flags), s.features}
-}
+func (s setup) with(flags ...string) setup { return slices.Concat(s, flags) }
 
 // fuzz starts the host's campaign, or resumes it.
 func (h *host) fuzz(s setup, count int, flags ...string) *process {
 	h.Helper()
 	return h.start(slices.Concat([]string{
 		"fuzz", "--out", h.out, "--resume", "--seed", "1", "--count", strconv.Itoa(count), "--no-builtin-known",
-		"--jobs", "1", "--features", s.features,
-	}, s.compiler, flags)...)
+		"--jobs", "1", "--features", "none",
+	}, s, flags)...)
 }
 
 // load reads the campaign, which must be whole at any moment. It is empty until it has a summary.
@@ -111,7 +103,7 @@ func (h *host) wantFinished(s setup, count int) *campaign.Result {
 // check returns the result of a case that must fail.
 func (h *host) check(s setup, path string) (result finding.Result) {
 	h.Helper()
-	p := h.start(append([]string{"check", "--json", path}, s.compiler...)...).wantExit(1, "")
+	p := h.start(append([]string{"check", "--json", path}, s...)...).wantExit(1, "")
 	h.must(json.Unmarshal(p.stdout.Bytes(), &result))
 	return result
 }

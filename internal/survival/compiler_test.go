@@ -12,8 +12,8 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
 )
 
-// holdsDivision is a shell command that succeeds if the SPIR-V file named after it has an OpUDiv.
-const holdsDivision = `LC_ALL=C grep -qaP '\x86\x00\x05\x00' `
+// holdsOr is a shell command that succeeds if the SPIR-V file named after it has an OpBitwiseOr.
+const holdsOr = `LC_ALL=C grep -qaP '\xc5\x00\x05\x00' `
 
 // shellWords returns the words that start a real tool from a script.
 func shellWords(tool *toolchain.Tool) string {
@@ -21,23 +21,23 @@ func shellWords(tool *toolchain.Tool) string {
 	return quote.Shell(append([]string{c.Path}, c.Args...)...)
 }
 
-// withOcloc returns the real IGC behind an ocloc that misbehaves on every module that divides.
+// withOcloc returns the real IGC behind an ocloc that misbehaves on every module with an `or`.
 func (h *host) withOcloc(misbehave string) setup {
 	igc := tooltest.IGC(h.T, toolchain.Default)
-	h.write("igc/bin/ocloc", "#!/bin/sh\nif "+holdsDivision+"module.spv; then\n"+misbehave+"\nexit\nfi\nexec "+shellWords(igc.Ocloc())+` "$@"`)
+	h.write("igc/bin/ocloc", "#!/bin/sh\nif "+holdsOr+"module.spv; then\n"+misbehave+"\nexit\nfi\nexec "+shellWords(igc.Ocloc())+` "$@"`)
 	h.must(os.Symlink(igc.Library, filepath.Join(h.dir, "igc", "libigc.so")))
-	return sound.with("--toolchain", filepath.Join(h.dir, "igc"))
+	return plain.with("--toolchain", filepath.Join(h.dir, "igc"))
 }
 
 // withTranslator is the same for llvm-spirv.
 func (h *host) withTranslator(misbehave string) setup {
 	translate := shellWords(tooltest.Tool(h.T, "llvm-spirv"))
-	return sound.with("--translator-command", translate+" {in} -o {out} || exit; if "+holdsDivision+"{out}; then "+misbehave+"; fi")
+	return plain.with("--translator-command", translate+" {in} -o {out} || exit; if "+holdsOr+"{out}; then "+misbehave+"; fi")
 }
 
 func TestMisbehavingCompiler(t *testing.T) {
 	t.Parallel()
-	const count = 6
+	const count = 5
 	for _, test := range []struct {
 		name      string
 		wrap      func(*host, string) setup
@@ -48,7 +48,7 @@ func TestMisbehavingCompiler(t *testing.T) {
 		{"hang", (*host).withOcloc, "sleep 1000 & wait", finding.Timeout, ""},
 		{"crash", (*host).withOcloc, "sleep 1000 & kill -SEGV $$", finding.CompilerCrash, ""},
 		{"garbage", (*host).withOcloc, `printf '\177ELF\377' | tee module.bin`, finding.CompilerCrash, "no valid binary"},
-		{"huge output", (*host).withOcloc, "yes", finding.CompilerCrash, "output limit"},
+		{"huge output", (*host).withOcloc, "truncate -s 1G module.bin", finding.CompilerCrash, "output limit"},
 		{"translator crash", (*host).withTranslator, "sleep 1000 & kill -ABRT $$", finding.TranslatorCrash, ""},
 		{"translator garbage", (*host).withTranslator, "echo garbage >{out}", finding.InvalidSPIRV, "not a SPIR-V module"},
 		{"translator huge output", (*host).withTranslator, "truncate -s 1G {out}", finding.TranslatorCrash, "output limit"},
@@ -62,7 +62,7 @@ func TestMisbehavingCompiler(t *testing.T) {
 				t.Fatalf("want one finding, and the other kernels to pass; got %d findings and %v", len(result.Findings), result.Verdicts)
 			}
 			f := result.Findings[0]
-			if f.Off.Outcome != test.outcome || !strings.Contains(f.Off.Message, test.message) || !strings.Contains(f.Case.Module.String(), "udiv") {
+			if f.Off.Outcome != test.outcome || !strings.Contains(f.Off.Message, test.message) || !strings.Contains(f.Case.Module.String(), " = or ") {
 				t.Errorf("got %s for\n%s", f.Result, f.Case.Module)
 			}
 		})

@@ -80,13 +80,13 @@ func TestFullDiskLosesNothing(t *testing.T) {
 func TestFullTemporaryDirectoryIsNoFinding(t *testing.T) {
 	h := newHost(t)
 	d := h.newDisk(h.temp)
-	p := h.fuzz(sound, endless)
+	p := h.fuzz(plain, endless)
 	p.runUntil("the campaign begins", func() bool { return h.has("out/summary.json") })
 	d.fillUnder(p)
 
 	count := h.beyond()
-	h.fuzz(sound, count).wantExit(0, "")
-	if result := h.wantFinished(sound, count); result.Verdicts["pass"] != count {
+	h.fuzz(plain, count).wantExit(0, "")
+	if result := h.wantFinished(plain, count); result.Verdicts["pass"] != count {
 		t.Errorf("got %v", result.Verdicts)
 	}
 }

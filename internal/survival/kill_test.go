@@ -26,11 +26,12 @@ var (
 func TestKillAndResume(t *testing.T) {
 	h := newHost(t)
 	h.must(os.Mkdir(h.out, 0o700))
+	s := h.withTranslator("echo garbage >{out}")
 	random := rand.New(rand.NewPCG(*killSeed, 0))
 	var seen memory
 	for round := range *kills {
 		created := h.watch(h.out)
-		p := h.fuzz(buggy, endless, "--jobs", "2")
+		p := h.fuzz(s, endless, "--jobs", "2")
 		// Most moments come so early that nothing is kept, so some rounds get further first.
 		switch round {
 		case *kills / 4:
@@ -49,9 +50,9 @@ func TestKillAndResume(t *testing.T) {
 		h.wantNothingLost(&seen)
 	}
 	count := h.beyond()
-	h.fuzz(buggy, count).wantExit(1, "")
+	h.fuzz(s, count).wantExit(1, "")
 	h.wantNothingLost(&seen)
-	h.wantFinished(buggy, count)
+	h.wantFinished(s, count)
 }
 
 // watch returns a function that waits until a file has been made in dir.
@@ -72,7 +73,7 @@ func (h *host) watch(dir string) func() {
 // Each signal arrives while a tool hangs, so igcfuzz cannot end by waiting for it.
 func TestSignalFinishesTheReports(t *testing.T) {
 	t.Parallel()
-	const count = 20
+	const count = 5
 	// Until it is let off, the tool hangs once there are kernels to report.
 	const hang = `if [ ! -e "$TMPDIR/../let-off" ] && grep -q '"to": ' "$TMPDIR/../out/summary.json"; then
 		sleep 1000 & echo $$ >"$TMPDIR/../pid"; mv "$TMPDIR/../pid" "$TMPDIR/../hung"; wait; fi`

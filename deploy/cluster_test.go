@@ -127,7 +127,7 @@ func realCluster(t *testing.T) cluster {
 
 func TestFourShardsOnSlurm(t *testing.T) {
 	out := t.TempDir()
-	realCluster(t).submit(t, 1, "emu:bmg", 4, out, "--count", "203", "--no-builtin-known",
+	realCluster(t).submit(t, 1, 4, out, "--count", "203", "--no-builtin-known",
 		"--features", "none,struct,nested,multi-index-insert,multi-index-extract,uneven-insert,aggregate-store")
 	wantMerged(t, out, 4, 203)
 }
@@ -136,7 +136,7 @@ func TestTimeLimitOnSlurm(t *testing.T) {
 	c, out := realCluster(t), t.TempDir()
 	// The warning is due two minutes before the limit, which is to say at once.
 	c.env = append(c.env, "FUZZ_SBATCH=--cpus-per-task=1 --time=2")
-	c.submit(t, 2, "emu:bmg", 1, out, "--duration", "1h", "--no-builtin-known", "--features", "none")
+	c.submit(t, 2, 1, out, "--duration", "1h", "--no-builtin-known", "--features", "none")
 	log, err := os.ReadFile(filepath.Join(out, "logs", "shard-1.log"))
 	must(t, err)
 	merged, err := campaign.Load(filepath.Join(out, "merged"))

@@ -70,10 +70,10 @@ func fakeCluster(t *testing.T) cluster {
 }
 
 // submit runs a campaign, and wants its merge job to end with a status.
-func (c cluster) submit(t *testing.T, status int, device string, shards int, out string, flags ...string) {
+func (c cluster) submit(t *testing.T, status, shards int, out string, flags ...string) {
 	t.Helper()
 	text, code := run(t, "", append([]string{"IGCFUZZ=" + tooltest.Igcfuzz(t), "SEED=1"}, c.env...),
-		append([]string{"slurm/submit.sh", device, strconv.Itoa(shards), out}, flags...)...)
+		append([]string{"slurm/submit.sh", "emu:bmg", strconv.Itoa(shards), out}, flags...)...)
 	if code != 0 {
 		t.Fatal(text)
 	}
@@ -124,13 +124,13 @@ func wantMerged(t *testing.T, out string, shards, count int) *campaign.Result {
 
 func TestShardsAreMergedAndResumed(t *testing.T) {
 	c, out := fakeCluster(t), filepath.Join(t.TempDir(), "a 'night'")
-	c.submit(t, 0, "emu:bmg", 4, out, "--no-builtin-known", "--features", "none", "--count", "6")
+	c.submit(t, 0, 4, out, "--no-builtin-known", "--features", "none", "--count", "6")
 	wantMerged(t, out, 4, 6)
 
 	// One shard cannot run: the merge holds the others, and fails.
 	must(t, os.RemoveAll(filepath.Join(out, "shard-2")))
 	must(t, os.WriteFile(filepath.Join(out, "shard-2"), nil, 0o600))
-	c.submit(t, 2, "emu:bmg", 4, out, "--no-builtin-known", "--count", "9")
+	c.submit(t, 2, 4, out, "--no-builtin-known", "--count", "9")
 	if merged, err := campaign.Load(filepath.Join(out, "merged")); err != nil || merged.Kernels != 7 {
 		t.Errorf("got %+v, %v", merged, err)
 	}
@@ -139,7 +139,7 @@ func TestShardsAreMergedAndResumed(t *testing.T) {
 func TestSubmitRefusesBadArguments(t *testing.T) {
 	used := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(used, "seed"), []byte("7\n"), 0o600))
-	env := append(fakeCluster(t).env, "IGCFUZZ=/bin/sh", "SEED=1")
+	env := append([]string{"IGCFUZZ=/bin/sh", "SEED=1"}, fakeCluster(t).env...)
 	for want, args := range map[string][]string{
 		"usage":            {"opencl", "4"},
 		"name the device":  {"auto", "4", used},

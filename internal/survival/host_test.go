@@ -52,8 +52,8 @@ func (h *host) await(what string, holds func() bool) {
 	}
 }
 
-// write makes a file, which may be a script, and returns its path.
-func (h *host) write(name, text string) string {
+// write makes a file, which may be a script.
+func (h *host) write(name, text string) {
 	h.Helper()
 	path := filepath.Join(h.dir, name)
 	h.must(os.MkdirAll(filepath.Dir(path), 0o700))
@@ -61,7 +61,6 @@ func (h *host) write(name, text string) string {
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
 	h.must(os.WriteFile(path, []byte(text), 0o700))
-	return path
 }
 
 func (h *host) has(pattern string) bool {

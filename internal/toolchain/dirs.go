@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"crypto/rand"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -57,11 +58,11 @@ func newTempRoot() (*os.File, error) {
 	}
 	sweepTemp(parent)
 	// The host's name keeps hosts that share a file system, but not its locks, out of each other's way.
-	root, err := os.MkdirTemp(parent, hostTempPrefix())
-	if err != nil {
+	root := filepath.Join(parent, hostTempPrefix()+rand.Text())
+	tellJanitor(removeDir, root) // first, so that it never exists unknown
+	if err := os.Mkdir(root, 0o700); err != nil {
 		return nil, err
 	}
-	tellJanitor(removeDir, root)
 	dir, err := os.Open(root)
 	if err != nil {
 		return nil, err

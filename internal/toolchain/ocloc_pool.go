@@ -101,7 +101,7 @@ func (igc *IGC) compileInWorker(ctx context.Context, job Job) ([]byte, error) {
 	ws := igc.workers
 	var request bytes.Buffer
 	if gob.NewEncoder(&request).Encode(oclocRequest{ws.libOcloc, igc.Library, job.args(inputFile), job.SPIRV}) != nil {
-		return nil, nil
+		return nil, nil //nolint:nilerr // the command does the job instead
 	}
 	// The target and the options leave their mark on IGC's global settings.
 	key := fmt.Sprintf("%q %q %d", job.Target, job.Options, job.SIMD)

@@ -87,7 +87,8 @@ func save(t *testing.T, name string, c *kernel.Case) string {
 }
 
 // generate returns the flattened case of a seed, without the features that the device lacks.
-func (e *emulatorUnderTest) generate(t *testing.T, seed uint64) *kernel.Case {
+// It is fragile if it has a feature on which IGC often crashes or hangs.
+func (e *emulatorUnderTest) generate(t *testing.T, seed uint64) (c *kernel.Case, fragile bool) {
 	t.Helper()
 	features, err := gen.ParseFeatures(*featureSpec, gen.DefaultFeatures())
 	if err != nil {
@@ -103,12 +104,12 @@ func (e *emulatorUnderTest) generate(t *testing.T, seed uint64) *kernel.Case {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := k.Case
+	c = k.Case
 	if k.Used.Has("opt") {
 		c = optimize(t, c)
 	}
 	passes.Flatten(c.Module)
-	return c
+	return c, slices.ContainsFunc([]string{"aggregate-param", "aggregate-result", "aggregate-select", "pointer-member"}, k.Used.Has)
 }
 
 // optimize returns c after opt -O2, or c itself if the oracle cannot judge that.
@@ -129,53 +130,83 @@ func optimize(t *testing.T, c *kernel.Case) *kernel.Case {
 	return optimized
 }
 
-// explain looks for evidence that wrong code is a compiler's fault. The best is that the compiler's
-// own dumps give a wrong result without the emulator. For a fault after the last of them there is
-// only that a rewrite of the kernel cures it.
-func (e *emulatorUnderTest) explain(t *testing.T, c *kernel.Case, side finding.Side) (explanation string, found bool) {
+// runSeeds runs the kernels of count seeds. Fragile ones are built alone, since splitting the
+// batches that they break costs more than all the rest.
+func (e *emulatorUnderTest) runSeeds(t *testing.T, first uint64, count int) ([]*kernel.Case, []finding.Side) {
 	t.Helper()
+	cases, sides := make([]*kernel.Case, count), make([]finding.Side, count)
+	var batch []*kernel.Case
+	var batched []int // each one's index in cases
+	for i := range cases {
+		var fragile bool
+		if cases[i], fragile = e.generate(t, first+uint64(i)); fragile {
+			sides[i] = e.run(t, cases[i])[0]
+		} else {
+			batch, batched = append(batch, cases[i]), append(batched, i)
+		}
+	}
+	for n, side := range e.run(t, batch...) {
+		sides[batched[n]] = side
+	}
+	return cases, sides
+}
+
+// explain names the cause of wrong code. It counts as found only if a compiler's own output gives
+// the wrong result without the emulator.
+func (e *emulatorUnderTest) explain(t *testing.T, c *kernel.Case) (cause, evidence string, found bool) {
+	t.Helper()
+	side := e.run(t, c)[0]
+	if !side.WrongCode() {
+		return "wrong only in a batch", "alone it is " + string(side.Outcome), false
+	}
 	fault, err := blame.Find(t.Context(), e.Tester, c, side)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if fault.Confirmed {
-		return "borne out by the dumps, " + fault.Pass, true
-	}
-	for _, cure := range passes.All() {
-		if cured := c.Clone(); cure.Run(cured.Module) && e.run(t, cured)[0].Outcome == finding.OK {
-			return "cured by " + cure.Name + ", " + fault.Pass, true
+	return fault.Pass, fault.Evidence, fault.Confirmed
+}
+
+// A sweep counts how the kernels on one emulator end.
+type sweep struct {
+	outcomes   map[finding.Outcome]int
+	causes     map[string]int // of wrong code
+	unmodelled int            // kernels that reached the device and are unsupported
+}
+
+func (s *sweep) add(t *testing.T, e *emulatorUnderTest, seed string, c *kernel.Case, side finding.Side) {
+	t.Helper()
+	s.outcomes[side.Outcome]++
+	switch {
+	case side.Outcome == finding.Unsupported:
+		if _, err := e.Program(t.Context(), c); err == nil {
+			s.unmodelled++
 		}
+		t.Logf("seed %s: %s%s", seed, describe(side), save(t, seed, c))
+	case side.WrongCode():
+		cause, evidence, found := e.explain(t, c)
+		report := t.Logf
+		if !found {
+			cause, report = "unconfirmed: "+cause, t.Errorf
+		}
+		s.causes[cause]++
+		report("seed %s: %s: %s: %s%s", seed, cause, evidence, describe(side), save(t, seed, c))
 	}
-	return "unexplained, " + fault.Pass, false
 }
 
 func TestEmulatorsAgreeWithTheOracle(t *testing.T) {
+	const chunk = 250 // enough to fill batches of each kind of build
 	forEachEmulator(t, true, func(t *testing.T, e *emulatorUnderTest) {
-		cases := make([]*kernel.Case, *kernelCount)
-		for i := range cases {
-			cases[i] = e.generate(t, *firstSeed+uint64(i))
-		}
-		counts, unmodelled := map[finding.Outcome]int{}, 0
-		for i, side := range e.run(t, cases...) {
-			counts[side.Outcome]++
-			seed := fmt.Sprint(*firstSeed + uint64(i))
-			switch {
-			case side.Outcome == finding.Unsupported:
-				if _, err := e.Program(t.Context(), cases[i]); err == nil { // or it never reached the device
-					unmodelled++
-				}
-				t.Logf("seed %s: %s%s", seed, describe(side), save(t, seed, cases[i]))
-			case side.WrongCode():
-				explanation, found := e.explain(t, cases[i], side)
-				t.Logf("seed %s: %s: %s%s", seed, explanation, describe(side), save(t, seed, cases[i]))
-				if !found {
-					t.Fail()
-				}
+		s := sweep{outcomes: map[finding.Outcome]int{}, causes: map[string]int{}}
+		for done := 0; done < *kernelCount; done += chunk {
+			first := *firstSeed + uint64(done)
+			cases, sides := e.runSeeds(t, first, min(chunk, *kernelCount-done))
+			for i, c := range cases {
+				s.add(t, e, fmt.Sprint(first+uint64(i)), c, sides[i])
 			}
+			t.Logf("%d kernels: %v, unsupported by the device: %d, causes: %v", done+len(cases), s.outcomes, s.unmodelled, s.causes)
 		}
-		t.Log(counts)
-		if 100*unmodelled >= len(cases) || 2*counts[finding.OK] < len(cases) {
-			t.Errorf("want under 1%% unsupported and most kernels ok, got %v", counts)
+		if 100*s.unmodelled >= *kernelCount || 2*s.outcomes[finding.OK] < *kernelCount {
+			t.Errorf("want under 1%% unsupported and most kernels ok, got %v", s.outcomes)
 		}
 	})
 }

@@ -38,10 +38,7 @@ func buildFailure(err error) error {
 	if !ok {
 		return driverError("building a program", err)
 	}
-	kind := map[toolchain.FailureKind]FailureKind{
-		toolchain.Crashed: CompilerCrash, toolchain.Rejected: CompilerError,
-		toolchain.TimedOut: Timeout, toolchain.Unsupported: Unsupported,
-	}[death.Kind]
+	kind := buildFailures[death.Kind]
 	if kind == Timeout {
 		return &Failure{Kind: Timeout, Message: "the build did not finish"}
 	}

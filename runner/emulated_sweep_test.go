@@ -155,7 +155,10 @@ func (e *emulatorUnderTest) runSeeds(t *testing.T, first uint64, count int) ([]*
 // the wrong result without the emulator.
 func (e *emulatorUnderTest) explain(t *testing.T, c *kernel.Case) (cause, evidence string, found bool) {
 	t.Helper()
-	side := e.run(t, c)[0]
+	side, err := e.Confirm(t.Context(), c)
+	if err != nil {
+		t.Fatal(err)
+	}
 	if !side.WrongCode() {
 		return "wrong only in a batch", "alone it is " + string(side.Outcome), false
 	}

@@ -80,9 +80,9 @@ func (in *inquiry) addVISAEvidence(ctx context.Context, blame *finding.Blame, se
 
 // A visaRun is what came of running one version of the kernel's vISA.
 type visaRun struct {
-	text    string
-	buffers [][]visa.Byte
-	err     error
+	*visa.Result
+	text string
+	err  error
 }
 
 // runVISA runs each attempt's vISA of the SIMD width that IGC chose. There is at least one result.
@@ -129,7 +129,7 @@ func runUnits(paths []string, binary *visa.Binary, launch *kernel.Launch) (run v
 		}
 	}
 	if entry != nil {
-		run.buffers, run.err = survive(func() ([][]visa.Byte, error) { return visa.Run(entry, functions, binary, launch) })
+		run.Result, run.err = survive(func() (*visa.Result, error) { return visa.Run(entry, functions, binary, launch) })
 	}
 	return run, entry != nil
 }
@@ -137,6 +137,7 @@ func runUnits(paths []string, binary *visa.Binary, launch *kernel.Launch) (run v
 // judgeVISA calls a run wrong only if it fails as the device did: with the same value in every byte
 // that is defined, apart from those that derive from unwritten registers, which may hold anything.
 // A slip in the interpreter and one in the emulator would have to agree to pass this.
+// After a lapse the values cannot agree, and it is enough that the same field is wrong.
 func (in *inquiry) judgeVISA(run visaRun, device [][]byte) verdict {
 	_, faulted := errors.AsType[*visa.FaultError](run.err)
 	switch {
@@ -149,7 +150,7 @@ func (in *inquiry) judgeVISA(run visaRun, device [][]byte) verdict {
 	}
 	v, agrees := verdict{state: right}, device != nil
 	for i, want := range in.judge.want.Buffers {
-		for at, got := range run.buffers[i] {
+		for at, got := range run.Buffers[i] {
 			if want.State[at] == oracle.Unspecified {
 				continue
 			}
@@ -159,10 +160,13 @@ func (in *inquiry) judgeVISA(run visaRun, device [][]byte) verdict {
 			}
 		}
 	}
-	if v.state == wrong && !agrees {
-		return verdict{unrunnable, "it goes wrong, but not as the device does: " + v.reason}
+	switch {
+	case v.state != wrong || agrees:
+		return v
+	case run.Lapse != "":
+		return verdict{wrong, v.reason + "; before that, " + run.Lapse}
 	}
-	return v
+	return verdict{unrunnable, "it goes wrong, but not as the device does: " + v.reason}
 }
 
 func provenance(b visa.Byte) string {

@@ -123,7 +123,7 @@ func judgeAll(t *testing.T, name string, in *inquiry, everyPass bool, dumps, pro
 	}
 	for _, run := range runVISA(set, &in.c.Launch) {
 		v := in.judgeVISA(run, nil)
-		if strings.HasPrefix(v.reason, "it goes wrong") {
+		if v.state == wrong || strings.HasPrefix(v.reason, "it goes wrong") {
 			v.state = wrong
 			t.Errorf("%s, vISA: %s", name, v.reason)
 		}

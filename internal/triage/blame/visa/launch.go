@@ -30,6 +30,14 @@ type Byte struct {
 	Unwritten string
 }
 
+// A Result is what came of a launch.
+type Result struct {
+	Buffers [][]Byte
+	// Lapse describes the first instruction whose effect depends on how the finalizer lays out
+	// the registers, or on what they held before. A GPU's values may differ from there on.
+	Lapse string
+}
+
 type machine struct {
 	launch    *kernel.Launch
 	binary    *Binary
@@ -45,12 +53,13 @@ type machine struct {
 	blank     map[*Unit][]cell
 	unwritten []string // by origin
 	steps     int
+	lapse     string
 }
 
 const unwrittenMemory origin = 1
 
-// Run launches a kernel and returns its buffers. It is not safe to run a unit twice at once.
-func Run(entry *Unit, functions []*Unit, b *Binary, launch *kernel.Launch) ([][]Byte, error) {
+// Run launches a kernel. It is not safe to run a unit twice at once.
+func Run(entry *Unit, functions []*Unit, b *Binary, launch *kernel.Launch) (*Result, error) {
 	if entry.SIMD < 1 || entry.SIMD > maxLanes {
 		return nil, unsupported("SIMD width %d", entry.SIMD)
 	}
@@ -76,7 +85,7 @@ func Run(entry *Unit, functions []*Unit, b *Binary, launch *kernel.Launch) ([][]
 			return nil, err
 		}
 	}
-	return m.buffers(), nil
+	return &Result{m.buffers(), m.lapse}, nil
 }
 
 func (m *machine) buffers() [][]Byte {

@@ -180,6 +180,9 @@ func (t *thread) exchange(in *instruction, decode messageDecoder) error {
 		address := t.source(in, &m.addresses, lane)
 		address.bits = address.unsigned()*uint64(m.scale) + uint64(t.source(in, &m.offset, 0).integer())
 		addresses[lane] = address.unsigned()
+		if t.holds(in, lane) {
+			t.checkWritten(in, lane, address.origin, "its address")
+		}
 	}
 	for lane := range lanes {
 		if m.onlyOnce || t.unmasked(in, lane) && t.holds(in, lane) {
@@ -198,6 +201,7 @@ func (t *thread) transfer(in *instruction, w window, lane int, address uint64) e
 		if m.zeroFills && !m.store {
 			clear(t.cells(at, m.laneStep))
 		}
+		t.checkBounds(in, m.data.variable, at-t.start(m.data.variable)+m.size)
 		data := t.cells(at, m.size)
 		for j := range data {
 			place := address + uint64(offset+j)

@@ -168,7 +168,11 @@ func (t *thread) locate(in *instruction, o *operand, lane int) int {
 		}
 		start = int(t.read(start+4*index, dataTypes["d"]).integer())
 	}
-	return start + o.offset + (row*o.vertical+element)*o.typ.size
+	offset := o.offset + (row*o.vertical+element)*o.typ.size
+	if o.kind == direct {
+		t.checkBounds(in, o.variable, offset+o.typ.size)
+	}
+	return start + offset
 }
 
 func (t *thread) source(in *instruction, o *operand, lane int) value {

@@ -44,7 +44,8 @@ type variable struct {
 	typ    dataType
 	offset int
 	size   int
-	shared bool // predefined: the same for every function
+	shared bool      // predefined: the same for every function
+	base   *variable // what it is an alias of, or nil
 }
 
 // An input is a variable that starts with the given bytes of the thread's payload.
@@ -187,7 +188,7 @@ func (u *Unit) declare(name string, attrs map[string]string) error {
 		if base == nil {
 			return unsupported("alias of %s", baseName)
 		}
-		v.offset, v.shared = base.offset+number(offset), base.shared
+		v.offset, v.shared, v.base = base.offset+number(offset), base.shared, base
 	} else {
 		// Variables stand apart as whole registers do, since a message may fill its last one.
 		v.offset, u.size, u.owned = u.size, u.size+roundUp(v.size, u.registerSize), append(u.owned, v)

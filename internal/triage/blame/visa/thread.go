@@ -158,6 +158,7 @@ func (t *thread) holds(in *instruction, lane int) bool {
 		return true
 	}
 	flags := t.cells(t.start(in.predicate)+in.first, max(in.lanes, 1))
+	t.checkWritten(in, lane, flags[lane].origin, "its predicate")
 	set := flags[lane].value&1 != 0
 	switch in.reduce {
 	case "any":

@@ -34,7 +34,7 @@ twice:
 `
 }
 
-func runText(text string) ([]Byte, error) {
+func launchText(text string) (*Result, error) {
 	unit, err := Parse(text)
 	if err != nil {
 		return nil, err
@@ -43,11 +43,16 @@ func runText(text string) ([]Byte, error) {
 		Dims: 1, Global: [3]int{4, 1, 1}, Local: [3]int{4, 1, 1},
 		Args: []kernel.Arg{{}}, Buffers: []kernel.Buffer{{Data: make([]byte, 4)}},
 	}
-	buffers, err := Run(unit, nil, &Binary{info: kernelInfo{Payload: []argument{{Kind: "arg_bypointer", Size: 8}}}}, launch)
+	info := kernelInfo{PerThread: []argument{{Kind: "local_id", Size: 32}}, Payload: []argument{{Kind: "arg_bypointer", Size: 8}}}
+	return Run(unit, nil, &Binary{info: info}, launch)
+}
+
+func runText(text string) ([]Byte, error) {
+	result, err := launchText(text)
 	if err != nil {
 		return nil, err
 	}
-	return buffers[0], nil
+	return result.Buffers[0], nil
 }
 
 var results = map[string][]byte{
@@ -74,6 +79,26 @@ func TestUnwrittenBytesAreTraced(t *testing.T) {
 	got, err := runText(program("mov (M1, 2) X(0,0)<1> 0x0:d; add (M1, 8) R(0,0)<1> R(0,0)<1;1,0> X(0,0)<1;1,0>"))
 	if err != nil || got[1].Unwritten != "" || got[2].Unwritten != "X" || !strings.HasPrefix(got[2].Store, "lsc_store") {
 		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestLapses(t *testing.T) {
+	lapses := map[string]string{
+		"mov (M1, 8) X(1,0)<1> 0x0:d":                 "reaches past the end of X",
+		"mov (M1, 8) R(0,0)<1> X(0,5)<1;1,0>":         "reaches past the end of X",
+		"lsc_load.ugm (M1, 8) X:d32x2 flat[AT]:a64":   "reaches past the end of X",
+		"gather_scaled.1 (M1, 8) %slm 0x0:ud X.0 R.0": "takes its address from bytes of X that nothing has written",
+		"(P1) mov (M1, 8) R(0,0)<1> 0x0:d":            "takes its predicate from bytes of P1 that nothing has written",
+	}
+	for body, want := range lapses {
+		if got, err := launchText(program(body)); err != nil || got.Lapse != "`"+body+"` "+want {
+			t.Errorf("%s\ngot %+v, %v; want a lapse that %s", body, got, err, want)
+		}
+	}
+	for body := range results {
+		if got, err := launchText(program(body)); err != nil || got.Lapse != "" {
+			t.Errorf("%s\ngot %+v, %v; want no lapse", body, got, err)
+		}
 	}
 }
 

@@ -48,7 +48,8 @@ func (r Reducer) Minimize(ctx context.Context, c *kernel.Case, result finding.Re
 // Investigate reduces a failure and identifies the result. If that is one of the bugs to avoid,
 // it makes sure that the failure was that bug from the start.
 func (r Reducer) Investigate(ctx context.Context, failure Failure) (*finding.Finding, error) {
-	if failure.Side.Built { // a failed build has been alone already, or its batch would be to blame
+	// A failed build has been alone already, but one that timed out may only be slow.
+	if failure.Side.Built || failure.Side.Outcome == finding.Timeout {
 		alone, err := r.Tester.Confirm(ctx, failure.Case)
 		if err != nil {
 			return nil, err
@@ -61,6 +62,7 @@ func (r Reducer) Investigate(ctx context.Context, failure Failure) (*finding.Fin
 	if err != nil {
 		return nil, err
 	}
+	reduction.hurried = true
 	if err := reduction.shrink(ctx); err != nil {
 		return nil, err
 	}
@@ -88,6 +90,13 @@ func Match(bugs []*finding.Finding, signature finding.Signature) *finding.Findin
 	return nil
 }
 
+// What one search may cost a campaign, so that no kernel holds up the others. A candidate is slow
+// if it takes a timeout or a blame to judge.
+const (
+	campaignCandidates = 600
+	slowCandidates     = 100
+)
+
 // A reduction is one case on its way down.
 type reduction struct {
 	Reducer
@@ -95,6 +104,7 @@ type reduction struct {
 	history    []*kernel.Case
 	blamed     map[*kernel.Case]string
 
+	hurried    bool   // keep to a budget of candidates
 	alone      bool   // compile each candidate in its own module
 	guiltyPass string // if set, a candidate must be blamed on it too: exact, but slow
 }
@@ -197,6 +207,12 @@ func (red *reduction) improve(c *kernel.Case) {
 
 func (red *reduction) minimize(ctx context.Context) error {
 	options := minimize.Options{OnImprove: red.improve}
+	if red.hurried {
+		options.MaxCandidates = campaignCandidates
+		if red.guiltyPass != "" || red.conditions[0].like.Outcome == finding.Timeout {
+			options.MaxCandidates = slowCandidates
+		}
+	}
 	if red.alone {
 		options.BatchSize = 1
 	}

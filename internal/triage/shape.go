@@ -95,6 +95,7 @@ func (s shape) addInstruction(v *ir.Value) {
 		s.addType(arg.Type)
 		s.addIf(arg.Op == ir.OpConstAggregate && arg.Type.IsAggregate(), "constant aggregate")
 	}
+	s.addIf(v.Align > 0 && (v.Op == ir.OpLoad && v.Align < v.Type.Align() || v.Op == ir.OpStore && v.Align < v.Args[0].Type.Align()), "underaligned access")
 	s.addIf(v.Flags&ir.Volatile != 0, "volatile")
 	s.addIf(v.Op == ir.OpLoad && holdsBool(v.Type) || v.Op == ir.OpStore && holdsBool(v.Args[0].Type), boolInMemory)
 	aggregate := v.Type.IsAggregate()

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 )
@@ -54,9 +56,16 @@ func ToLLVM(ctx context.Context, module []byte) ([]byte, error) {
 	return BitcodeToText(ctx, bitcode)
 }
 
+// Since LLVM 18, InstCombine named by itself aborts unless one round settles the code. That check
+// is meant for LLVM's own tests, and no real pipeline has it.
+var bareInstCombine = regexp.MustCompile(`\binstcombine($|[,)])`)
+
 // Optimize runs a pipeline such as default<O2> on LLVM IR, and returns text. The error is a
 // *toolchain.Failure if opt crashed or hung, and a plain one if the IR or the pipeline is invalid.
 func Optimize(ctx context.Context, llvmText []byte, passes string) ([]byte, error) {
+	if opt, err := toolchain.FindTool("opt"); err == nil && !strings.HasPrefix(opt.Version(ctx), "17.") {
+		passes = bareInstCombine.ReplaceAllString(passes, "instcombine<no-verify-fixpoint>$1")
+	}
 	text, err := filter(ctx, "opt", llvmText, "-S", "-passes="+passes, "-", "-o", "-")
 	if f, ok := errors.AsType[*toolchain.Failure](err); ok && f.Kind == toolchain.Rejected {
 		return nil, errors.New(f.Error())

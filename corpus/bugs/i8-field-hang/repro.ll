@@ -1,0 +1,28 @@
+; igcfuzz case 1
+; kernel: k
+; global: 1
+; local: 1
+; buffer: p0 1 = 11
+; buffer: p1 4 = 11121314
+; arg: buffer p0
+; arg: buffer p1
+; end of igcfuzz case
+
+target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+target triple = "spir64-unknown-unknown"
+
+define internal spir_func i32 @f0({ i8 } %a0) noinline {
+b0:
+  %v0 = extractvalue { i8 } %a0, 0
+  %v1 = add i8 %v0, 1
+  %v2 = sext i8 %v1 to i32
+  ret i32 %v2
+}
+
+define spir_kernel void @k(ptr addrspace(1) %p0, ptr addrspace(1) %p1) {
+b0:
+  %v0 = load { i8 }, ptr addrspace(1) %p0, align 1
+  %v1 = call spir_func i32 @f0({ i8 } %v0)
+  store i32 %v1, ptr addrspace(1) %p1, align 4
+  ret void
+}

@@ -1,0 +1,25 @@
+; igcfuzz case 1
+; kernel: k
+; global: 1
+; local: 1
+; buffer: p0 16 = 11121314 15161718 191a1b1c 1d1e1f20
+; arg: buffer p0
+; end of igcfuzz case
+
+target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+target triple = "spir64-unknown-unknown"
+
+define internal spir_func void @f0(ptr sret({ i32, <2 x i32> }) %p0) noinline {
+b0:
+  store { i32, <2 x i32> } zeroinitializer, ptr %p0, align 8
+  ret void
+}
+
+define spir_kernel void @k(ptr addrspace(1) %p0) {
+b0:
+  %v0 = alloca { i32, <2 x i32> }, align 8
+  call spir_func void @f0(ptr sret({ i32, <2 x i32> }) %v0)
+  %v1 = load { i32, <2 x i32> }, ptr %v0, align 8
+  store { i32, <2 x i32> } %v1, ptr addrspace(1) %p0, align 8
+  ret void
+}

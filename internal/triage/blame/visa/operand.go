@@ -44,7 +44,7 @@ type operand struct {
 
 var (
 	modifierSyntax = regexp.MustCompile(`^\((-|abs|-abs|~)\)`)
-	directSyntax   = regexp.MustCompile(`^(%?\w+)\((\d+)(?:,(\d+))?\)(?:<([\d;,]+)>)?$`)
+	directSyntax   = regexp.MustCompile(`^(%?\w+)\((\d+)(?:,(\d+))?\)(?:<([\d;,]+|-1)>)?$`)
 	indirectSyntax = regexp.MustCompile(`^r\[(\w+)\((\d+)\),(-?\w+)\]<([\d;,]+)>:(\w+)$`)
 	addressSyntax  = regexp.MustCompile(`^&(%?\w+)(?:\[(-?\w+)\]|([-+]\w+))?$`)
 )
@@ -84,7 +84,7 @@ func (o *operand) setRegion(text string) {
 	parts := strings.FieldsFunc(text, func(r rune) bool { return r == ';' || r == ',' })
 	switch len(parts) {
 	case 1:
-		o.vertical = number(parts[0])
+		o.vertical = max(number(parts[0]), 0) // IGC prints a stride that it cannot encode as -1, and emits 0
 	case 2:
 		o.addressPerRow, o.width, o.horizontal = true, number(parts[0]), number(parts[1])
 	case 3:

@@ -56,6 +56,7 @@ func runText(text string) ([]Byte, error) {
 }
 
 var results = map[string][]byte{
+	"mov (M1, 8) R(0,1)<-1> 0x7:d":                                                                                                                  {0, 7, 2, 3},
 	"mad (M1, 8) R(0,0)<1> (-)R(0,0)<1;1,0> 0x2:w 0x9:d":                                                                                            {9, 7, 5, 3},
 	"bfn.x96 (M1, 8) R(0,0)<1> R(0,0)<1;1,0> 0x1:d 0x4:d":                                                                                           {5, 4, 7, 6},
 	"addc (M1, 8) X(0,0)<1> R(0,0)<1> R(0,0)<1;1,0> 0xfffffffe:ud":                                                                                  {0, 0, 1, 1},

@@ -116,7 +116,7 @@ func TestLLVMAcceptsWhateverVerifies(t *testing.T) {
 	var places [][][]int
 	for _, name := range []string{"syntax.ll", "julia.ll", "clang-O2.ll"} {
 		text := parseValid(t, texts[name]).String()
-		text = text[strings.Index(text, "\n\n"):] // what the target lines say is package kernel's concern
+		_, text, _ = strings.Cut(text, "\n\n") // what the target lines say is package kernel's concern
 		code, _, _ := strings.Cut(text, "\n!")
 		code = unchecked.ReplaceAllStringFunc(code, func(s string) string { return strings.Repeat(" ", len(s)) })
 		sources, places = append(sources, text), append(places, word.FindAllStringIndex(code, -1))

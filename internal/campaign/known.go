@@ -11,6 +11,7 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/spirv"
 	"github.com/igcfuzz/igcfuzz/internal/triage"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -37,6 +38,11 @@ func KnownBugs(dirs []string, builtin bool) (known []*finding.Finding, err error
 
 // loadKnown replays the known bugs. Only one that shows on this device may explain a failure here.
 func (c *campaign) loadKnown(ctx context.Context) error {
+	// Both translators can fail in the same words, and a bug in one says nothing of the other.
+	usesLLVM := c.run.Environment.Translator == spirv.LLVM
+	c.Known = slices.DeleteFunc(slices.Clone(c.Known), func(known *finding.Finding) bool {
+		return known.Component != finding.IGC && (known.Component == finding.LLVM) != usesLLVM
+	})
 	results, err := c.replayKnown(ctx)
 	if err != nil {
 		return err

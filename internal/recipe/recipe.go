@@ -36,6 +36,9 @@ func Rewrite(ctx context.Context, c *kernel.Case, names []string) (*kernel.Case,
 	c = c.Clone()
 	for _, name := range names {
 		if name == Optimizer {
+			if !c.HasLaunch() {
+				return nil, fmt.Errorf("%s needs a case with a header, so that the oracle can check the result", name)
+			}
 			optimized, err := Optimize(ctx, []*kernel.Case{c})
 			if err != nil {
 				return nil, err

@@ -96,12 +96,13 @@ func TestBugs(t *testing.T) {
 	b, bugs := bench{}, must(corpus.Bugs())(t)
 	page := string(must(os.ReadFile("../docs/findings.md"))(t))
 	for i, bug := range bugs {
-		home := b.tester(t, homeOf(bug))
 		if updating(bug.ID) {
 			bugs[i] = refresh(t, b, bug)
+		}
+		if *update != "" {
 			continue
 		}
-		observe(t, home, corpus.Entry{Name: bug.ID, Case: bug.Case, Observations: bug.Observations})
+		observe(t, b.tester(t, homeOf(bug)), corpus.Entry{Name: bug.ID, Case: bug.Case, Observations: bug.Observations})
 		if seen, _ := bug.Observations.In(bug.Environment.Setup()); !seen.Verdict().Fails() {
 			t.Errorf("%s: no failure is on record for the setup that it was found in", bug.ID)
 		}

@@ -57,7 +57,7 @@ var (
 	errorLine   = regexp.MustCompile(`(?i)\berror\b`)
 	// boilerplate matches lines that say nothing about the cause.
 	boilerplate = regexp.MustCompile(`^(Command was:|Compilation from IR|Build (failed|succeeded)|error: backend compiler failed|` +
-		`(?i:warning)|Segmentation fault|Aborted|Illegal instruction|Floating point exception$|\[\d+\]: )`)
+		`(?:\S+: )?(?i:warning)|Segmentation fault|Aborted|Illegal instruction|Floating point exception$|\[\d+\]: )`)
 	stackDump = regexp.MustCompile(`PLEASE submit a bug report|Stack dump`)
 	directory = regexp.MustCompile(`(^|[\s'"(])(\.{0,2}/[^\s/:'"]+)+/`)
 	address   = regexp.MustCompile(`\b0x[0-9a-fA-F]{6,}\b`)

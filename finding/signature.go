@@ -42,7 +42,9 @@ func (s Signature) Same(other Signature) bool {
 	case s.Symptom == string(InvalidSPIRV):
 		return true
 	}
-	return s.Cure == other.Cure && (s.Origin != "" || s.FitsIn(other.Shape) || other.FitsIn(s.Shape))
+	// Every shape holds an empty one, and a bug in plain arithmetic must not swallow all others.
+	nested := (len(s.Shape) == 0) == (len(other.Shape) == 0) && (s.FitsIn(other.Shape) || other.FitsIn(s.Shape))
+	return s.Cure == other.Cure && (s.Origin != "" || nested)
 }
 
 // FitsIn reports whether a kernel of the given shape has every construct of the minimal case.

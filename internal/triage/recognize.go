@@ -18,9 +18,10 @@ type Explanation struct {
 	Rest *Failure
 }
 
-// Triggers reports whether a kernel of the given shape may run into a bug.
+// Triggers reports whether a kernel of the given shape may run into a bug. One with neither
+// constructs nor a cure would match every kernel, so it matches none, and its repeats are reduced.
 func Triggers(shape []string, bug *finding.Finding) bool {
-	return finding.Signature{Shape: bug.Trigger}.FitsIn(shape)
+	return (len(bug.Trigger) > 0 || bug.Signature.Cure != "") && finding.Signature{Shape: bug.Trigger}.FitsIn(shape)
 }
 
 // Recognize explains failures by the given bugs, without reducing them. A failure is a repeat of a

@@ -30,7 +30,9 @@ func Shape(c *kernel.Case) []string {
 		}
 	}
 	s.addIf(s["call"] && s["-cl-opt-disable"], "noinline") // nothing is inlined then
-	return slices.Sorted(maps.Keys(s))
+	constructs := slices.AppendSeq([]string{}, maps.Keys(s))
+	slices.Sort(constructs)
+	return constructs
 }
 
 // longArray is the length from which an array is a construct of its own.

@@ -203,8 +203,26 @@ func (t *thread) finish(in *instruction, mask uint32, results *lanes) {
 	t.setFlags(in, mask, holds)
 }
 
+// shiftsOverflowedNegation reports whether an asr negates the lowest dword. The sign that it then
+// shifts in depends on how wide the hardware negates, which IGC's sources do not say.
+func shiftsOverflowedNegation(in *instruction, mask uint32, values *lanes) bool {
+	if from := &in.src[0]; !from.negate && !from.abs || from.size != 4 || in.Op != "asr" {
+		return false
+	}
+	for rest := mask; rest != 0; rest &= rest - 1 {
+		if values[bits.TrailingZeros32(rest)] == 1<<31 {
+			return true
+		}
+	}
+	return false
+}
+
 func (t *thread) computeIntegers(in *instruction, mask uint32) {
 	a, b, c := t.sources(in)
+	if shiftsOverflowedNegation(in, mask, a) {
+		t.stop(unsupported("an arithmetic shift of a negation that overflows"))
+		return
+	}
 	results := a[:in.Size]
 	for i := range results {
 		results[i] = in.integer(in, a[i], b[i], c[i])

@@ -143,6 +143,7 @@ var stops = []struct {
 	{"send.dc1 (8|M0) null r12 r10 0x40 0x040487FF", Unsupported, "atomics"},
 	{"send.dc1 (8|M0) r20 r10 null 0x0 0x02106E00", Unsupported, "misaligned"},
 	{"send.dc1 (8|M0) r20 r11 null 0x0 0x02106E07", Unsupported, "binding table"},
+	{"(W) mov (1|M0) r20.0<1>:ud 0x80000000:ud\n(W) asr (1|M0) r21.0<1>:d -r20.0<0;1,0>:d 31:w", Unsupported, "negation that overflows"},
 	{"sync.bar null", Unsupported, "without signalling"},
 	{"ret (8|M0) r30.0", Unsupported, "holds no instruction"},
 	{"goto (8|M0) L9000 L500\nL500:\nnop\nL600:\nnop", Unsupported, "lanes wait"},

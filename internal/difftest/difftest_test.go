@@ -137,6 +137,15 @@ func TestUnjudgeableCasesAreInconclusive(t *testing.T) {
 	}
 }
 
+func TestCaseThatOnlyLLVMRefusesSparesItsBatch(t *testing.T) {
+	refused := testers.Case(t, "control_deep_first")
+	refused.Func().Attrs = ir.Attrs{{Name: "frame-pointer", Value: "sideways", Quoted: true}}
+	results, err := testers.Frozen(t).CheckAll(t.Context(), []*kernel.Case{refused, testers.Case(t, "control_deep_first")})
+	if err != nil || !strings.Contains(results[0].Reason, "llvm-as rejected") || results[1].Verdict != finding.Pass {
+		t.Errorf("got %v and %v", results, err)
+	}
+}
+
 func TestPassThatChangesTheMeaningIsNotIGCsFault(t *testing.T) {
 	tester := testers.Frozen(t)
 	tester.Pass = func(_ context.Context, cases []*kernel.Case) ([]difftest.Rewritten, error) {

@@ -3,6 +3,7 @@ package spirv
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,10 +20,16 @@ func filter(ctx context.Context, name string, input []byte, args ...string) ([]b
 	return tool.Filter(ctx, input, args...)
 }
 
+// ErrInvalidIR means that llvm-as refuses a module, which is no fault of the translator.
+var ErrInvalidIR = errors.New("llvm-as rejected its input")
+
 // convert runs a tool that is not under test, so that its failure is a plain error.
 func convert(ctx context.Context, name string, input []byte, args ...string) ([]byte, error) {
 	output, err := filter(ctx, name, input, args...)
 	if f, ok := errors.AsType[*toolchain.Failure](err); ok {
+		if name == "llvm-as" && f.Kind == toolchain.Rejected {
+			return nil, fmt.Errorf("%w: %s", ErrInvalidIR, f.Message)
+		}
 		return nil, errors.New(f.Error())
 	}
 	return output, err

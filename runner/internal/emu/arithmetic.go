@@ -128,38 +128,6 @@ func (in *instruction) decodeFloat(op operation) *Error {
 	return nil
 }
 
-// sources reads every source with its modifiers, before anything is written.
-func (t *thread) sources(in *instruction) (a, b, c *lanes) {
-	for i := range in.src {
-		o := &in.src[i]
-		t.read(o, in.Size, &t.operands[i])
-		if o.negate || o.abs {
-			for lane, v := range t.operands[i][:in.Size] {
-				t.operands[i][lane] = o.modify(v)
-			}
-		}
-	}
-	return &t.operands[0], &t.operands[1], &t.operands[2]
-}
-
-func (o *operand) modify(v uint64) uint64 {
-	switch {
-	case o.inverts:
-		return ^v
-	case o.abs && o.float != nil:
-		v &^= o.float.signBit()
-	case o.abs && o.isNegative(v):
-		v = -v
-	}
-	switch {
-	case o.negate && o.float != nil:
-		return v ^ o.float.signBit()
-	case o.negate:
-		return -v
-	}
-	return v
-}
-
 // convert turns a value of one type into the instruction's destination type.
 func (t *thread) convert(in *instruction, from *dataType, v uint64) uint64 {
 	to := &in.dst.dataType
@@ -203,26 +171,8 @@ func (t *thread) finish(in *instruction, mask uint32, results *lanes) {
 	t.setFlags(in, mask, holds)
 }
 
-// shiftsOverflowedNegation reports whether an asr negates the lowest dword. The sign that it then
-// shifts in depends on how wide the hardware negates, which IGC's sources do not say.
-func shiftsOverflowedNegation(in *instruction, mask uint32, values *lanes) bool {
-	if from := &in.src[0]; !from.negate && !from.abs || from.size != 4 || in.Op != "asr" {
-		return false
-	}
-	for rest := mask; rest != 0; rest &= rest - 1 {
-		if values[bits.TrailingZeros32(rest)] == 1<<31 {
-			return true
-		}
-	}
-	return false
-}
-
 func (t *thread) computeIntegers(in *instruction, mask uint32) {
-	a, b, c := t.sources(in)
-	if shiftsOverflowedNegation(in, mask, a) {
-		t.stop(unsupported("an arithmetic shift of a negation that overflows"))
-		return
-	}
+	a, b, c := t.sources(in, mask)
 	results := a[:in.Size]
 	for i := range results {
 		results[i] = in.integer(in, a[i], b[i], c[i])
@@ -244,7 +194,7 @@ func (t *thread) computeIntegers(in *instruction, mask uint32) {
 
 // moveFloats copies the bits between equal types, since integers travel as floats too.
 func (t *thread) moveFloats(in *instruction, mask uint32) {
-	a, _, _ := t.sources(in)
+	a, _, _ := t.sources(in, mask)
 	if from := &in.src[0].dataType; from.float != in.dst.float || in.saturate {
 		for i, v := range a[:in.Size] {
 			a[i] = t.convert(in, from, v)
@@ -259,7 +209,7 @@ func (t *thread) computeFloats(in *instruction, mask uint32) {
 		t.stop(unsupported("the alternative floating-point mode"))
 		return
 	}
-	results, _, _ := t.sources(in)
+	results, _, _ := t.sources(in, mask)
 	mode, from := t.rounding(), dataType{float: in.precision}
 	for rest := mask; rest != 0; rest &= rest - 1 {
 		i := bits.TrailingZeros32(rest)
@@ -273,7 +223,7 @@ func (t *thread) computeFloats(in *instruction, mask uint32) {
 }
 
 func (t *thread) compare(in *instruction, mask uint32) {
-	a, b, _ := t.sources(in)
+	a, b, _ := t.sources(in, mask)
 	var holds uint32
 	for i := range in.Size {
 		var result uint64
@@ -288,7 +238,7 @@ func (t *thread) compare(in *instruction, mask uint32) {
 
 // choose executes sel and csel, which leave the flags alone.
 func (t *thread) choose(in *instruction, mask uint32) {
-	a, b, c := t.sources(in)
+	a, b, c := t.sources(in, mask)
 	x, y := &in.src[0].dataType, &in.src[1].dataType
 	predicate := t.predicate(in)
 	for i := range in.Size {
@@ -328,7 +278,7 @@ var implicitAccumulator = operand{kind: direct, dataType: dataType{size: 4}, at:
 
 // addWithCarry executes addc and subb, which leave the carry or borrow in acc0.
 func (t *thread) addWithCarry(in *instruction, mask uint32) {
-	a, b, carries := t.sources(in)
+	a, b, carries := t.sources(in, mask)
 	compute := bits.Add32
 	if in.Op == "subb" {
 		compute = bits.Sub32
@@ -344,7 +294,7 @@ func (t *thread) addWithCarry(in *instruction, mask uint32) {
 // finishProduct executes mach and macl. The mul before them left src0 times the low word of src1
 // in the accumulator; they add the part of the high word.
 func (t *thread) finishProduct(in *instruction, mask uint32) {
-	a, b, _ := t.sources(in)
+	a, b, _ := t.sources(in, mask)
 	for i := range in.Size {
 		a[i] = t.products[i] + a[i]*(b[i]&^0xffff)
 	}

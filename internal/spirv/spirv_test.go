@@ -20,6 +20,14 @@ import (
 	"github.com/igcfuzz/igcfuzz/passes"
 )
 
+// oddLength has a vector that SPIR-V cannot express, as opt's SROA makes them.
+const oddLength = `target triple = "spir64-unknown-unknown"
+define spir_kernel void @k(ptr addrspace(1) %p) {
+  %lane = extractelement <6 x i32> zeroinitializer, i32 0
+  store i32 %lane, ptr addrspace(1) %p
+  ret void
+}`
+
 // withGlobals uses variables that an entry point must list from SPIR-V 1.4 on.
 const withGlobals = `target triple = "spir64-unknown-unknown"
 @local = internal addrspace(3) global i32 undef
@@ -136,6 +144,7 @@ func TestWhoIsToBlame(t *testing.T) {
 		{kind: LLVM, build: kernel.Build{SPIRVExtensions: "+all"}, want: "ok"},
 		{kind: Khronos, text: oddWidth, want: "unsupported"},
 		{kind: Khronos, text: oddWidth, build: kernel.Build{SPIRVExtensions: "SPV_INTEL_arbitrary_precision_integers"}, want: "ok"},
+		{kind: Khronos, text: oddLength, want: "unsupported"},
 		{command: "no-such-translator", want: "error"},
 		{command: "true", want: "error"},
 		{command: "kill -TERM $$", want: "error"},

@@ -159,7 +159,8 @@ var (
 		`unable to get target for|Producer: '.*' Reader: |Invalid bitcode signature|[Uu]sage:).*$`)
 	// limitation matches a refusal of what the chosen version and extensions cannot express.
 	limitation = regexp.MustCompile(`(?i)RequiresVersion|RequiresExtension|requires? the following SPIR-V extension|` +
-		`InvalidBitWidth|InvalidFunctionCall: Unexpected llvm intrinsic|InvalidTargetTriple|Unable to meet SPIR-V requirements`)
+		`InvalidBitWidth|Cannot translate source of bitcast|Unsupported vector type|` +
+		`InvalidFunctionCall: Unexpected llvm intrinsic|InvalidTargetTriple|Unable to meet SPIR-V requirements`)
 )
 
 func reclassify(err error) error {

@@ -1,9 +1,11 @@
 package blame
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
@@ -110,5 +112,23 @@ define spir_kernel void @k(ptr addrspace(1) %out) {
 		if got := mustFind(t, tester, c, runAlone(t, tester, c)); got.Pass != test.want {
 			t.Errorf("%s: blamed %q, want %q", test.declaration, got.Pass, test.want)
 		}
+	}
+}
+
+// A store that strays into the next thread's private memory faults in the emulator, which must not be the only witness.
+func TestVISAConfirmsAStoreBeyondPrivateMemory(t *testing.T) {
+	bugs, err := corpus.Bugs()
+	if err != nil {
+		t.Fatal(err)
+	}
+	bug := bugs[slices.IndexFunc(bugs, func(f *finding.Finding) bool { return f.ID == "small-private-array" })]
+	tester := testers.Open(t, difftest.Options{Device: bug.Environment.Device.Spec})
+	side := runAlone(t, tester, bug.Case)
+	if !side.Outcome.Fails() && tester.Environment(t.Context()).Setup() != bug.Environment.Setup() {
+		t.Log("this version of IGC does not have the bug")
+		return
+	}
+	if got := mustFind(t, tester, bug.Case, side); !got.Confirmed || !strings.Contains(got.Evidence, "of private memory") {
+		t.Errorf("confirmed %v: %s", got.Confirmed, got.Evidence)
 	}
 }

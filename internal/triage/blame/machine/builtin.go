@@ -151,6 +151,16 @@ func defineMemory() {
 	define(3, func(it *item, call *ir.Value, _ []byte) {
 		it.access(call, it.bindless(call), call.Args[2].Type, it.value(call.Args[2]), true)
 	}, "storeraw.indexed", "storerawvector.indexed")
+	define(4, func(it *item, call *ir.Value, out []byte) {
+		if copy(out, it.value(call.Args[3])); it.lane(call.Args[2], 0) != 0 {
+			it.access(call, it.pointer(call.Args[0]), call.Type, out, false)
+		}
+	}, "PredicatedLoad")
+	define(4, func(it *item, call *ir.Value, _ []byte) {
+		if it.lane(call.Args[3], 0) != 0 {
+			it.access(call, it.pointer(call.Args[0]), call.Args[1].Type, it.value(call.Args[1]), true)
+		}
+	}, "PredicatedStore")
 	define(1, func(it *item, call *ir.Value, out []byte) {
 		setLane(out, call.Type, 0, stackAddress+uint64(len(it.frames))*stackSpacing+it.lane(call.Args[0], 0))
 	}, "StackAlloca")

@@ -26,6 +26,11 @@ type kernelInfo struct {
 	Payload   []argument `yaml:"payload_arguments"`
 	PerThread []argument `yaml:"per_thread_payload_arguments"`
 	Table     []argument `yaml:"binding_table_indices"`
+	Memory    []struct {
+		Type    string `yaml:"type"`
+		Size    int    `yaml:"size"`
+		PerLane bool   `yaml:"is_simt_thread"`
+	} `yaml:"per_thread_memory_buffers"`
 }
 
 type argument struct {
@@ -96,3 +101,15 @@ func (b *Binary) readConstants(file *elf.File) error {
 
 // SIMD returns the width that IGC settled on.
 func (b *Binary) SIMD() int { return b.info.Env.SIMD }
+
+// privateSize returns how many bytes of the private buffer belong to one thread.
+func (b *Binary) privateSize() int {
+	for _, memory := range b.info.Memory {
+		if memory.Type == "global" && memory.PerLane {
+			return memory.Size * b.SIMD()
+		} else if memory.Type == "global" {
+			return memory.Size
+		}
+	}
+	return 0
+}

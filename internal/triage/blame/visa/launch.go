@@ -17,7 +17,7 @@ const (
 	maxPayloadBytes = 1 << 16
 )
 
-// A FaultError is a store outside every buffer, or an operand outside the registers.
+// A FaultError is a store outside every buffer or into another thread's memory, or an operand outside the registers.
 type FaultError struct{ Reason string }
 
 func (e *FaultError) Error() string { return e.Reason }

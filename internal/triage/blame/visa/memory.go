@@ -1,6 +1,8 @@
 package visa
 
 import (
+	"fmt"
+
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/dump"
 )
 
@@ -87,6 +89,10 @@ func (t *thread) store(w window, offset uint64, c cell, in *instruction) error {
 	mem, address, global := t.memoryAt(w, offset)
 	if _, exists := mem[address]; global && !exists {
 		return &FaultError{"a store outside every buffer"}
+	}
+	// Every thread has the hardware id 0, so its share is the first.
+	if size := t.machine.binary.privateSize(); address>>40 == privateAddress>>40 && address-privateAddress >= uint64(size) {
+		return &FaultError{fmt.Sprintf("a store to byte %d of private memory, of which .ze_info gives a thread %d", address-privateAddress, size)}
 	}
 	if len(mem) > maxPrivateBytes && !global {
 		return unsupported("so much memory")

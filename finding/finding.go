@@ -29,6 +29,9 @@ type Finding struct {
 	// Trigger is the part of the signature's shape that every kernel seen to hit the bug had.
 	Trigger []string `json:"trigger"`
 
+	// Routes are other minimal cases that seem to reach the same fault.
+	Routes []Route `json:"routes,omitempty"`
+
 	// Observations holds the reproducer's result with each compiler that it was tried on.
 	Observations Observations `json:"observations,omitempty"`
 

@@ -61,6 +61,9 @@ func (f *Finding) writeFiles(dir string) error {
 		files[name] = ""
 	}
 	files[f.Blame.AfterName()] = f.Blame.After
+	for i, route := range f.Routes {
+		files[RouteFile(i)] = string(route.Case.Marshal())
+	}
 	for name, text := range files {
 		var err error
 		if path := filepath.Join(dir, name); text != "" {
@@ -85,15 +88,14 @@ func Load(dir fs.FS) (*Finding, error) {
 	if !validID.MatchString(f.ID) {
 		return nil, fmt.Errorf("%s: ID %q is not fit for a directory name", FindingFile, f.ID)
 	}
-	source, err := fs.ReadFile(dir, ReproFile)
-	if err != nil {
+	var err error
+	if f.Case, err = loadCase(dir, ReproFile); err != nil {
 		return nil, err
 	}
-	if f.Case, err = kernel.Parse(ReproFile, source); err != nil {
-		return nil, err
-	}
-	if !f.Case.HasLaunch() {
-		return nil, fmt.Errorf("%s has lost its header", ReproFile)
+	for i := range f.Routes {
+		if f.Routes[i].Case, err = loadCase(dir, RouteFile(i)); err != nil {
+			return nil, err
+		}
 	}
 	texts := map[string]*string{BeforeFile: &f.Blame.Before, AfterFile: &f.Blame.After}
 	for _, name := range afterNames {
@@ -107,6 +109,18 @@ func Load(dir fs.FS) (*Finding, error) {
 		*text += string(data)
 	}
 	return f, nil
+}
+
+func loadCase(dir fs.FS, name string) (*kernel.Case, error) {
+	source, err := fs.ReadFile(dir, name)
+	if err != nil {
+		return nil, err
+	}
+	c, err := kernel.Parse(name, source)
+	if err == nil && !c.HasLaunch() {
+		err = fmt.Errorf("%s has lost its header", name)
+	}
+	return c, err
 }
 
 // LoadAll reads every finding under root, in the order of their paths. Root may be a campaign

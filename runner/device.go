@@ -36,6 +36,10 @@ type Program struct {
 
 	// Fresh asks for a compiler process that has built nothing else, where the device has the choice.
 	Fresh bool
+
+	// Divisible says that the caller will build the kernels apart if this build fails. The device
+	// may then spare itself the work of finding out just how it failed.
+	Divisible bool
 }
 
 // A Result is what one launch left behind.

@@ -144,7 +144,7 @@ func (e *emulator) compile(ctx context.Context, program Program, job toolchain.J
 }
 
 func (e *emulator) Run(ctx context.Context, program Program, launches []kernel.Launch) ([]Result, error) {
-	output, err := e.compile(ctx, program, toolchain.Job{Fresh: program.Fresh})
+	output, err := e.compile(ctx, program, toolchain.Job{Fresh: program.Fresh, Divisible: program.Divisible})
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"fmt"
 	"path/filepath"
@@ -103,6 +104,9 @@ func RebuildCommand(origin *finding.Origin) string {
 // Files lists the files of a finding that are worth a reader's time, each with what it is.
 func Files(f *finding.Finding, m *Manifest) []Fact {
 	files := []Fact{{finding.ReproFile, "the reproducer, with its launch and input in the header"}}
+	for i, route := range f.Routes {
+		files = append(files, Fact{finding.RouteFile(i), "another reproducer that fails alike, with " + cmp.Or(strings.Join(route.Signature.Shape, ", "), "plain arithmetic")})
+	}
 	before, after := EvidenceNames(f.Blame)
 	if f.Blame.Before != "" {
 		files = append(files, Fact{finding.BeforeFile, before})

@@ -60,9 +60,20 @@ func (c *catalog) byID(id string) *bug {
 
 func (c *catalog) bySignature(signature finding.Signature) *bug {
 	for _, b := range c.bugs {
-		if b.Signature.Same(signature) || b.listed != nil && b.listed.Signature.Same(signature) {
+		if triage.Match([]*finding.Finding{b.Finding}, signature) != nil || b.listed != nil && b.listed.Signature.Same(signature) {
 			return b
 		}
+	}
+	return nil
+}
+
+// owner returns the bug that f is a repeat of, or a new route to.
+func (c *catalog) owner(f *finding.Finding) *bug {
+	if b := c.bySignature(f.Signature); b != nil {
+		return b
+	}
+	if owner := triage.Owner(c.findings(), f); owner != nil {
+		return c.byID(owner.ID)
 	}
 	return nil
 }
@@ -86,7 +97,7 @@ func (l *ledger) countHit(b *bug, open *openFailure) {
 func (c *campaign) record(ctx context.Context, f *finding.Finding, from *openFailure) (*bug, error) {
 	c.mu.Lock()
 	f.Origin = from.fullOrigin()
-	b := c.bySignature(f.Signature)
+	b := c.owner(f)
 	switch {
 	case b == nil:
 		f = c.asKnown(f)
@@ -94,6 +105,12 @@ func (c *campaign) record(ctx context.Context, f *finding.Finding, from *openFai
 		c.bugs = append(c.bugs, b)
 	case b.saved:
 		f = triage.Absorb(b.Finding, f)
+	case !b.Signature.Same(f.Signature): // another route to a known bug, whose adoption will save it
+		b.Finding = triage.Absorb(b.Finding, f)
+		c.edition++
+		c.countHit(b, from)
+		c.mu.Unlock()
+		return b, nil
 	default: // a known bug, of which this is the first evidence on this device
 		trigger := triage.Absorb(b.Finding, f).Trigger
 		f = triage.WithIdentity(f, b.Finding)

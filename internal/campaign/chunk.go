@@ -100,7 +100,7 @@ func (c *campaign) test(ctx context.Context, drafts []*draft, first int) ([]find
 			results[i], batched = batched[0], batched[1:]
 		}
 		if alone[i] || results[i].Verdict == finding.Pass && (first+i)%recheckEvery == 0 {
-			if results[i], err = c.tester.Check(ctx, d.c); err != nil {
+			if results[i], err = c.tester.Screen(ctx, d.c); err != nil {
 				return nil, err
 			}
 		}

@@ -12,38 +12,8 @@ import (
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
-// The share of kernels that may go on hitting one bug: enough to see that it is still there, and
-// to come upon the bugs that its cure hides. A failed build costs more, since it breaks a batch.
-const (
-	wrongCodeShare   = 0.002
-	failedBuildShare = 0.0005
-)
-
 // maxRedraws bounds the search for a mask under which a kernel avoids a bug that has no cure.
 const maxRedraws = 8
-
-// A hazard is a bug to steer round, and the chance of leaving a kernel exposed to it all the same.
-type hazard struct {
-	bug     *bug
-	finding *finding.Finding
-	exposed float64
-}
-
-// steering works out, from how often each bug has struck, how seldom kernels may meet it.
-func (c *catalog) steering() []hazard {
-	hazards := make([]hazard, len(c.bugs))
-	for i, b := range c.bugs {
-		hazards[i] = hazard{b, b.Finding, 1}
-		share := failedBuildShare
-		if b.Signature.Symptom == finding.WrongCode {
-			share = wrongCodeShare
-		}
-		if b.hits > 0 {
-			hazards[i].exposed = min(1, share*max(b.exposure, 1)/float64(b.hits))
-		}
-	}
-	return hazards
-}
 
 // A draft is a generated kernel on its way to being tested.
 type draft struct {
@@ -93,15 +63,18 @@ func drawOne(seed uint64, mask gen.Features, hazards []hazard) (*draft, error) {
 	d := new(draft)
 	var incurable []*finding.Finding
 	for _, h := range hazards {
-		switch {
-		case random.Float64() < h.exposed:
-			if h.exposed < 0.5 && h.finding.Signature.Symptom != finding.WrongCode {
-				d.risky = append(d.risky, h.finding)
+		exposed := random.Float64() < h.exposed
+		for _, route := range h.routes {
+			switch {
+			case exposed:
+				if h.exposed < 0.5 && route.Signature.Symptom != finding.WrongCode {
+					d.risky = append(d.risky, route)
+				}
+			case route.Signature.Cure == "":
+				incurable = append(incurable, route)
+			default:
+				d.avoid = append(d.avoid, route)
 			}
-		case h.finding.Signature.Cure == "":
-			incurable = append(incurable, h.finding)
-		default:
-			d.avoid = append(d.avoid, h.finding)
 		}
 	}
 	for redraws := 0; ; redraws++ {

@@ -2,7 +2,6 @@ package campaign
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -68,13 +67,13 @@ func (c *campaign) loadKnown(ctx context.Context) error {
 }
 
 // replayKnown tests the wrong-code bugs in one batch, and each of those that break a build by itself.
-// One that would hang or fault a real device is taken on trust.
+// One that would hang or fault a real device is taken on trust, as is a build that these very compilers failed.
 func (c *campaign) replayKnown(ctx context.Context) ([]finding.Result, error) {
 	results := make([]finding.Result, len(c.Known))
 	batches := [][]int{nil}
 	for i, known := range c.Known {
 		switch {
-		case c.real && harmful(known.Result):
+		case c.real && harmful(known.Result), !known.Off.Built && sameCompilers(known.Environment, c.run.Environment):
 			results[i] = known.Result
 		case known.Off.Built && known.On.Built && known.Environment.Translator == c.run.Environment.Translator:
 			batches[0] = append(batches[0], i)
@@ -98,6 +97,15 @@ func (c *campaign) replayKnown(ctx context.Context) ([]finding.Result, error) {
 		})
 	}
 	return results, group.Wait()
+}
+
+// sameCompilers reports whether two environments are sure to build a case alike.
+func sameCompilers(a, b finding.Environment) bool {
+	x, y := a.Device.IGC, b.Device.IGC
+	return x != nil && y != nil && x.LibraryHash != "" && x.LibraryHash == y.LibraryHash &&
+		a.Device.Emulated && a.Device.Spec == b.Device.Spec &&
+		a.Translator == b.Translator && a.TranslatorVersion == b.TranslatorVersion &&
+		a.TranslatorCommand+b.TranslatorCommand+a.Pass+b.Pass == ""
 }
 
 // asKnown returns f under the name of the known bug with its signature, if there is one. That may be
@@ -141,38 +149,7 @@ func (c *campaign) addKnown(known *finding.Finding, result finding.Result) {
 	case same.listed == nil: // an earlier invocation found it
 		f.ID = same.ID
 		same.Finding, same.listed = triage.WithIdentity(same.Finding, f), f
+	case !same.saved: // two lists have it, and each may know routes that the other does not
+		same.Finding = triage.WithRoutes(same.Finding, f.Routes)
 	}
-}
-
-// An adoption writes the finding for a known bug that a kernel has run into, from the known
-// reproducer and evidence gathered on this device.
-type adoption struct{ *bug }
-
-func (l *ledger) nextAdoption() task {
-	for _, b := range l.bugs {
-		if !b.saved && !b.busy && b.listed != nil && l.run.Hits[b.ID] > 0 {
-			b.busy = true
-			return adoption{b}
-		}
-	}
-	return nil
-}
-
-func (a adoption) run(ctx context.Context, c *campaign) error {
-	f, err := triage.Identify(ctx, c.tester, a.listed.Case)
-	if errors.Is(err, triage.ErrNotReproduced) { // it did at the start, so the device is not steady
-		twin := *a.listed
-		f, err = &twin, nil
-	}
-	if err != nil {
-		return err
-	}
-	c.mu.Lock()
-	if a.busy = false; a.saved {
-		c.mu.Unlock()
-		return nil
-	}
-	f = triage.WithIdentity(f, a.Finding)
-	f.Trigger, f.Origin = a.Trigger, a.Origin
-	return c.saveAndUnlock(ctx, a.bug, f)
 }

@@ -13,7 +13,7 @@ import (
 const (
 	// Chunks start small, since the first kernels are drawn before any bug is known to steer round.
 	smallestChunk = 16
-	largestChunk  = 256
+	largestChunk  = 512
 	// A real device's chunks stay small, since those in flight when it wedges are skipped.
 	largestRealChunk = 32
 

@@ -70,6 +70,11 @@ func (m *merger) add(path string, part *Result) error {
 // addFinding returns the ID that the finding has after the merge.
 func (m *merger) addFinding(f *finding.Finding, source string) string {
 	i := slices.IndexFunc(m.bugs, func(b *mergedBug) bool { return b.ID == f.ID || b.Signature.Same(f.Signature) })
+	if i < 0 { // two known bugs have been told apart already
+		i = slices.IndexFunc(m.bugs, func(b *mergedBug) bool {
+			return (!b.Known || !f.Known) && triage.Owner([]*finding.Finding{b.Finding}, f) != nil
+		})
+	}
 	if i < 0 {
 		m.bugs = append(m.bugs, &mergedBug{f, source})
 		return f.ID

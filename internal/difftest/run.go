@@ -104,6 +104,7 @@ func (t *Tester) attempt(ctx context.Context, trials []*trial) (built bool, err 
 	program, err := t.programOf(ctx, module, trials[0])
 	if err == nil {
 		program.Fresh, program.BuildTimeout = trials[0].fresh, t.buildTimeout(program, trials[0].patience)
+		program.Divisible = len(trials) > 1
 		results, err = t.Device.Run(ctx, program, runnable)
 	}
 	if ctx.Err() != nil {

@@ -27,6 +27,8 @@ type Job struct {
 	Env     []string      // further settings, such as IGC_DisableLoopUnroll=1
 	Timeout time.Duration // as in a Command
 	Fresh   bool          // use a process that has compiled nothing else
+
+	Divisible bool // the module will be built in parts if it fails, so any failure will do
 }
 
 const inputFile, outputStem = "module.spv", "module"
@@ -76,7 +78,7 @@ func (igc *IGC) Compile(ctx context.Context, job Job) ([]byte, error) {
 	}
 	zebin, err := igc.compileByCommand(ctx, job)
 	igc.workers.record(err != nil, tried, false)
-	if f, ok := errors.AsType[*Failure](err); ok && f.Kind == Rejected {
+	if f, ok := errors.AsType[*Failure](err); ok && f.Kind == Rejected && !job.Divisible {
 		return nil, igc.explainRejection(ctx, job, f)
 	}
 	return zebin, err

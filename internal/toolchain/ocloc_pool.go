@@ -20,8 +20,8 @@ const (
 )
 
 // oclocWorkers compile without starting IGC anew. Only their successes count: whatever else happens
-// in one, the ocloc command repeats the job and has the last word. A failure is therefore always
-// that of one module in a fresh process.
+// in one, the ocloc command repeats the job and has the last word. A crash or an error that is
+// reported is therefore always that of one module in a fresh process.
 type oclocWorkers struct {
 	libOcloc string // empty if the command cannot be bypassed
 	idle     pool[*oclocWorker]
@@ -29,6 +29,7 @@ type oclocWorkers struct {
 	mu       sync.Mutex
 	jobs     int
 	failures float64 // the share of recent jobs that failed
+	served   bool    // a worker has succeeded, so workers can run here
 	misses   int     // jobs in a row that the command could do and a worker could not
 }
 
@@ -78,6 +79,12 @@ func (ws *oclocWorkers) suit(job Job) bool {
 	return ws.jobs > 0 && ws.failures < maxFailures && ws.misses < maxMisses
 }
 
+func (ws *oclocWorkers) proven() bool {
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	return ws.served
+}
+
 // record notes how a job ended, and whether a worker tried it and whether that worker succeeded.
 func (ws *oclocWorkers) record(failed, tried, served bool) {
 	const weight = 0.125
@@ -89,14 +96,14 @@ func (ws *oclocWorkers) record(failed, tried, served bool) {
 	case failed:
 		ws.failures += weight
 	case served:
-		ws.misses = 0
+		ws.served, ws.misses = true, 0
 	case tried:
 		ws.misses++
 	}
 }
 
-// compileInWorker returns no zebin unless all went well. Its only error is a timeout, which
-// would cost too much to repeat.
+// compileInWorker returns no zebin unless all went well. Its only errors are those that are not
+// worth repeating: a timeout, and the failure of a divisible job.
 func (igc *IGC) compileInWorker(ctx context.Context, job Job) ([]byte, error) {
 	ws := igc.workers
 	var request bytes.Buffer
@@ -117,6 +124,9 @@ func (igc *IGC) compileInWorker(ctx context.Context, job Job) ([]byte, error) {
 		if f, ok := errors.AsType[*Failure](err); ok && f.Kind == TimedOut {
 			f.Tool = "ocloc"
 			return nil, f
+		}
+		if job.Divisible && ws.proven() && ctx.Err() == nil {
+			return nil, &Failure{Tool: "ocloc", Kind: Crashed, Message: "one of the module's kernels does not build"}
 		}
 		return nil, nil
 	}

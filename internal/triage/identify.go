@@ -1,7 +1,6 @@
 package triage
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame"
 	"github.com/igcfuzz/igcfuzz/kernel"
-	"github.com/igcfuzz/igcfuzz/minimize"
 )
 
 // ErrNotReproduced means that a case does not fail in a module of its own.
@@ -66,27 +64,6 @@ func describe(ctx context.Context, tester *difftest.Tester, c *kernel.Case, resu
 	return f, nil
 }
 
-// Absorb merges into bug another finding of the same bug. The smaller reproducer wins; bug keeps
-// its ID and what people wrote about it.
-func Absorb(bug, other *finding.Finding) *finding.Finding {
-	merged := *bug
-	if a, b := minimize.Measure(other.Case), minimize.Measure(bug.Case); cmp.Or(a.Instructions-b.Instructions, a.Fields-b.Fields) < 0 {
-		merged = *WithIdentity(other, bug)
-	}
-	merged.Trigger = commonTo(bug.Trigger, other.Trigger)
-	return &merged
-}
-
-// WithIdentity returns f under the name of bug, and with what people wrote about that.
-func WithIdentity(f, bug *finding.Finding) *finding.Finding {
-	named := *f
-	named.ID, named.Known, named.KnownAs, named.Links = bug.ID, bug.Known, bug.KnownAs, bug.Links
-	if bug.Known {
-		named.Title, named.Remark = bug.Title, bug.Remark
-	}
-	return &named
-}
-
 var symptomWords = map[string]string{
 	finding.WrongCode:               "Wrong code",
 	string(finding.CompilerCrash):   "Crash",
@@ -108,6 +85,9 @@ var implied = map[string][]string{
 	"long array":              {"array"},
 	"aggregate phi of a phi":  {"aggregate store or phi"},
 	"3-element vector":        {"vector"},
+	"i8 vector":               {"vector"},
+	"vector phi":              {"vector"},
+	"run-time lane":           {"vector"},
 }
 
 func title(f *finding.Finding) string {

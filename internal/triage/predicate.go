@@ -11,10 +11,12 @@ import (
 
 // A condition is one thing that a candidate must do to count as the same bug.
 type condition struct {
-	// rewrite returns what to run in place of each case: nil for one that cannot meet the condition.
-	rewrite func(context.Context, []*kernel.Case) ([]*kernel.Case, error)
+	rewrite rewriteAll
 	like    finding.Side
 }
+
+// A rewriteAll returns what to run in place of each case: nil for one that cannot meet a condition.
+type rewriteAll = func(context.Context, []*kernel.Case) ([]*kernel.Case, error)
 
 func asIs(_ context.Context, cases []*kernel.Case) ([]*kernel.Case, error) {
 	return slices.Clone(cases), nil
@@ -32,11 +34,9 @@ func (r Reducer) flatten(ctx context.Context, cases []*kernel.Case) ([]*kernel.C
 }
 
 func (r Reducer) cureAvoided(c *kernel.Case) *kernel.Case {
-	c, _ = Sidestep(c, r.Avoid)
+	c, _ = Sidestep(c, EachRoute(r.Avoid...))
 	return c
 }
-
-type rewriteAll = func(context.Context, []*kernel.Case) ([]*kernel.Case, error)
 
 func then(first rewriteAll, second func(*kernel.Case) *kernel.Case) rewriteAll {
 	return func(ctx context.Context, cases []*kernel.Case) ([]*kernel.Case, error) {

@@ -29,7 +29,7 @@ func Triggers(shape []string, bug *finding.Finding) bool {
 // The cured case is then examined in turn, so that a known bug hides no new one.
 func Recognize(ctx context.Context, tester *difftest.Tester, failures []Failure, bugs []*finding.Finding) ([]Explanation, error) {
 	// The bug with the most constructs in common is the likeliest.
-	bugs = slices.Clone(bugs)
+	bugs = EachRoute(bugs...)
 	slices.SortStableFunc(bugs, func(a, b *finding.Finding) int { return len(b.Trigger) - len(a.Trigger) })
 
 	inquiries := make([]*inquiry, len(failures))

@@ -67,7 +67,7 @@ func (r Reducer) Investigate(ctx context.Context, failure Failure) (*finding.Fin
 		return nil, err
 	}
 	f, err := Identify(ctx, r.Tester, reduction.best())
-	if err == nil && Match(r.Avoid, f.Signature) != nil {
+	if err == nil && Owner(r.Avoid, f) != nil {
 		reduction.blamed[f.Case] = f.Blame.Pass
 		if err = reduction.undoDrift(ctx); err == nil && reduction.best() != f.Case {
 			f, err = Identify(ctx, r.Tester, reduction.best())
@@ -78,16 +78,6 @@ func (r Reducer) Investigate(ctx context.Context, failure Failure) (*finding.Fin
 	}
 	f.Trigger = commonTo(f.Trigger, Shape(failure.Case))
 	return f, nil
-}
-
-// Match returns the bug with the given signature, or nil.
-func Match(bugs []*finding.Finding, signature finding.Signature) *finding.Finding {
-	for _, bug := range bugs {
-		if bug.Signature.Same(signature) {
-			return bug
-		}
-	}
-	return nil
 }
 
 // What one search may cost a campaign, so that no kernel holds up the others. A candidate is slow

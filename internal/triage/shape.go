@@ -116,13 +116,17 @@ func (s shape) addInstruction(v *ir.Value) {
 		// IGC turns an aggregate phi into stores, so the two are routes to the same bugs.
 		s.addIf(len(v.Args) > 0 && v.Args[0].Type.IsAggregate(), "aggregate store or phi")
 		isOtherPhi := func(arg *ir.Value) bool { return arg.Op == ir.OpPhi && arg != v }
+		s.addIf(v.Op == ir.OpPhi && v.Type.Kind == ir.KindVector, "vector phi")
 		s.addIf(aggregate && slices.ContainsFunc(v.Args, isOtherPhi), "aggregate phi of a phi")
+	case ir.OpInsertElement, ir.OpExtractElement:
+		s.addIf(!v.Args[len(v.Args)-1].IsConst(), "run-time lane")
 	case ir.OpSelect:
 		s.addIf(aggregate, "aggregate select")
 	case ir.OpAlloca:
 		s.addType(v.Elem)
 	case ir.OpCall:
 		s.addBuiltin(v.Callee)
+		s.addIf(strings.HasPrefix(v.Callee.Name, "llvm.mem") && len(v.Args) > 2 && !v.Args[2].IsConst(), "run-time length")
 	case ir.OpSwitch:
 		for i, target := range v.Blocks {
 			s.addIf(slices.Contains(v.Blocks[:i], target), "switch cases that share a block")
@@ -150,6 +154,7 @@ func (s shape) addType(t *ir.Type) {
 		s.addIf(t.Bits != 32, t.String())
 	case ir.KindVector:
 		s.add("vector")
+		s.addIf(t.Elem.Equal(ir.I8), "i8 vector")
 		s.addIf(t.Len == 3, "3-element vector")
 		s.addType(t.Elem)
 	case ir.KindArray:

@@ -1,0 +1,120 @@
+package triage
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/minimize"
+)
+
+// Match returns the bug that has the given signature, on its main route or another, or nil.
+func Match(bugs []*finding.Finding, signature finding.Signature) *finding.Finding {
+	for _, bug := range bugs {
+		if bug.Signature.Same(signature) || routeIndex(bug.Routes, signature) >= 0 {
+			return bug
+		}
+	}
+	return nil
+}
+
+func routeIndex(routes []finding.Route, signature finding.Signature) int {
+	return slices.IndexFunc(routes, func(r finding.Route) bool { return r.Signature.Same(signature) })
+}
+
+// Owner returns the bug that f is a repeat of, or else a new route to, or nil.
+func Owner(bugs []*finding.Finding, f *finding.Finding) *finding.Finding {
+	if bug := Match(bugs, f.Signature); bug != nil {
+		return bug
+	}
+	for _, bug := range bugs {
+		if sameFault(bug, f) {
+			return bug
+		}
+	}
+	return nil
+}
+
+// libraryImport links in all of IGC's built-in functions, so two faults in it have nothing in common.
+const libraryImport = "BIImport"
+
+// sameFault reports whether one pass fails alike on two cases, and no cure sets them apart. A hang
+// has whatever cures keep its input from that pass, so those say nothing of the loop that it is stuck in.
+func sameFault(a, b *finding.Finding) bool {
+	x, y := a.Signature, b.Signature
+	if a.Blame.Stage != finding.StagePass || b.Blame.Stage != finding.StagePass || x.Pass == libraryImport ||
+		x.Symptom != y.Symptom || x.Pass != y.Pass || x.Origin != y.Origin || x.Message != y.Message {
+		return false
+	}
+	shared := len(commonTo(joinTwins(a.Cures), joinTwins(b.Cures)))
+	return x.Symptom == string(finding.Timeout) || x.Cure == y.Cure && shared == min(len(joinTwins(a.Cures)), len(joinTwins(b.Cures)))
+}
+
+// Absorb merges into bug another finding that it owns. Of two reproducers for one route the smaller
+// wins; bug keeps its ID and what people wrote about it.
+func Absorb(bug, other *finding.Finding) *finding.Finding {
+	merged, routes := *bug, other.Routes
+	if bug.Signature.Same(other.Signature) || Match([]*finding.Finding{bug}, other.Signature) == nil && !sameFault(bug, other) {
+		if smaller(other.Case, bug.Case) {
+			merged = *WithIdentity(other, bug)
+		}
+		merged.Trigger = commonTo(bug.Trigger, other.Trigger)
+	} else {
+		routes = append([]finding.Route{{Signature: other.Signature, Trigger: other.Trigger, Case: other.Case}}, routes...)
+	}
+	merged.Routes = bug.Routes
+	return WithRoutes(&merged, routes)
+}
+
+// WithRoutes returns bug with more routes. Those that it has keep their places, which name their files.
+func WithRoutes(bug *finding.Finding, routes []finding.Route) *finding.Finding {
+	merged := *bug
+	merged.Routes = slices.Clone(bug.Routes)
+	for _, route := range routes {
+		switch i := routeIndex(merged.Routes, route.Signature); {
+		case i >= 0:
+			trigger := commonTo(merged.Routes[i].Trigger, route.Trigger)
+			if smaller(route.Case, merged.Routes[i].Case) {
+				merged.Routes[i] = route
+			}
+			merged.Routes[i].Trigger = trigger
+		case !merged.Signature.Same(route.Signature):
+			merged.Routes = append(merged.Routes, route)
+		}
+	}
+	return &merged
+}
+
+func smaller(c, than *kernel.Case) bool {
+	a, b := minimize.Measure(c), minimize.Measure(than)
+	return cmp.Or(a.Instructions-b.Instructions, a.Fields-b.Fields) < 0
+}
+
+// WithIdentity returns f under the name of bug, with what people wrote about that. It gets bug's
+// routes if it has none.
+func WithIdentity(f, bug *finding.Finding) *finding.Finding {
+	named := *f
+	named.ID, named.Known, named.KnownAs, named.Links = bug.ID, bug.Known, bug.KnownAs, bug.Links
+	if bug.Known {
+		named.Title, named.Remark = bug.Title, bug.Remark
+	}
+	if named.Routes == nil {
+		named.Routes = bug.Routes
+	}
+	return &named
+}
+
+// EachRoute returns every bug once for each way to it, with that route's signature, trigger and case.
+func EachRoute(bugs ...*finding.Finding) []*finding.Finding {
+	var ways []*finding.Finding
+	for _, bug := range bugs {
+		ways = append(ways, bug)
+		for _, route := range bug.Routes {
+			way := *bug
+			way.Signature, way.Trigger, way.Case, way.Routes = route.Signature, route.Trigger, route.Case, nil
+			ways = append(ways, &way)
+		}
+	}
+	return ways
+}

@@ -37,6 +37,9 @@ type Program struct {
 	// Fresh asks for a compiler process that has built nothing else, where the device has the choice.
 	Fresh bool
 
+	// MaxSteps, if above 0, lowers the emulator's limit on the instructions of one launch.
+	MaxSteps int
+
 	// Divisible says that the caller will build the kernels apart if this build fails. The device
 	// may then spare itself the work of finding out just how it failed.
 	Divisible bool

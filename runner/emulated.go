@@ -165,8 +165,12 @@ func (e *emulator) Run(ctx context.Context, program Program, launches []kernel.L
 	if err := e.target.Disassemble(ctx, e.disassembler, kernels); err != nil {
 		return nil, err
 	}
+	maxSteps := emu.DefaultMaxSteps
+	if program.MaxSteps > 0 {
+		maxSteps = min(maxSteps, program.MaxSteps)
+	}
 	for n, i := range launched {
-		if results[i], err = emulate(ctx, kernels[n], &launches[i]); err != nil {
+		if results[i], err = emulate(ctx, kernels[n], &launches[i], maxSteps); err != nil {
 			return nil, err
 		}
 	}
@@ -175,8 +179,8 @@ func (e *emulator) Run(ctx context.Context, program Program, launches []kernel.L
 
 var launchFailures = map[emu.ErrorKind]FailureKind{emu.Unsupported: Unsupported, emu.Fault: DeviceFault, emu.Timeout: Timeout}
 
-func emulate(ctx context.Context, k *emu.Kernel, launch *kernel.Launch) (Result, error) {
-	outcome, err := k.Run(ctx, launch, emu.DefaultMaxSteps)
+func emulate(ctx context.Context, k *emu.Kernel, launch *kernel.Launch, maxSteps int) (Result, error) {
+	outcome, err := k.Run(ctx, launch, maxSteps)
 	var stopped *emu.Error
 	switch {
 	case errors.As(err, &stopped):

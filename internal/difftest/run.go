@@ -55,6 +55,18 @@ func (t *Tester) buildTimeout(program runner.Program, patience int) time.Duratio
 	return time.Duration(max(patience, 1)) * (450*time.Millisecond + time.Duration(len(program.SPIRV))*30*time.Microsecond)
 }
 
+// stepLimit cuts an endless kernel short, far beyond what the oracle needed. A verdict gets the device's own limit.
+func stepLimit(trials []*trial) int {
+	const base, perOracleStep = 1 << 19, 500
+	limit := 0
+	for _, tr := range trials {
+		if !tr.fresh && tr.unjudgeable == nil && !tr.buildOnly {
+			limit = max(limit, base+perOracleStep*tr.want.Steps)
+		}
+	}
+	return limit
+}
+
 // isolate halves a batch that failed to build until each culprit has been built alone.
 func (t *Tester) isolate(ctx context.Context, failed []*trial) error {
 	if len(failed) == 1 {
@@ -96,7 +108,7 @@ func (t *Tester) attempt(ctx context.Context, trials []*trial) (built bool, err 
 	module, launches := batch.Link(casesOf(trials))
 	var runnable []kernel.Launch
 	for i, tr := range trials {
-		if tr.unjudgeable == nil {
+		if tr.unjudgeable == nil && !tr.buildOnly {
 			runnable = append(runnable, launches[i])
 		}
 	}
@@ -104,7 +116,7 @@ func (t *Tester) attempt(ctx context.Context, trials []*trial) (built bool, err 
 	program, err := t.programOf(ctx, module, trials[0])
 	if err == nil {
 		program.Fresh, program.BuildTimeout = trials[0].fresh, t.buildTimeout(program, trials[0].patience)
-		program.Divisible = len(trials) > 1
+		program.Divisible, program.MaxSteps = len(trials) > 1, stepLimit(trials)
 		results, err = t.Device.Run(ctx, program, runnable)
 	}
 	if ctx.Err() != nil {
@@ -121,9 +133,12 @@ func (t *Tester) attempt(ctx context.Context, trials []*trial) (built bool, err 
 		return false, nil
 	}
 	for _, tr := range trials {
-		if tr.unjudgeable != nil {
+		switch {
+		case tr.unjudgeable != nil:
 			tr.side = unsupported(tr.unjudgeable)
-		} else {
+		case tr.buildOnly:
+			tr.side = finding.Side{Built: true}
+		default:
 			tr.side, results = Compare(&tr.c.Launch, tr.want, results[0]), results[1:]
 		}
 	}

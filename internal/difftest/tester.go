@@ -111,6 +111,19 @@ func (t *Tester) RunAlone(ctx context.Context, cases ...*kernel.Case) ([]finding
 	return t.runSide(ctx, cases, 1)
 }
 
+// BuildAlone is RunAlone for a search for a failed build. A case that builds has no outcome.
+func (t *Tester) BuildAlone(ctx context.Context, cases ...*kernel.Case) ([]finding.Side, error) {
+	sides := make([]finding.Side, len(cases))
+	for i, c := range cases {
+		tr := &trial{c: c, buildOnly: true}
+		if err := t.run(ctx, []*trial{tr}, 1); err != nil {
+			return nil, err
+		}
+		sides[i] = tr.side
+	}
+	return sides, nil
+}
+
 // RunDistinct is RunSide on all cores, for a list in which many cases are the same. It runs each once.
 func (t *Tester) RunDistinct(ctx context.Context, cases []*kernel.Case) ([]finding.Side, error) {
 	var distinct []*kernel.Case
@@ -224,6 +237,8 @@ type trial struct {
 	spirv []byte // if set, what the device gets in place of c's translation
 	fresh bool   // rule out that earlier compiles in the same process play a part
 	want  *oracle.Result
+
+	buildOnly bool // a build that succeeds is not run, and has no outcome
 
 	patience, maxPatience int // for the build: now, and on a second try
 

@@ -91,6 +91,8 @@ func (red *reduction) meets(ctx context.Context, cond condition, candidates []*k
 	switch {
 	case cond.like.Outcome.InTranslation():
 		sides, err = translateOnly(ctx, red.Tester, fresh)
+	case !cond.like.Built:
+		sides, err = red.Tester.BuildAlone(ctx, fresh...)
 	case red.alone:
 		sides, err = red.Tester.RunAlone(ctx, fresh...)
 	default:

@@ -2,7 +2,6 @@ package blame
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -10,9 +9,7 @@ import (
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/dump"
-	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
 
@@ -136,7 +133,7 @@ func (in *inquiry) noteInvalidInput(ctx context.Context, blame *finding.Blame, b
 			continue
 		}
 		if n := len(texts); n == 0 || text != texts[n-1] {
-			if invalidity(text) == nil {
+			if _, err := parseDump(text); err == nil {
 				break
 			}
 		}
@@ -156,28 +153,3 @@ func (in *inquiry) noteInvalidInput(ctx context.Context, blame *finding.Blame, b
 	blame.Evidence += fmt.Sprintf("; the IR has been invalid since %s (%s)", blame.Origin, complaint)
 }
 
-// invalidity is a quick test of a dump. It is stricter than LLVM, so rejection has the last word.
-func invalidity(text string) error {
-	m, err := ir.Parse("dump", []byte(text))
-	if err != nil {
-		return err
-	}
-	return ir.Verify(m)
-}
-
-// rejection returns what is invalid in a dump, if llvm-as rejects it too.
-func rejection(ctx context.Context, text string) string {
-	complaint := invalidity(text)
-	if text == "" || complaint == nil {
-		return ""
-	}
-	llvmAs, err := toolchain.FindTool("llvm-as")
-	if err != nil {
-		return ""
-	}
-	_, err = llvmAs.Filter(ctx, []byte(text), "-", "-o", "-")
-	if failure, ok := errors.AsType[*toolchain.Failure](err); !ok || failure.Kind != toolchain.Rejected {
-		return ""
-	}
-	return complaint.Error()
-}

@@ -9,7 +9,6 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/dump"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/machine"
-	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
@@ -132,10 +131,7 @@ func (j *judge) module(p parsed) verdict {
 }
 
 func (j *judge) run(d *dump.Module) verdict {
-	m, err := ir.Parse("dump", []byte(d.Text))
-	if err == nil {
-		err = ir.Verify(m)
-	}
+	m, err := parseDump(d.Text)
 	if err != nil {
 		return verdict{unrunnable, err.Error()}
 	}

@@ -90,6 +90,8 @@ func Link(cases []*kernel.Case) (*ir.Module, []kernel.Launch) {
 		for _, f := range m.Funcs {
 			if !f.IsDeclaration() {
 				f.Name = prefix(i) + f.Name
+			} else if first := linked.Func(f.Name); first != nil && len(first.Params) != len(f.Params) {
+				f.Name += otherForm
 			}
 			if isNew(f.Name) {
 				linked.Funcs = append(linked.Funcs, f)
@@ -100,6 +102,10 @@ func Link(cases []*kernel.Case) (*ir.Module, []kernel.Launch) {
 	}
 	return linked, launches
 }
+
+// otherForm sets apart an intrinsic that a module holds in two forms: opt gives the lifetime markers
+// of older IR one parameter less. LLVM knows an intrinsic by the start of its name.
+const otherForm = ".other"
 
 func prefix(i int) string { return fmt.Sprintf("case%d_", i) }
 
@@ -123,7 +129,7 @@ func Unlink(linked *ir.Module, cases []*kernel.Case) ([]*kernel.Case, error) {
 			g.Name = strings.TrimPrefix(g.Name, own)
 		}
 		for _, f := range m.Funcs {
-			f.Name = strings.TrimPrefix(f.Name, own)
+			f.Name = strings.TrimSuffix(strings.TrimPrefix(f.Name, own), otherForm)
 		}
 		parts[i] = c.WithModule(m)
 	}

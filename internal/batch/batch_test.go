@@ -1,12 +1,15 @@
 package batch
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/igcfuzz/igcfuzz/gen"
+	"github.com/igcfuzz/igcfuzz/internal/spirv"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
@@ -90,5 +93,42 @@ func TestUnlinkNamesAKernelThatIsGone(t *testing.T) {
 	linked.Funcs = slices.DeleteFunc(linked.Funcs, func(f *ir.Func) bool { return f.Name == launches[1].Kernel })
 	if _, err := Unlink(linked, cases); err == nil {
 		t.Error("no error")
+	}
+}
+
+func TestLinkJoinsBothFormsOfALifetimeMarker(t *testing.T) {
+	marked := func(size string) *kernel.Case {
+		m, err := ir.Parse("marked.ll", fmt.Appendf(nil, `target triple = "spir64-unknown-unknown"
+declare void @llvm.lifetime.start.p0(%sptr)
+define spir_kernel void @k() {
+  %%v = alloca i32
+  call void @llvm.lifetime.start.p0(%sptr %%v)
+  ret void
+}`, strings.Replace(size, " 4", "", 1), size))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return &kernel.Case{Module: m, Launch: kernel.Launch{Kernel: "k"}}
+	}
+	older, newer := marked("i64 4, "), marked("")
+	for _, cases := range [][]*kernel.Case{{older, newer, newer}, {newer, older, older}} {
+		linked, _ := Link(cases)
+		if _, err := spirv.Assemble(t.Context(), []byte(linked.String())); err != nil {
+			t.Fatalf("%v\n%s", err, linked)
+		}
+		reread, err := ir.Parse("linked.ll", []byte(linked.String()))
+		if err != nil {
+			t.Fatal(err)
+		}
+		parts, err := Unlink(reread, cases)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, part := range parts {
+			part.Module.DataLayout = ""
+			if diff := cmp.Diff(cases[i].Module.String(), part.Module.String()); diff != "" {
+				t.Error(diff)
+			}
+		}
 	}
 }

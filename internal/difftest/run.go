@@ -168,7 +168,7 @@ var translatorOutcomes = map[toolchain.FailureKind]finding.Outcome{
 // BuildFailure returns the outcome that an error from translating or building stands for.
 // It reports false for an error that says nothing about the case.
 func BuildFailure(err error) (finding.Side, bool) {
-	// Our verifier is less strict than LLVM's, and one rewritten case must not end a night's run.
+	// Our verifier may be less strict than LLVM's, and one rewritten case must not end a night's run.
 	if errors.Is(err, spirv.ErrInvalidIR) {
 		return unsupported(err), true
 	}

@@ -1,0 +1,96 @@
+package triage
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
+)
+
+func TestOwner(t *testing.T) {
+	type change = func(*finding.Finding)
+	crash := func(changes ...change) *finding.Finding {
+		f := &finding.Finding{
+			Blame: finding.Blame{Stage: finding.StagePass}, Cures: []string{"split-phis", "inline-calls"},
+			Signature: finding.Signature{Symptom: string(finding.CompilerCrash), Pass: "P", Shape: []string{"a"}},
+		}
+		for _, change := range changes {
+			change(f)
+		}
+		f.Signature.Cure = keyCure(f.Cures)
+		return f
+	}
+	otherShape := func(f *finding.Finding) { f.Signature.Shape = []string{"b"} }
+	cures := func(names ...string) change { return func(f *finding.Finding) { f.Cures = names } }
+	nothing := func(*finding.Finding) {}
+	for name, test := range map[string]struct {
+		both, other change
+		want        bool
+	}{
+		"other constructs":         {nothing, nothing, true},
+		"fewer cures, by the twin": {nothing, cures("split-stores"), true},
+		"a cure for each alone":    {nothing, cures("split-phis", "split-arguments"), false},
+		"another narrowest cure":   {nothing, cures("inline-calls"), false},
+		"another pass":             {nothing, func(f *finding.Finding) { f.Signature.Pass = "Q" }, false},
+		"no pass":                  {func(f *finding.Finding) { f.Blame.Stage = finding.StageEmission }, nothing, false},
+		"the library":              {func(f *finding.Finding) { f.Signature.Pass = libraryImport }, nothing, false},
+		"a hang with other cures":  {func(f *finding.Finding) { f.Signature.Symptom = string(finding.Timeout) }, cures("flatten"), true},
+	} {
+		bug, other := crash(test.both), crash(test.both, otherShape, test.other)
+		if got := Owner([]*finding.Finding{bug}, other) == bug; got != test.want || got != (Owner([]*finding.Finding{other}, bug) == other) {
+			t.Errorf("%s: one bug is not %t both ways", name, test.want)
+		}
+	}
+}
+
+// IGC 1.0.12504 and 2.40.14 both read a by-value argument's array of 3-element vectors at the wrong offsets.
+func vectorsByValue(element string) string {
+	return `target triple = "spir64-unknown-unknown"
+define spir_kernel void @k(ptr addrspace(1) %out, ptr byval({ [2 x <3 x ` + element + `>] }) %in) {
+  %second = getelementptr { [2 x <3 x ` + element + `>] }, ptr %in, i32 0, i32 0, i32 1
+  %v = load <3 x ` + element + `>, ptr %second
+  store <3 x ` + element + `> %v, ptr addrspace(1) %out
+  ret void
+}`
+}
+
+func TestAnotherRouteJoinsTheFindingAndIsKept(t *testing.T) {
+	tester := testers.Open(t, difftest.Options{Device: "emu:tgllp", Toolchain: "bookworm"})
+	identify := func(element string) *finding.Finding {
+		f, err := Identify(t.Context(), tester, testers.Parse(t, vectorsByValue(element)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return f
+	}
+	bytes, halves := identify("i8"), identify("half")
+	failure := failureOf(t, tester, halves.Case)
+	if bytes.Signature.Same(halves.Signature) || recognize(t, tester, []Failure{failure}, bytes)[0].Rest == nil {
+		t.Fatalf("%v and %v are one route", bytes.Signature, halves.Signature)
+	}
+	if Owner([]*finding.Finding{bytes}, halves) != bytes {
+		t.Fatalf("%v and %v are two bugs", bytes.Signature, halves.Signature)
+	}
+
+	out := t.TempDir()
+	if err := Absorb(Absorb(bytes, halves), halves).Save(out); err != nil {
+		t.Fatal(err)
+	}
+	bug, err := finding.Load(os.DirFS(bytes.Dir(out)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(bug.Routes) != 1 || !slices.Equal(bug.Routes[0].Case.Marshal(), halves.Case.Marshal()) ||
+		!slices.Equal(bug.Case.Marshal(), bytes.Case.Marshal()) || !slices.Equal(bug.Trigger, bytes.Trigger) {
+		t.Errorf("routes %v, trigger %v", bug.Routes, bug.Trigger)
+	}
+	if got := recognize(t, tester, []Failure{failure}, bug)[0]; got.Rest != nil || got.Bugs[0].ID != bytes.ID {
+		t.Errorf("a repeat of the route is explained as %+v", got)
+	}
+	if routes := Absorb(halves, bug).Routes; len(routes) != 1 || !routes[0].Signature.Same(bytes.Signature) {
+		t.Errorf("merged the other way round, the routes are %v", routes)
+	}
+}

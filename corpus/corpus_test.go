@@ -106,15 +106,36 @@ func TestBugs(t *testing.T) {
 		if seen, _ := bug.Observations.In(bug.Environment.Setup()); !seen.Verdict().Fails() {
 			t.Errorf("%s: no failure is on record for the setup that it was found in", bug.ID)
 		}
+		for _, route := range triage.EachRoute(bug)[1:] {
+			if firstToShow(t, b, route) == nil && b.tester(t, homeOf(bug)).Environment(t.Context()).Setup() == bug.Environment.Setup() {
+				t.Errorf("%s: no compiler shows its route %+v", bug.ID, route.Signature)
+			}
+		}
 		if !strings.Contains(page, "`"+bug.ID+"`") {
 			t.Errorf("%s is not in docs/findings.md", bug.ID)
 		}
 	}
 	for i, bug := range bugs {
-		if twin := triage.Match(bugs[:i], bug.Signature); twin != nil {
-			t.Errorf("%s and %s have one signature", twin.ID, bug.ID)
+		for _, route := range triage.EachRoute(bug) {
+			if twin := triage.Match(bugs[:i], route.Signature); twin != nil {
+				t.Errorf("%s and %s have one signature", twin.ID, bug.ID)
+			}
 		}
 	}
+}
+
+// firstToShow returns a tester on which a route fails as its signature says, or nil.
+func firstToShow(t *testing.T, b bench, route *finding.Finding) *difftest.Tester {
+	t.Helper()
+	flattened := must(difftest.Flatten(t.Context(), []*kernel.Case{route.Case}))(t)[0].Case
+	for _, options := range append([]difftest.Options{homeOf(route)}, setups...) {
+		for _, c := range slices.Compact([]*kernel.Case{route.Case, flattened}) {
+			if tester := b.tester(t, options); triage.Shows(must(tester.RunAlone(t.Context(), c))(t)[0], route) {
+				return tester
+			}
+		}
+	}
+	return nil
 }
 
 // refresh identifies a bug again, keeps what was written about it, and stores the result.

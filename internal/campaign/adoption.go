@@ -5,24 +5,28 @@ import (
 	"errors"
 
 	"github.com/igcfuzz/igcfuzz/internal/triage"
+	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
 // An adoption writes the finding for a known bug that a kernel has run into, from the known
-// reproducer and evidence gathered on this device.
-type adoption struct{ *bug }
+// reproducer, or a smaller one, and evidence gathered on this device.
+type adoption struct {
+	*bug
+	reproducer *kernel.Case
+}
 
 func (l *ledger) nextAdoption() task {
 	for _, b := range l.bugs {
 		if !b.saved && !b.busy && b.listed != nil && l.run.Hits[b.ID] > 0 {
 			b.busy = true
-			return adoption{b}
+			return adoption{b, b.Case}
 		}
 	}
 	return nil
 }
 
 func (a adoption) run(ctx context.Context, c *campaign) error {
-	f, err := triage.Identify(ctx, c.tester, a.listed.Case)
+	f, err := triage.Identify(ctx, c.tester, a.reproducer)
 	if errors.Is(err, triage.ErrNotReproduced) { // it did at the start, so the device is not steady
 		twin := *a.listed
 		f, err = &twin, nil
@@ -31,11 +35,8 @@ func (a adoption) run(ctx context.Context, c *campaign) error {
 		return err
 	}
 	c.mu.Lock()
-	if a.busy = false; a.saved {
-		c.mu.Unlock()
-		return nil
-	}
+	a.busy = false
 	f = triage.WithIdentity(f, a.Finding)
-	f.Trigger, f.Origin = a.Trigger, a.Origin
+	f.Trigger, f.Routes, f.Origin = a.Trigger, a.Routes, a.Origin
 	return c.saveAndUnlock(ctx, a.bug, f)
 }

@@ -105,20 +105,16 @@ func (c *campaign) record(ctx context.Context, f *finding.Finding, from *openFai
 		c.bugs = append(c.bugs, b)
 	case b.saved:
 		f = triage.Absorb(b.Finding, f)
-	case !b.Signature.Same(f.Signature): // another route to a known bug, whose adoption will save it
+	default: // a known bug, whose adoption will save it
 		b.Finding = triage.Absorb(b.Finding, f)
-		c.edition++
-		c.countHit(b, from)
-		c.mu.Unlock()
-		return b, nil
-	default: // a known bug, of which this is the first evidence on this device
-		trigger := triage.Absorb(b.Finding, f).Trigger
-		f = triage.WithIdentity(f, b.Finding)
-		f.Trigger = trigger
 	}
 	b.audits++
 	c.edition++
 	c.countHit(b, from)
+	if b.listed != nil && !b.saved {
+		c.mu.Unlock()
+		return b, nil
+	}
 	return b, c.saveAndUnlock(ctx, b, f)
 }
 

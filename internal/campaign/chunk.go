@@ -13,7 +13,7 @@ import (
 
 const (
 	// recheckEvery passing kernel runs again alone, in case its batch hid a failure.
-	recheckEvery = 100
+	recheckEvery = 200
 	// maxReasons bounds the table of reasons for inconclusive verdicts.
 	maxReasons = 50
 )

@@ -23,11 +23,7 @@ func (t *Tester) run(ctx context.Context, trials []*trial, batchSize int) error 
 		for i, index := range group {
 			members[i] = trials[index]
 		}
-		built, err := t.attempt(ctx, members)
-		if err == nil && !built {
-			err = t.isolate(ctx, members)
-		}
-		if err != nil {
+		if err := t.build(ctx, members); err != nil {
 			return err
 		}
 	}
@@ -65,41 +61,6 @@ func stepLimit(trials []*trial) int {
 		}
 	}
 	return limit
-}
-
-// isolate halves a batch that failed to build until each culprit has been built alone.
-func (t *Tester) isolate(ctx context.Context, failed []*trial) error {
-	if len(failed) == 1 {
-		return nil
-	}
-	if failed[0].side.Outcome == finding.Timeout { // halving would wait for the culprit at every level
-		t.recompiled.Add(int64(len(failed)))
-		for _, tr := range failed {
-			if _, err := t.attempt(ctx, []*trial{tr}); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	firstBuilt := false
-	for _, half := range [][]*trial{failed[:len(failed)/2], failed[len(failed)/2:]} {
-		built := false
-		// If the first half builds, the culprit is in the second: split that without trying it whole.
-		if !firstBuilt || len(half) == 1 {
-			var err error
-			t.recompiled.Add(int64(len(half)))
-			if built, err = t.attempt(ctx, half); err != nil {
-				return err
-			}
-		}
-		if !built {
-			if err := t.isolate(ctx, half); err != nil {
-				return err
-			}
-		}
-		firstBuilt = built
-	}
-	return nil
 }
 
 // attempt builds the trials as one module and runs them. If the build fails, all get that outcome.

@@ -127,7 +127,7 @@ func summary(output []byte) string {
 
 // tidy makes a line short, printable, and the same from run to run.
 func tidy(line string) string {
-	const maxLength = 240
+	const maxLength = 600 // ample for names, or the cut would move with their lengths
 	line = address.ReplaceAllString(directory.ReplaceAllString(line, "$1"), "ADDRESS")
 	runes := []rune(strings.Join(strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " "))
 	if len(runes) > maxLength {

@@ -51,6 +51,10 @@ func describe(ctx context.Context, tester *difftest.Tester, c *kernel.Case, resu
 		if f.Cures, f.Trigger, err = tryRewrites(ctx, tester, failing, side); err != nil {
 			return nil, err
 		}
+		// With neither a cure nor a pass to go by, the constructs are all that tells this bug from others.
+		if len(f.Cures) == 0 && f.Blame.Stage == finding.StageEmission {
+			f.Trigger = Shape(failing)
+		}
 		f.Signature.Symptom, f.Signature.Message = symptomOf(side)
 		f.Signature.Shape = f.Trigger
 	} else {

@@ -56,7 +56,7 @@ func sameFault(a, b *finding.Finding) bool {
 func Absorb(bug, other *finding.Finding) *finding.Finding {
 	merged, routes := *bug, other.Routes
 	if bug.Signature.Same(other.Signature) || Match([]*finding.Finding{bug}, other.Signature) == nil && !sameFault(bug, other) {
-		if smaller(other.Case, bug.Case) {
+		if improves(other.Signature, other.Case, bug.Signature, bug.Case) {
 			merged = *WithIdentity(other, bug)
 		}
 		merged.Trigger = commonTo(bug.Trigger, other.Trigger)
@@ -75,7 +75,7 @@ func WithRoutes(bug *finding.Finding, routes []finding.Route) *finding.Finding {
 		switch i := routeIndex(merged.Routes, route.Signature); {
 		case i >= 0:
 			trigger := commonTo(merged.Routes[i].Trigger, route.Trigger)
-			if smaller(route.Case, merged.Routes[i].Case) {
+			if improves(route.Signature, route.Case, merged.Routes[i].Signature, merged.Routes[i].Case) {
 				merged.Routes[i] = route
 			}
 			merged.Routes[i].Trigger = trigger
@@ -86,9 +86,11 @@ func WithRoutes(bug *finding.Finding, routes []finding.Route) *finding.Finding {
 	return &merged
 }
 
-func smaller(c, than *kernel.Case) bool {
-	a, b := minimize.Measure(c), minimize.Measure(than)
-	return cmp.Or(a.Instructions-b.Instructions, a.Fields-b.Fields) < 0
+// improves reports whether a reproducer is smaller than the old one, and needs no construct that the
+// old one did without. One with more could hold a second bug, and the finding would turn into that.
+func improves(signature finding.Signature, c *kernel.Case, oldSignature finding.Signature, old *kernel.Case) bool {
+	a, b := minimize.Measure(c), minimize.Measure(old)
+	return signature.FitsIn(oldSignature.Shape) && cmp.Or(a.Instructions-b.Instructions, a.Fields-b.Fields) < 0
 }
 
 // WithIdentity returns f under the name of bug, with what people wrote about that. It gets bug's

@@ -94,3 +94,17 @@ func TestAnotherRouteJoinsTheFindingAndIsKept(t *testing.T) {
 		t.Errorf("merged the other way round, the routes are %v", routes)
 	}
 }
+
+func TestFindingDoesNotTurnIntoAnotherBug(t *testing.T) {
+	finds := func(shape ...string) *finding.Finding {
+		return &finding.Finding{Case: testers.Parse(t, vectorsByValue("i32")), Signature: finding.Signature{Shape: shape}, Trigger: shape}
+	}
+	bug := finds("a", "b")
+	bug.Case = testers.Case(t, "nested_insert_phi")
+	if both := finds("a", "b", "c"); Absorb(bug, both).Case != bug.Case {
+		t.Error("a smaller case with another construct became the reproducer")
+	}
+	if fewer := finds("a"); Absorb(bug, fewer).Case != fewer.Case {
+		t.Error("a smaller case with fewer constructs did not become the reproducer")
+	}
+}

@@ -131,6 +131,7 @@ func (q *inquiry) weigh(side finding.Side) {
 }
 
 // matchIncurable goes by the validator's words, and for the bugs that no rewrite cures by the guilty pass.
+// So it does for any hang: one in the same pass would only be reduced, at great cost, to another route.
 func (q *inquiry) matchIncurable(ctx context.Context, tester *difftest.Tester, bugs []*finding.Finding) error {
 	if q.Rest != nil && q.Rest.Side.Outcome == finding.InvalidSPIRV {
 		if i := slices.IndexFunc(bugs, func(bug *finding.Finding) bool { return Shows(q.Rest.Side, bug) }); i >= 0 {
@@ -138,6 +139,11 @@ func (q *inquiry) matchIncurable(ctx context.Context, tester *difftest.Tester, b
 		}
 	}
 	suspects := slices.DeleteFunc(q.suspects(bugs), func(bug *finding.Finding) bool { return bug.Signature.Cure != "" })
+	if q.Rest != nil && q.Rest.Side.Outcome == finding.Timeout && !q.Rest.Side.Built {
+		suspects = slices.DeleteFunc(slices.Clone(bugs), func(bug *finding.Finding) bool {
+			return !Shows(q.Rest.Side, bug) || bug.Blame.Stage != finding.StagePass && !slices.Contains(suspects, bug)
+		})
+	}
 	if len(suspects) == 0 {
 		return nil
 	}

@@ -76,7 +76,11 @@ func (r Reducer) Investigate(ctx context.Context, failure Failure) (*finding.Fin
 	if err != nil {
 		return nil, err
 	}
-	f.Trigger = commonTo(f.Trigger, Shape(failure.Case))
+	// A kernel with few of the result's constructs has more likely drifted than shown them needless,
+	// and a trigger that small would take other bugs for this one.
+	if common := commonTo(f.Trigger, Shape(failure.Case)); 2*len(common) > len(f.Trigger) {
+		f.Trigger = common
+	}
 	return f, nil
 }
 

@@ -152,4 +152,3 @@ func (in *inquiry) noteInvalidInput(ctx context.Context, blame *finding.Blame, b
 	}
 	blame.Evidence += fmt.Sprintf("; the IR has been invalid since %s (%s)", blame.Origin, complaint)
 }
-

@@ -59,13 +59,23 @@ func (b *baselines) job(module []byte, build kernel.Build, kernels int) toolchai
 	}
 }
 
-// loop starts every tool anew for both sides of a sample: in order of size, the middle kernel of
-// each of so many equal parts.
-func (b *baselines) loop(ctx context.Context, sample int) (cost, error) {
-	spent := cost{kernels: min(sample, len(b.pairs))}
+// sample returns n of the kernels, or all if there are no more: in order of size, the middle one
+// of each of n equal parts. They come in the order in which they were tested.
+func (b *baselines) sample(n int) []pair {
+	n = min(n, len(b.pairs))
 	bySize := slices.SortedStableFunc(slices.Values(b.pairs), func(x, y pair) int { return x.size - y.size })
-	for i := range spent.kernels {
-		p := bySize[(2*i+1)*len(bySize)/(2*spent.kernels)]
+	picked := make([]pair, n)
+	for i := range picked {
+		picked[i] = bySize[(2*i+1)*len(bySize)/(2*n)]
+	}
+	slices.SortFunc(picked, func(x, y pair) int { return x.number - y.number })
+	return picked
+}
+
+// loop starts every tool anew for both sides of each kernel.
+func (b *baselines) loop(ctx context.Context, pairs []pair) (cost, error) {
+	spent := cost{kernels: len(pairs)}
+	for _, p := range pairs {
 		spent.instructions += p.size
 		for side, c := range []*kernel.Case{p.off, p.on} {
 			spent.sides++
@@ -122,10 +132,10 @@ func runOnce(ctx context.Context, name string, input []byte, args ...string) ([]
 }
 
 // igcAlone builds every distinct side once, in batches that are as full as the kernels allow.
-func (b *baselines) igcAlone(ctx context.Context) (cost, error) {
-	spent := cost{kernels: len(b.pairs)}
+func (b *baselines) igcAlone(ctx context.Context, pairs []pair) (cost, error) {
+	spent := cost{kernels: len(pairs)}
 	var sides []*kernel.Case
-	for _, p := range b.pairs {
+	for _, p := range pairs {
 		spent.instructions += p.size
 		if sides = append(sides, p.off); p.on != p.off {
 			sides = append(sides, p.on)

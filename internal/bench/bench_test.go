@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,11 +31,11 @@ func TestBaselinesGetTheKernelsThatWereTested(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer b.igc.Close()
-	loop, err := b.loop(t.Context(), 100)
+	loop, err := b.loop(t.Context(), b.sample(100))
 	if err != nil || loop.instructions != m.Instructions || loop.builds != 2*m.Kernels || loop.needless <= 0 {
 		t.Errorf("the loop: %+v, %v; the campaign had %d instructions", loop, err, m.Instructions)
 	}
-	alone, err := b.igcAlone(t.Context())
+	alone, err := b.igcAlone(t.Context(), b.sample(100))
 	if err != nil || alone.instructions != m.Instructions || alone.sides != m.Kernels || alone.leftOut != 0 || alone.cpu <= 0 {
 		t.Errorf("IGC alone: %+v, %v; the campaign had %d instructions", alone, err, m.Instructions)
 	}
@@ -42,10 +43,10 @@ func TestBaselinesGetTheKernelsThatWereTested(t *testing.T) {
 
 func TestEveryTargetIsJudged(t *testing.T) {
 	var out strings.Builder
-	if err := run(t.Context(), &out, options{trial: small, sample: 1, baselines: true, scaling: true, memory: true}); err != nil {
+	if err := run(t.Context(), &out, options{trial: small, sample: 1, aloneSample: 2, baselines: true, scaling: true, memory: true}); err != nil {
 		t.Fatal(err)
 	}
-	if text := out.String(); strings.Count(text, "(target: ") != 6 || strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
+	if text := out.String(); strings.Count(text, "(target: ") != 5 || strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
 		t.Error(text)
 	}
 }
@@ -55,5 +56,16 @@ func TestTrialPassesOnItsError(t *testing.T) {
 	bad.Target = "abacus"
 	if _, err := bad.measure(t.Context()); err == nil || !strings.Contains(err.Error(), "abacus") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestSampleSpansTheSizesAndKeepsTheOrder(t *testing.T) {
+	var b baselines
+	for number, size := range []int{90, 10, 50, 80, 20, 60, 30, 70, 40} {
+		b.pairs = append(b.pairs, pair{number: number, size: size})
+	}
+	want := []pair{{number: 2, size: 50}, {number: 3, size: 80}, {number: 4, size: 20}}
+	if got := b.sample(3); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -17,14 +18,14 @@ import (
 
 type options struct {
 	trial
-	sample                     int
+	sample, aloneSample        int
 	baselines, scaling, memory bool
 }
 
 func main() {
 	toolchain.ServeIfWorker(trialKind, serveTrial)
 	var o options
-	flag.IntVar(&o.Kernels, "kernels", 2000, "kernels in the campaign")
+	flag.IntVar(&o.Kernels, "kernels", 20000, "kernels in the campaign")
 	flag.Uint64Var(&o.Seed, "seed", 1, "the campaign's seed")
 	flag.StringVar(&o.Features, "features", "", "generator features, as for igcfuzz fuzz")
 	flag.StringVar(&o.Target, "target", "bmg", "the emulated GPU")
@@ -36,10 +37,11 @@ func main() {
 	})
 	flag.IntVar(&o.BatchSize, "batch", difftest.DefaultBatchSize, "the most kernels in one of the campaign's modules")
 	flag.StringVar(&o.Profile, "cpuprofile", "", "write a profile of the harness to this `file`")
-	flag.IntVar(&o.sample, "sample", 100, "how many of the kernels the loop compiles, spread evenly over their sizes")
+	flag.IntVar(&o.sample, "sample", 400, "how many of the kernels the loop compiles, spread evenly over their sizes")
+	flag.IntVar(&o.aloneSample, "alone-sample", 4000, "the same for IGC alone")
 	flag.BoolVar(&o.baselines, "baselines", true, "run the loop and IGC alone")
 	flag.BoolVar(&o.scaling, "scaling", true, "run the campaign again with two jobs; needs two idle cores")
-	flag.BoolVar(&o.memory, "memory", false, "run the campaign again with ten times the kernels, and compare peak memory")
+	flag.BoolVar(&o.memory, "memory", true, "run the campaign again with a tenth of the kernels, and compare peak memory")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -52,8 +54,8 @@ func main() {
 }
 
 func run(ctx context.Context, out io.Writer, o options) error {
-	if o.Kernels < 1 || o.sample < 1 || o.BatchSize < 1 {
-		return fmt.Errorf("-kernels, -sample and -batch must be above zero, not %d, %d and %d", o.Kernels, o.sample, o.BatchSize)
+	if min(o.Kernels, o.sample, o.aloneSample, o.BatchSize) < 1 {
+		return errors.New("-kernels, -sample, -alone-sample and -batch must be above zero")
 	}
 	dir, err := toolchain.TempDir("kernels")
 	if err != nil {
@@ -67,7 +69,7 @@ func run(ctx context.Context, out io.Writer, o options) error {
 	}
 	printCampaign(out, first, one)
 	if o.baselines {
-		if err := compareWithBaselines(ctx, out, first, one, o.sample); err != nil {
+		if err := compareWithBaselines(ctx, out, first, one, o); err != nil {
 			return err
 		}
 	}
@@ -83,27 +85,27 @@ func run(ctx context.Context, out io.Writer, o options) error {
 		printScaling(out, one, two)
 	}
 	if o.memory {
-		again.Jobs, again.Kernels = 1, 10*o.Kernels
-		long, err := again.measure(ctx)
+		again.Jobs, again.Kernels = 1, max(o.Kernels/10, 1)
+		short, err := again.measure(ctx)
 		if err != nil {
 			return err
 		}
-		printMemory(out, one, long)
+		printMemory(out, short, one)
 	}
 	return nil
 }
 
-func compareWithBaselines(ctx context.Context, out io.Writer, t trial, ours *measurement, sample int) error {
+func compareWithBaselines(ctx context.Context, out io.Writer, t trial, ours *measurement, o options) error {
 	b, err := openBaselines(ctx, t)
 	if err != nil {
 		return err
 	}
 	defer b.igc.Close()
-	loop, err := b.loop(ctx, sample)
+	loop, err := b.loop(ctx, b.sample(o.sample))
 	if err != nil {
 		return fmt.Errorf("the loop: %w", err)
 	}
-	alone, err := b.igcAlone(ctx)
+	alone, err := b.igcAlone(ctx, b.sample(o.aloneSample))
 	if err != nil {
 		return fmt.Errorf("IGC alone: %w", err)
 	}

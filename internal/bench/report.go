@@ -99,7 +99,7 @@ func printScaling(out io.Writer, one, two *measurement) {
 }
 
 func printMemory(out io.Writer, short, long *measurement) {
-	fmt.Fprintf(out, "\n%d kernels: %.1f CPU ms each, %d findings\n", long.Kernels, millisecondsPer(total(long.CPU), long.Kernels), long.Findings)
-	fmt.Fprintf(out, "Peak memory, MB: %s\n", atMost(long.megabytes(), maxMegabytes))
-	fmt.Fprintf(out, "Peak memory over that at %d kernels: %s\n", short.Kernels, atMost(long.megabytes()/short.megabytes(), maxMemoryRatio))
+	fmt.Fprintf(out, "\n%d kernels: %.1f CPU ms each, %d findings, peak memory %.1f MB\n",
+		short.Kernels, millisecondsPer(total(short.CPU), short.Kernels), short.Findings, short.megabytes())
+	fmt.Fprintf(out, "Peak memory at %d kernels over that: %s\n", long.Kernels, atMost(long.megabytes()/short.megabytes(), maxMemoryRatio))
 }

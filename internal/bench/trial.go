@@ -180,8 +180,8 @@ func kernelFile(dir string, n int) string { return filepath.Join(dir, strconv.It
 
 // A pair is a kernel with flatten off and on. They are one case if flatten changes nothing.
 type pair struct {
-	off, on *kernel.Case
-	size    int
+	off, on      *kernel.Case
+	number, size int
 }
 
 // kept reads the kernels that the trial tested.
@@ -200,7 +200,7 @@ func (t trial) kept(ctx context.Context) ([]pair, error) {
 		if err != nil {
 			return nil, err
 		}
-		pairs[n] = pair{off, on[0].Case, minimize.Measure(off).Instructions}
+		pairs[n] = pair{off, on[0].Case, n, minimize.Measure(off).Instructions}
 	}
 	return pairs, nil
 }

@@ -29,6 +29,9 @@ type Finding struct {
 	// Trigger is the part of the signature's shape that every kernel seen to hit the bug had.
 	Trigger []string `json:"trigger"`
 
+	// Fallbacks are wider cures, written like the signature's, that kernels needed before they were reduced to the bug.
+	Fallbacks []string `json:"fallbacks,omitempty"`
+
 	// Routes are other minimal cases that seem to reach the same fault.
 	Routes []Route `json:"routes,omitempty"`
 

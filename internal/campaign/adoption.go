@@ -37,6 +37,6 @@ func (a adoption) run(ctx context.Context, c *campaign) error {
 	c.mu.Lock()
 	a.busy = false
 	f = triage.WithIdentity(f, a.Finding)
-	f.Trigger, f.Routes, f.Origin = a.Trigger, a.Routes, a.Origin
+	f.Trigger, f.Routes, f.Fallbacks, f.Origin = a.Trigger, a.Routes, a.Fallbacks, a.Origin
 	return c.saveAndUnlock(ctx, a.bug, f)
 }

@@ -150,6 +150,6 @@ func (c *campaign) addKnown(known *finding.Finding, result finding.Result) {
 		f.ID = same.ID
 		same.Finding, same.listed = triage.WithIdentity(same.Finding, f), f
 	case !same.saved: // two lists have it, and each may know routes that the other does not
-		same.Finding = triage.WithRoutes(same.Finding, f.Routes)
+		same.Finding = triage.WithRoutes(same.Finding, f.Routes, f.Fallbacks)
 	}
 }

@@ -27,7 +27,7 @@ type hazard struct {
 func (c *catalog) steering() []hazard {
 	hazards := make([]hazard, len(c.bugs))
 	for i, b := range c.bugs {
-		hazards[i] = hazard{b, triage.EachRoute(b.Finding), b.exposedShare()}
+		hazards[i] = hazard{b, triage.EachRemedy(b.Finding), b.exposedShare()}
 	}
 	return hazards
 }

@@ -44,11 +44,15 @@ const libraryImport = "BIImport"
 func sameFault(a, b *finding.Finding) bool {
 	x, y := a.Signature, b.Signature
 	if a.Blame.Stage != finding.StagePass || b.Blame.Stage != finding.StagePass || x.Pass == libraryImport ||
-		x.Symptom != y.Symptom || x.Pass != y.Pass || x.Origin != y.Origin || x.Message != y.Message {
+		x.Symptom != y.Symptom || x.Pass != y.Pass {
 		return false
 	}
-	shared := len(commonTo(joinTwins(a.Cures), joinTwins(b.Cures)))
-	return x.Symptom == string(finding.Timeout) || x.Cure == y.Cure && shared == min(len(joinTwins(a.Cures)), len(joinTwins(b.Cures)))
+	if x.Symptom == string(finding.Timeout) {
+		return true
+	}
+	cures, others := joinTwins(a.Cures), joinTwins(b.Cures)
+	return x.Origin == y.Origin && x.Message == y.Message && x.Cure == y.Cure &&
+		len(commonTo(cures, others)) == min(len(cures), len(others))
 }
 
 // Absorb merges into bug another finding that it owns. Of two reproducers for one route the smaller
@@ -63,13 +67,15 @@ func Absorb(bug, other *finding.Finding) *finding.Finding {
 	} else {
 		routes = append([]finding.Route{{Signature: other.Signature, Trigger: other.Trigger, Case: other.Case}}, routes...)
 	}
-	merged.Routes = bug.Routes
-	return WithRoutes(&merged, routes)
+	merged.Routes, merged.Fallbacks = bug.Routes, bug.Fallbacks
+	return WithRoutes(&merged, routes, other.Fallbacks)
 }
 
-// WithRoutes returns bug with more routes. Those that it has keep their places, which name their files.
-func WithRoutes(bug *finding.Finding, routes []finding.Route) *finding.Finding {
+// WithRoutes returns bug with more routes and fallbacks. The routes that it has keep their places,
+// which name their files.
+func WithRoutes(bug *finding.Finding, routes []finding.Route, fallbacks []string) *finding.Finding {
 	merged := *bug
+	merged.Fallbacks = slices.Compact(slices.Sorted(slices.Values(slices.Concat(bug.Fallbacks, fallbacks))))
 	merged.Routes = slices.Clone(bug.Routes)
 	for _, route := range routes {
 		switch i := routeIndex(merged.Routes, route.Signature); {
@@ -94,7 +100,7 @@ func improves(signature finding.Signature, c *kernel.Case, oldSignature finding.
 }
 
 // WithIdentity returns f under the name of bug, with what people wrote about that. It gets bug's
-// routes if it has none.
+// routes and fallbacks if it has none.
 func WithIdentity(f, bug *finding.Finding) *finding.Finding {
 	named := *f
 	named.ID, named.Known, named.KnownAs, named.Links = bug.ID, bug.Known, bug.KnownAs, bug.Links
@@ -103,6 +109,9 @@ func WithIdentity(f, bug *finding.Finding) *finding.Finding {
 	}
 	if named.Routes == nil {
 		named.Routes = bug.Routes
+	}
+	if named.Fallbacks == nil {
+		named.Fallbacks = bug.Fallbacks
 	}
 	return &named
 }
@@ -119,4 +128,17 @@ func EachRoute(bugs ...*finding.Finding) []*finding.Finding {
 		}
 	}
 	return ways
+}
+
+// EachRemedy is EachRoute, and then each of those again with every fallback as its cure.
+func EachRemedy(bugs ...*finding.Finding) []*finding.Finding {
+	remedies := EachRoute(bugs...)
+	for _, route := range remedies {
+		for _, cure := range route.Fallbacks {
+			remedy := *route
+			remedy.Signature.Cure = cure
+			remedies = append(remedies, &remedy)
+		}
+	}
+	return remedies
 }

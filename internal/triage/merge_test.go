@@ -108,3 +108,30 @@ func TestFindingDoesNotTurnIntoAnotherBug(t *testing.T) {
 		t.Error("a smaller case with fewer constructs did not become the reproducer")
 	}
 }
+
+func TestFallbackRecognisesWhatTheNarrowestCureMisses(t *testing.T) {
+	tester := testers.Open(t, difftest.Options{Device: "emu:tgllp", Toolchain: "bookworm"})
+	c := testers.Parse(t, `target triple = "spir64-unknown-unknown"
+define internal spir_func [2 x i32] @f(ptr addrspace(1) %in) noinline {
+  %v = load [2 x i32], ptr addrspace(1) %in
+  ret [2 x i32] %v
+}
+define spir_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %v = call spir_func [2 x i32] @f(ptr addrspace(1) %in)
+  %second = extractvalue [2 x i32] %v, 1
+  store i32 %second, ptr addrspace(1) %out
+  ret void
+}`)
+	bug, err := Identify(t.Context(), tester, c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wide, failures := bug.Signature.Cure, []Failure{failureOf(t, tester, c)}
+	bug.Signature.Cure = "split-selects"
+	if got := recognize(t, tester, failures, bug)[0]; got.Rest == nil {
+		t.Fatal("a cure that changes nothing explains the failure")
+	}
+	if got := recognize(t, tester, failures, WithRoutes(bug, nil, []string{wide}))[0]; got.Rest != nil {
+		t.Errorf("the fallback %s leaves %+v", wide, got.Rest.Side)
+	}
+}

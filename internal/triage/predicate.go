@@ -34,7 +34,7 @@ func (r Reducer) flatten(ctx context.Context, cases []*kernel.Case) ([]*kernel.C
 }
 
 func (r Reducer) cureAvoided(c *kernel.Case) *kernel.Case {
-	c, _ = Sidestep(c, EachRoute(r.Avoid...))
+	c, _ = Sidestep(c, EachRemedy(r.Avoid...))
 	return c
 }
 

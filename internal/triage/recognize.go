@@ -29,7 +29,7 @@ func Triggers(shape []string, bug *finding.Finding) bool {
 // The cured case is then examined in turn, so that a known bug hides no new one.
 func Recognize(ctx context.Context, tester *difftest.Tester, failures []Failure, bugs []*finding.Finding) ([]Explanation, error) {
 	// The bug with the most constructs in common is the likeliest.
-	bugs = EachRoute(bugs...)
+	bugs = EachRemedy(bugs...)
 	slices.SortStableFunc(bugs, func(a, b *finding.Finding) int { return len(b.Trigger) - len(a.Trigger) })
 
 	inquiries := make([]*inquiry, len(failures))
@@ -139,7 +139,8 @@ func (q *inquiry) matchIncurable(ctx context.Context, tester *difftest.Tester, b
 		}
 	}
 	suspects := slices.DeleteFunc(q.suspects(bugs), func(bug *finding.Finding) bool { return bug.Signature.Cure != "" })
-	if q.Rest != nil && q.Rest.Side.Outcome == finding.Timeout && !q.Rest.Side.Built {
+	hangs := q.Rest != nil && q.Rest.Side.Outcome == finding.Timeout && !q.Rest.Side.Built
+	if hangs {
 		suspects = slices.DeleteFunc(slices.Clone(bugs), func(bug *finding.Finding) bool {
 			return !Shows(q.Rest.Side, bug) || bug.Blame.Stage != finding.StagePass && !slices.Contains(suspects, bug)
 		})
@@ -152,7 +153,7 @@ func (q *inquiry) matchIncurable(ctx context.Context, tester *difftest.Tester, b
 		return err
 	}
 	for _, bug := range suspects {
-		if bug.Signature.Pass == found.Pass && bug.Signature.Origin == found.Origin {
+		if bug.Signature.Pass == found.Pass && (hangs || bug.Signature.Origin == found.Origin) {
 			q.Bugs, q.Rest = append(q.Bugs, bug), nil
 			break
 		}

@@ -81,6 +81,11 @@ func (r Reducer) Investigate(ctx context.Context, failure Failure) (*finding.Fin
 	if common := commonTo(f.Trigger, Shape(failure.Case)); 2*len(common) > len(f.Trigger) {
 		f.Trigger = common
 	}
+	// The bug's own cure did not get this kernel built, or it would have been recognised. For wrong
+	// code a wider cure would explain too much.
+	if !failure.Side.Built && reduction.cure != "" && reduction.cure != f.Signature.Cure && Owner(r.Avoid, f) != nil {
+		f.Fallbacks = []string{reduction.cure}
+	}
 	return f, nil
 }
 
@@ -95,6 +100,7 @@ const (
 type reduction struct {
 	Reducer
 	conditions []condition // the first is the failure itself
+	cure       string      // the narrowest that the first case has
 	history    []*kernel.Case
 	blamed     map[*kernel.Case]string
 
@@ -124,8 +130,9 @@ func (r Reducer) start(ctx context.Context, failure Failure, more ...condition) 
 	// the cures of the bugs to avoid.
 	guard := condition{then(compiled, r.cureAvoided), failure.Side}
 	if len(cures) > 0 {
+		red.cure = keyCure(cures)
 		guard = condition{then(compiled, func(c *kernel.Case) *kernel.Case {
-			cured, _ := applyCure(c, keyCure(cures))
+			cured, _ := applyCure(c, red.cure)
 			return cured
 		}), passing}
 	}

@@ -147,6 +147,7 @@ var stops = []struct {
 	{"(W) mov (1|M0) r20.0<1>:ud 0x80000000:ud\n(W) cmp (1|M0) (lt)f0.0 null<1>:d -r20.0<0;1,0>:d 0:w", Unsupported, "negation that overflows"},
 	{"(W) mov (1|M0) r20.0<1>:ud 0x80000000:ud\n(W) sel (1|M0) (lt)f0.0 r21.0<1>:d (abs)r20.0<0;1,0>:d 0:w", Unsupported, "negation that overflows"},
 	{"(W) mov (1|M0) r20.0<1>:ud 0x80000000:ud\n(W) mov (1|M0) r21.0<1>:f -r20.0<0;1,0>:d", Unsupported, "negation that overflows"},
+	{"(W) mov (1|M0) r20.0<1>:ud 0x80:ud\n(W) asr (1|M0) r21.0<1>:w -r20.0<0;1,0>:b 7:w", Unsupported, "negation that overflows"},
 	{"sync.bar null", Unsupported, "without signalling"},
 	{"ret (8|M0) r30.0", Unsupported, "holds no instruction"},
 	{"goto (8|M0) L9000 L500\nL500:\nnop\nL600:\nnop", Unsupported, "lanes wait"},

@@ -36,10 +36,10 @@ func (o *operand) modify(v uint64) uint64 {
 	return v
 }
 
-// overflows reports whether the modifiers turn the lowest dword or qword into a number that its type
+// overflows reports whether the modifiers turn the lowest integer into a number that its type
 // cannot hold. Whether the hardware keeps the extra bit is not known: IGC's finalizer reckons both ways.
 func (o *operand) overflows(v uint64) bool {
-	return o.float == nil && o.signed && o.size >= 4 && !o.inverts && o.negate != o.abs && v == ^uint64(0)<<(o.bits()-1)
+	return o.float == nil && o.signed && !o.inverts && o.negate != o.abs && v == ^uint64(0)<<(o.bits()-1)
 }
 
 // seesBeyond reports whether the result depends on more than so many low bytes of the sources.

@@ -38,6 +38,7 @@ func TestSignatureSame(t *testing.T) {
 	}{
 		"less reduced":  {func(s *Signature) { s.Shape = []string{"a", "b", "c"} }, true},
 		"another shape": {func(s *Signature) { s.Shape = []string{"a", "c"} }, false},
+		"half of it":    {func(s *Signature) { s.Shape = []string{"a"} }, false},
 		"no constructs": {func(s *Signature) { s.Shape = nil }, false},
 		"another cure":  {func(s *Signature) { s.Cure = "inline-calls" }, false},
 		"another pass":  {func(s *Signature) { s.Pass = "Q" }, false},

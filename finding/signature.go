@@ -31,7 +31,7 @@ type Signature struct {
 	Shape []string `json:"shape"`
 }
 
-// Same reports whether two signatures name one bug. One shape may hold more than the other, since
+// Same reports whether two signatures name one bug. One shape may hold a little more than the other, since
 // a reduction can stop short of the minimum. Where a verifier has said what is wrong, that is the
 // bug, and the shape is only a route to it.
 func (s Signature) Same(other Signature) bool {
@@ -42,8 +42,9 @@ func (s Signature) Same(other Signature) bool {
 	case s.Symptom == string(InvalidSPIRV):
 		return true
 	}
-	// Every shape holds an empty one, and a bug in plain arithmetic must not swallow all others.
-	nested := (len(s.Shape) == 0) == (len(other.Shape) == 0) && (s.FitsIn(other.Shape) || other.FitsIn(s.Shape))
+	// A small shape fits in those of many other bugs, and must not swallow them or pass for one.
+	few, many := min(len(s.Shape), len(other.Shape)), max(len(s.Shape), len(other.Shape))
+	nested := (2*few > many || many == 0) && (s.FitsIn(other.Shape) || other.FitsIn(s.Shape))
 	return s.Cure == other.Cure && (s.Origin != "" || nested)
 }
 

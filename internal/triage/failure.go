@@ -23,6 +23,8 @@ type Failure struct {
 
 	// Rewrites names the passes that led from the tested case to Case.
 	Rewrites []string
+
+	blamed *finding.Blame // kept, since each new bug has the failure looked at again
 }
 
 // flattenName is flatten's row in the table of passes.

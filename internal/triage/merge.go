@@ -60,7 +60,7 @@ func sameFault(a, b *finding.Finding) bool {
 func Absorb(bug, other *finding.Finding) *finding.Finding {
 	merged, routes := *bug, other.Routes
 	if bug.Signature.Same(other.Signature) || Match([]*finding.Finding{bug}, other.Signature) == nil && !sameFault(bug, other) {
-		if improves(other.Signature, other.Case, bug.Signature, bug.Case) {
+		if improves(other.Signature, other.Case, bug.Signature, bug.Case) && (other.Blame.Confirmed || !bug.Blame.Confirmed) {
 			merged = *WithIdentity(other, bug)
 		}
 		merged.Trigger = commonTo(bug.Trigger, other.Trigger)

@@ -99,12 +99,12 @@ func TestFindingDoesNotTurnIntoAnotherBug(t *testing.T) {
 	finds := func(shape ...string) *finding.Finding {
 		return &finding.Finding{Case: testers.Parse(t, vectorsByValue("i32")), Signature: finding.Signature{Shape: shape}, Trigger: shape}
 	}
-	bug := finds("a", "b")
+	bug := finds("a", "b", "c")
 	bug.Case = testers.Case(t, "nested_insert_phi")
-	if both := finds("a", "b", "c"); Absorb(bug, both).Case != bug.Case {
+	if both := finds("a", "b", "c", "d"); Absorb(bug, both).Case != bug.Case {
 		t.Error("a smaller case with another construct became the reproducer")
 	}
-	if fewer := finds("a"); Absorb(bug, fewer).Case != fewer.Case {
+	if fewer := finds("a", "b"); Absorb(bug, fewer).Case != fewer.Case {
 		t.Error("a smaller case with fewer constructs did not become the reproducer")
 	}
 }

@@ -148,10 +148,14 @@ func (q *inquiry) matchIncurable(ctx context.Context, tester *difftest.Tester, b
 	if len(suspects) == 0 {
 		return nil
 	}
-	found, err := blame.Find(ctx, tester, q.Rest.Case, q.Rest.Side)
-	if err != nil {
-		return err
+	if q.Rest.blamed == nil {
+		found, err := blame.Find(ctx, tester, q.Rest.Case, q.Rest.Side)
+		if err != nil {
+			return err
+		}
+		q.Rest.blamed = &found
 	}
+	found := q.Rest.blamed
 	for _, bug := range suspects {
 		if bug.Signature.Pass == found.Pass && (hangs || bug.Signature.Origin == found.Origin) {
 			q.Bugs, q.Rest = append(q.Bugs, bug), nil

@@ -56,7 +56,10 @@ type machine struct {
 	lapse     string
 }
 
-const unwrittenMemory origin = 1
+const (
+	unwrittenMemory origin = 1 + iota
+	unwrittenPadding
+)
 
 // Run launches a kernel. It is not safe to run a unit twice at once.
 func Run(entry *Unit, functions []*Unit, b *Binary, launch *kernel.Launch) (*Result, error) {
@@ -66,7 +69,7 @@ func Run(entry *Unit, functions []*Unit, b *Binary, launch *kernel.Launch) (*Res
 	m := &machine{
 		launch: launch, binary: b, kernel: entry, functions: map[string]*Unit{},
 		global: memory{}, writers: map[uint64]*instruction{}, table: map[uint64]uint64{},
-		blank: map[*Unit][]cell{}, unwritten: []string{"", "memory"},
+		blank: map[*Unit][]cell{}, unwritten: []string{"", "memory", "the space behind a variable"},
 	}
 	for _, f := range functions {
 		m.functions[f.Name] = f
@@ -107,6 +110,9 @@ func (m *machine) buffers() [][]Byte {
 func (m *machine) fresh(u *Unit) []cell {
 	if m.blank[u] == nil {
 		cells := make([]cell, u.size)
+		for at := range cells {
+			cells[at] = cell{dump.Noise(uint64(at)), unwrittenPadding}
+		}
 		for _, v := range u.owned {
 			m.unwritten = append(m.unwritten, v.name)
 			for at := v.offset; at < v.offset+v.size; at++ {

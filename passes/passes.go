@@ -21,6 +21,7 @@ type Pass struct {
 var table = []Pass{
 	{"flatten", "turn each multi-index insertvalue into single-index extract and insert pairs", Flatten},
 	{"flatten-extracts", "turn each multi-index extractvalue into single-index ones", everywhere(flattenExtract)},
+	{"pad-allocas", "round each private aggregate up to whole dwords", everywhere(padAlloca)},
 	{"split-loads", "load an aggregate field by field", everywhere(splitLoad)},
 	{"split-stores", "store an aggregate field by field", everywhere(splitStore)},
 	{"split-phis", "give each field of an aggregate phi a phi of its own", splitPhis},

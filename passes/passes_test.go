@@ -51,6 +51,7 @@ func undefined(v *ir.Value) bool { return v.Op == ir.OpUndef || v.Op == ir.OpPoi
 var targets = map[string]func(v *ir.Value) bool{
 	"flatten":               is(ir.OpInsertValue, multiIndex),
 	"flatten-extracts":      is(ir.OpExtractValue, multiIndex),
+	"pad-allocas":           is(ir.OpAlloca, func(v *ir.Value) bool { return v.Elem.IsAggregate() && v.Elem.Size()%4 != 0 }),
 	"split-loads":           is(ir.OpLoad, aggregate),
 	"split-stores":          is(ir.OpStore, anyArg(aggregate)),
 	"split-phis":            is(ir.OpPhi, aggregate),

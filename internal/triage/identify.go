@@ -86,6 +86,7 @@ var implied = map[string][]string{
 	"sub-aggregate extract":   {"nested aggregate"},
 	"noinline":                {"call"},
 	"alloca in a callee":      {"alloca", "call"},
+	"alloca of an odd size":   {"alloca"},
 	"long array":              {"array"},
 	"aggregate phi of a phi":  {"aggregate store or phi"},
 	"3-element vector":        {"vector"},

@@ -124,6 +124,7 @@ func (s shape) addInstruction(v *ir.Value) {
 		s.addIf(aggregate, "aggregate select")
 	case ir.OpAlloca:
 		s.addType(v.Elem)
+		s.addIf(v.Elem.IsAggregate() && v.Elem.Size()%4 != 0, "alloca of an odd size")
 	case ir.OpCall:
 		s.addBuiltin(v.Callee)
 		s.addIf(strings.HasPrefix(v.Callee.Name, "llvm.mem") && len(v.Args) > 2 && !v.Args[2].IsConst(), "run-time length")

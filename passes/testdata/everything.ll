@@ -34,7 +34,7 @@ define internal spir_func i32 @scribble(ptr byval(%Array) align 16 %array) {
 define spir_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in, ptr addrspace(1) %bytes) {
 entry:
   %arrays = alloca [2 x %Array], align 16
-  %big = alloca [200 x i8]
+  %big = alloca [201 x i8]
   %id = call spir_func i64 @_Z13get_global_idj(i32 0)
   %from = getelementptr %S, ptr addrspace(1) %in, i64 %id
   %start = load %S, ptr addrspace(1) %from, align 8

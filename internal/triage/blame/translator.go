@@ -1,7 +1,6 @@
 package blame
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -87,15 +86,3 @@ func blameBrokenIR(ctx context.Context, blame *finding.Blame) {
 	}
 }
 
-// blameReadBack judges the SPIR-V without IGC. The blame holds if the verdict is that it is wrong.
-func (in *inquiry) blameReadBack(ctx context.Context) (finding.Blame, verdict) {
-	// llvm-spirv expands some intrinsics into functions, and by their names turns them back unread.
-	text, err := spirv.ToLLVM(ctx, bytes.ReplaceAll(in.program.SPIRV, []byte("spirv.llvm_"), []byte("spirv_llvm_")))
-	if err != nil {
-		return finding.Blame{}, verdict{state: unrunnable, reason: err.Error()}
-	}
-	v := in.judge.text(string(text))
-	blame := inTranslator(in.tester.Translator, in.c, "the SPIR-V, read back by llvm-spirv, is already wrong: "+v.reason)
-	blame.After = string(text)
-	return blame, v
-}

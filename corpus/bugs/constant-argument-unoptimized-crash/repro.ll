@@ -1,0 +1,23 @@
+; igcfuzz case 1
+; kernel: k
+; global: 1
+; local: 1
+; options: -cl-opt-disable
+; buffer: p0 24 = 11121314 15161718 191a1b1c 1d1e1f20 21222324 25262728
+; arg: buffer p0
+; end of igcfuzz case
+
+target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+target triple = "spir64-unknown-unknown"
+
+define internal spir_func { i32, i64, i32 } @f0({ i32, i64, i32 } %a0) {
+b0:
+  ret { i32, i64, i32 } { i32 1, i64 2, i32 3 }
+}
+
+define spir_kernel void @k(ptr addrspace(1) %p0) {
+b0:
+  %v0 = call spir_func { i32, i64, i32 } @f0({ i32, i64, i32 } { i32 1, i64 2, i32 3 })
+  store { i32, i64, i32 } %v0, ptr addrspace(1) %p0, align 8
+  ret void
+}

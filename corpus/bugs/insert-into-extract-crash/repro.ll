@@ -1,0 +1,29 @@
+; igcfuzz case 1
+; kernel: k
+; global: 1
+; local: 1
+; buffer: p0 4 = 11121314
+; buffer: p1 4 = 11121314
+; arg: buffer p0
+; arg: buffer p1
+; arg: value 4 = 01000000
+; end of igcfuzz case
+
+target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+target triple = "spir64-unknown-unknown"
+
+define internal spir_func { { i32 } } @f0(ptr addrspace(1) %p0, { { i32 } } %a0, i32 %a1) noinline {
+b0:
+  store { i32 } zeroinitializer, ptr addrspace(1) %p0, align 4
+  %v0 = extractvalue { { i32 } } %a0, 0
+  %v1 = insertvalue { i32 } %v0, i32 %a1, 0
+  %v2 = insertvalue { { i32 } } zeroinitializer, { i32 } %v1, 0
+  ret { { i32 } } %v2
+}
+
+define spir_kernel void @k(ptr addrspace(1) %p0, ptr addrspace(1) %p1, i32 %a0) {
+b0:
+  %v0 = load { { i32 } }, ptr addrspace(1) %p0, align 4
+  %v1 = call spir_func { { i32 } } @f0(ptr addrspace(1) %p1, { { i32 } } %v0, i32 %a0)
+  ret void
+}

@@ -1,0 +1,25 @@
+; igcfuzz case 1
+; kernel: k
+; global: 1
+; local: 1
+; buffer: p0 4 = 11121314
+; arg: buffer p0
+; end of igcfuzz case
+
+target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+target triple = "spir64-unknown-unknown"
+
+define internal spir_func [1 x [1 x float]] @f0() {
+b0:
+  ret [1 x [1 x float]] [[1 x float] [float 1.0]]
+}
+
+define spir_kernel void @k(ptr addrspace(1) %p0) {
+b0:
+  %v0 = call spir_func [1 x [1 x float]] @f0()
+  %v1 = extractvalue [1 x [1 x float]] %v0, 0
+  %v2 = extractvalue [1 x float] %v1, 0
+  %v3 = bitcast float %v2 to i32
+  store i32 %v3, ptr addrspace(1) %p0, align 4
+  ret void
+}

@@ -135,3 +135,25 @@ define spir_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in) {
 		t.Errorf("the fallback %s leaves %+v", wide, got.Rest.Side)
 	}
 }
+
+func TestBugWithNothingToGoByExplainsNoFailure(t *testing.T) {
+	shape := []string{"array", "fptosi", "vector"}
+	for _, test := range []struct {
+		stage   finding.Stage
+		cure    string
+		trigger []string
+		want    bool
+	}{
+		{finding.StageEmission, "", []string{"array", "vector"}, false},
+		{finding.StageEmission, "", []string{"fptosi", "vector"}, true},
+		{finding.StageEmission, "flatten", []string{"vector"}, true},
+		{finding.StagePass, "", []string{"vector"}, true},
+		{finding.StagePass, "", nil, false},
+		{finding.StagePass, "flatten", []string{"half"}, false},
+	} {
+		bug := &finding.Finding{Blame: finding.Blame{Stage: test.stage}, Signature: finding.Signature{Cure: test.cure}, Trigger: test.trigger}
+		if Triggers(shape, bug) != test.want {
+			t.Errorf("%+v", test)
+		}
+	}
+}

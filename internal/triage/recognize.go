@@ -18,10 +18,14 @@ type Explanation struct {
 	Rest *Failure
 }
 
-// Triggers reports whether a kernel of the given shape may run into a bug. One with neither
-// constructs nor a cure would match every kernel, so it matches none, and its repeats are reduced.
+// Triggers reports whether a kernel of the given shape may run into a bug. One that has no cure needs
+// a construct to go by, and a rare one if no pass is named either. Otherwise it would explain other
+// bugs' failures, so it matches no kernel, and its repeats are reduced.
 func Triggers(shape []string, bug *finding.Finding) bool {
-	return (len(bug.Trigger) > 0 || bug.Signature.Cure != "") && finding.Signature{Shape: bug.Trigger}.FitsIn(shape)
+	telling := func(construct string) bool {
+		return bug.Blame.Stage != finding.StageEmission || !slices.Contains(commonplace, construct)
+	}
+	return (bug.Signature.Cure != "" || slices.ContainsFunc(bug.Trigger, telling)) && finding.Signature{Shape: bug.Trigger}.FitsIn(shape)
 }
 
 // Recognize explains failures by the given bugs, without reducing them. A failure is a repeat of a

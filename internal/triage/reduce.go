@@ -76,6 +76,9 @@ func (r Reducer) Investigate(ctx context.Context, failure Failure) (*finding.Fin
 	if err != nil {
 		return nil, err
 	}
+	if reduction.cutShort {
+		f.Remark = "The campaign cut this reduction short. `igcfuzz minimize` takes it further."
+	}
 	// A kernel with few of the result's constructs has more likely drifted than shown them needless,
 	// and a trigger that small would take other bugs for this one.
 	if common := commonTo(f.Trigger, Shape(failure.Case)); 2*len(common) > len(f.Trigger) {
@@ -105,6 +108,7 @@ type reduction struct {
 	blamed     map[*kernel.Case]string
 
 	hurried    bool   // keep to a budget of candidates
+	cutShort   bool   // by that budget
 	alone      bool   // compile each candidate in its own module
 	guiltyPass string // if set, a candidate must be blamed on it too: exact, but slow
 }
@@ -217,7 +221,8 @@ func (red *reduction) minimize(ctx context.Context) error {
 	if red.alone {
 		options.BatchSize = 1
 	}
-	best, _, err := minimize.Minimize(ctx, red.best(), red.holds, options)
+	best, stats, err := minimize.Minimize(ctx, red.best(), red.holds, options)
+	red.cutShort = stats.Exhausted
 	if best != nil && best != red.best() {
 		red.improve(best)
 	}

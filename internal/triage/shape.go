@@ -35,6 +35,12 @@ func Shape(c *kernel.Case) []string {
 	return constructs
 }
 
+// commonplace constructs are in many of the kernels that fail, whatever their bug.
+var commonplace = []string{
+	"-cl-opt-disable", "aggregate load", "aggregate store or phi", "alloca", "array", "call", "constant aggregate",
+	"fields of different widths", "i8 field", "insertvalue", "nested aggregate", "vector",
+}
+
 // longArray is the length from which an array is a construct of its own.
 const longArray = 5
 

@@ -85,4 +85,3 @@ func blameBrokenIR(ctx context.Context, blame *finding.Blame) {
 		}
 	}
 }
-

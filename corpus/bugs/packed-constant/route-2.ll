@@ -2,20 +2,22 @@
 ; kernel: k
 ; global: 1
 ; local: 1
-; buffer: p0 6 = 11121314 1516
+; buffer: p0 5 = 11121314 15
 ; arg: buffer p0
-; arg: value 4 = 00000000
 ; end of igcfuzz case
 
 target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
 target triple = "spir64-unknown-unknown"
 
-@g0 = internal addrspace(2) constant [1 x <{ i16, [1 x i32] }>] [<{ i16, [1 x i32] }> <{ i16 1, [1 x i32] [i32 2] }>], align 1
+@g0 = internal addrspace(2) constant <{ i8, [1 x i32] }> <{ i8 1, [1 x i32] [i32 2] }>, align 1
 
-define spir_kernel void @k(ptr addrspace(1) %p0, i32 %a0) {
+declare void @llvm.memmove.p0.p2.i64(ptr, ptr addrspace(2), i64, i1)
+declare void @llvm.memmove.p1.p0.i64(ptr addrspace(1), ptr, i64, i1)
+
+define spir_kernel void @k(ptr addrspace(1) %p0) {
 b0:
-  %v0 = getelementptr [1 x <{ i16, [1 x i32] }>], ptr addrspace(2) @g0, i32 0, i32 %a0
-  %v1 = load <{ i16, [1 x i32] }>, ptr addrspace(2) %v0, align 1
-  store <{ i16, [1 x i32] }> %v1, ptr addrspace(1) %p0, align 1
+  %v0 = alloca <{ i8, [1 x i32] }>, align 1
+  call void @llvm.memmove.p0.p2.i64(ptr %v0, ptr addrspace(2) @g0, i64 5, i1 false)
+  call void @llvm.memmove.p1.p0.i64(ptr addrspace(1) %p0, ptr %v0, i64 5, i1 false)
   ret void
 }

@@ -6,11 +6,15 @@ import (
 	"slices"
 	"time"
 
+	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/triage"
 )
 
 // auditShare is the part of a campaign's time that may go to reducing repeats.
 const auditShare = 0.03
+
+// hitsPerHangAudit is about how many hits of a hang cost as much as one reduction.
+const hitsPerHangAudit = 3
 
 // An audit reduces a repeat in full. Recognition goes by constructs and one cure, so a new bug can
 // pass for an old one; an audit finds that out, or at times a smaller reproducer.
@@ -19,13 +23,23 @@ type audit struct {
 	failure *openFailure
 }
 
-// nextAudit picks the bug with the most hits for its audits. Each audit calls for four times the hits of the last.
+// nextAudit picks the bug with the most hits for its audits. Each audit calls for four times the hits
+// of the last. A hang's come sooner and are outside the share: it goes on striking, at great cost,
+// until an audit has found the route to steer round.
 func (c *catalog) nextAudit(worked time.Duration) task {
-	if c.auditing.Seconds() > auditShare*worked.Seconds() || slices.ContainsFunc(c.bugs, func(b *bug) bool { return b.busy }) {
+	if slices.ContainsFunc(c.bugs, func(b *bug) bool { return b.busy }) {
 		return nil
 	}
+	urgency := func(b *bug) int {
+		switch {
+		case b.Signature.Symptom == string(finding.Timeout):
+			return b.hits / (hitsPerHangAudit * (b.audits + 1))
+		case c.auditing.Seconds() > auditShare*worked.Seconds():
+			return 0
+		}
+		return b.hits >> (2 * b.audits)
+	}
 	var due *bug
-	urgency := func(b *bug) int { return b.hits >> (2 * b.audits) }
 	for _, b := range c.bugs {
 		if b.sample != nil && urgency(b) > 0 && (due == nil || urgency(b) > urgency(due)) {
 			due = b

@@ -39,20 +39,28 @@ func Owner(bugs []*finding.Finding, f *finding.Finding) *finding.Finding {
 // libraryImport links in all of IGC's built-in functions, so two faults in it have nothing in common.
 const libraryImport = "BIImport"
 
-// sameFault reports whether one pass fails alike on two cases, and no cure sets them apart. A hang
-// has whatever cures keep its input from that pass, so those say nothing of the loop that it is stuck in.
+// sameFault reports whether two findings with different signatures have one cause, as far as the evidence goes.
 func sameFault(a, b *finding.Finding) bool {
 	x, y := a.Signature, b.Signature
-	if a.Blame.Stage != finding.StagePass || b.Blame.Stage != finding.StagePass || x.Pass == libraryImport ||
-		x.Symptom != y.Symptom || x.Pass != y.Pass {
-		return false
-	}
-	if x.Symptom == string(finding.Timeout) {
-		return true
-	}
 	cures, others := joinTwins(a.Cures), joinTwins(b.Cures)
-	return x.Origin == y.Origin && x.Message == y.Message && x.Cure == y.Cure &&
-		len(commonTo(cures, others)) == min(len(cures), len(others))
+	switch {
+	case x.Component != y.Component || x.Symptom != y.Symptom || x.Pass != y.Pass:
+		return false
+	case a.Blame.Stage != finding.StagePass || b.Blame.Stage != finding.StagePass || x.Pass == libraryImport:
+		// With no one pass to go by, they must have the same cures and a rare construct in common.
+		return x.Message == y.Message && slices.Equal(cures, others) && nested(rare(x.Shape), rare(y.Shape))
+	case x.Symptom == string(finding.Timeout):
+		return true // its cures only keep the input from the pass, and say nothing of the loop
+	case x.Origin != "" || y.Origin != "":
+		return x.Origin == y.Origin // how a pass falls over on invalid IR is chance
+	}
+	return x.Message == y.Message && x.Cure == y.Cure && (len(cures) == 0 || nested(cures, others))
+}
+
+// nested reports whether one list holds the other, which is not empty.
+func nested(a, b []string) bool {
+	shared := len(commonTo(a, b))
+	return shared > 0 && shared == min(len(a), len(b))
 }
 
 // Absorb merges into bug another finding that it owns. Of two reproducers for one route the smaller

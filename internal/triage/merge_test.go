@@ -23,23 +23,30 @@ func TestOwner(t *testing.T) {
 		f.Signature.Cure = keyCure(f.Cures)
 		return f
 	}
-	otherShape := func(f *finding.Finding) { f.Signature.Shape = []string{"b"} }
+	shaped := func(shape ...string) change { return func(f *finding.Finding) { f.Signature.Shape = shape } }
+	inEmission := func(shape ...string) change {
+		return func(f *finding.Finding) { f.Blame.Stage, f.Signature.Shape = finding.StageEmission, shape }
+	}
 	cures := func(names ...string) change { return func(f *finding.Finding) { f.Cures = names } }
 	nothing := func(*finding.Finding) {}
 	for name, test := range map[string]struct {
 		both, other change
 		want        bool
 	}{
-		"other constructs":         {nothing, nothing, true},
-		"fewer cures, by the twin": {nothing, cures("split-stores"), true},
-		"a cure for each alone":    {nothing, cures("split-phis", "split-arguments"), false},
-		"another narrowest cure":   {nothing, cures("inline-calls"), false},
-		"another pass":             {nothing, func(f *finding.Finding) { f.Signature.Pass = "Q" }, false},
-		"no pass":                  {func(f *finding.Finding) { f.Blame.Stage = finding.StageEmission }, nothing, false},
-		"the library":              {func(f *finding.Finding) { f.Signature.Pass = libraryImport }, nothing, false},
-		"a hang with other cures":  {func(f *finding.Finding) { f.Signature.Symptom = string(finding.Timeout) }, cures("flatten"), true},
+		"other constructs":            {nothing, nothing, true},
+		"fewer cures, by the twin":    {nothing, cures("split-stores"), true},
+		"a cure for each alone":       {nothing, cures("split-phis", "split-arguments"), false},
+		"another narrowest cure":      {nothing, cures("inline-calls"), false},
+		"another pass":                {nothing, func(f *finding.Finding) { f.Signature.Pass = "Q" }, false},
+		"no pass":                     {func(f *finding.Finding) { f.Blame.Stage = finding.StageEmission }, nothing, false},
+		"no pass, one rare construct": {inEmission("llvm.memmove", "array"), shaped("llvm.memmove", "half", "vector"), true},
+		"no pass, only calls":         {inEmission("noinline", "array"), shaped("noinline", "vector"), false},
+		"invalid IR from one pass":    {func(f *finding.Finding) { f.Signature.Origin = "O" }, cures("inline-calls"), true},
+		"invalid IR for one alone":    {nothing, func(f *finding.Finding) { f.Signature.Origin = "O" }, false},
+		"the library":                 {func(f *finding.Finding) { f.Signature.Pass = libraryImport }, nothing, false},
+		"a hang with other cures":     {func(f *finding.Finding) { f.Signature.Symptom = string(finding.Timeout) }, cures("flatten"), true},
 	} {
-		bug, other := crash(test.both), crash(test.both, otherShape, test.other)
+		bug, other := crash(test.both), crash(shaped("b"), test.both, test.other)
 		if got := Owner([]*finding.Finding{bug}, other) == bug; got != test.want || got != (Owner([]*finding.Finding{other}, bug) == other) {
 			t.Errorf("%s: one bug is not %t both ways", name, test.want)
 		}

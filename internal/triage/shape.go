@@ -41,6 +41,16 @@ var commonplace = []string{
 	"fields of different widths", "i8 field", "insertvalue", "nested aggregate", "vector",
 }
 
+// ofCalls are the constructs of a call, which many different bugs need.
+var ofCalls = []string{"aggregate parameter", "aggregate result", "alloca in a callee", "byval", "noinline", "sret"}
+
+// rare returns the constructs that say something of which bug a case has.
+func rare(shape []string) []string {
+	return slices.DeleteFunc(slices.Clone(shape), func(construct string) bool {
+		return slices.Contains(commonplace, construct) || slices.Contains(ofCalls, construct)
+	})
+}
+
 // longArray is the length from which an array is a construct of its own.
 const longArray = 5
 

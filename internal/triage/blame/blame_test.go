@@ -133,24 +133,31 @@ func TestVISAConfirmsAStoreBeyondPrivateMemory(t *testing.T) {
 	}
 }
 
-// The translator here shrinks a variable, as LLVM's back end can. The first dumps still give the right
-// output, and SROA then drops the store that is out of bounds.
-func TestTranslatorThatShrinksAVariableIsNotIGCsFault(t *testing.T) {
+// The translators have done both: LLVM's shrinks a variable, and llvm-spirv's expansion of
+// llvm.sadd.with.overflow adds with nsw. The first dumps give the right output all the same.
+func TestTranslationThatIsUndefinedIsNotIGCsFault(t *testing.T) {
 	const source = `target triple = "spir64-unknown-unknown"
 define spir_kernel void @k(ptr addrspace(1) %out, i64 %n) {
   %v = alloca i64, align 8
-  store i64 %n, ptr %v
+  %negative = or i64 %n, -4611686018427387904
+  %sum = add i64 %negative, -9223372036854775808
+  store i64 %sum, ptr %v
   %back = load volatile i64, ptr %v
   store i64 %back, ptr addrspace(1) %out
   ret void
 }`
 	tester, c := testers.Open(t, difftest.Options{}), testers.Parse(t, source)
-	shrunk, err := tester.Translator.Translate(t.Context(), []byte(strings.Replace(source, "alloca i64", "alloca i8", 1)), c.Build)
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, sides, err := Check(t.Context(), tester, c, shrunk)
-	if err != nil || len(sides) != 1 || sides[0].Component != finding.Translator || !strings.Contains(sides[0].Evidence, "out of bounds") {
-		t.Errorf("got %+v, %v", sides, err)
+	for _, test := range []struct{ right, wrong, want string }{
+		{"alloca i64", "alloca i8", "out of bounds"},
+		{"add i64", "add nsw i64", "poison"},
+	} {
+		module, err := tester.Translator.Translate(t.Context(), []byte(strings.Replace(source, test.right, test.wrong, 1)), c.Build)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, sides, err := Check(t.Context(), tester, c, module)
+		if err != nil || len(sides) != 1 || sides[0].Component != finding.Translator || !strings.Contains(sides[0].Evidence, test.want) {
+			t.Errorf("%s: got %+v, %v", test.wrong, sides, err)
+		}
 	}
 }

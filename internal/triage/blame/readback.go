@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
 	"github.com/igcfuzz/igcfuzz/ir"
+	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
 
@@ -29,9 +31,10 @@ func (in *inquiry) blameReadBack(ctx context.Context) (finding.Blame, verdict) {
 	return blame, v
 }
 
-// blameOverrun reports whether the translator made the kernel reach outside an object. The dumps run
-// on flat memory, where that goes well until one of IGC's passes rightly relies on the bounds.
-func (in *inquiry) blameOverrun(ctx context.Context) (finding.Blame, bool) {
+// blameUndefined reports whether the translator made the kernel undefined where it fails: with an
+// access outside an object, or a flag such as nsw that does not hold. The dumps run on flat memory
+// and without flags, so all goes well there until one of IGC's passes rightly relies on the promise.
+func (in *inquiry) blameUndefined(ctx context.Context) (finding.Blame, bool) {
 	text, err := in.readBack(ctx)
 	if err != nil {
 		return finding.Blame{}, false
@@ -40,12 +43,27 @@ func (in *inquiry) blameOverrun(ctx context.Context) (finding.Blame, bool) {
 	if err != nil || in.c.WithModule(m).Validate() != nil {
 		return finding.Blame{}, false
 	}
-	_, err = oracle.Run(in.c.WithModule(m), oracle.Options{})
-	undefined, ok := errors.AsType[*oracle.UndefinedError](err)
-	if !ok || undefined.Kind != oracle.OutOfBounds {
-		return finding.Blame{}, false
-	}
-	blame := inTranslator(in.tester.Translator, in.c, "the SPIR-V, read back by llvm-spirv, is undefined: "+undefined.Error())
+	reason := in.judge.undefinedIn(in.c.WithModule(m))
+	blame := inTranslator(in.tester.Translator, in.c, "the SPIR-V, read back by llvm-spirv, is undefined: "+reason)
 	blame.After = string(text)
-	return blame, true
+	return blame, reason != ""
+}
+
+// undefinedIn says what the oracle finds undefined in a translation of the case, if that bears on the failure.
+func (j *judge) undefinedIn(translated *kernel.Case) string {
+	got, err := oracle.Run(translated, oracle.Options{})
+	if undefined, ok := errors.AsType[*oracle.UndefinedError](err); ok &&
+		(undefined.Kind == oracle.OutOfBounds || undefined.Kind == oracle.UndefinedValue) {
+		return undefined.Error()
+	} else if err != nil {
+		return ""
+	}
+	for i, want := range j.want.Buffers {
+		for at, state := range got.Buffers[i].State {
+			if state == oracle.Unspecified && want.State[at] == oracle.Defined && j.watches(i, at) {
+				return fmt.Sprintf("byte %d of %s is poison or undef, and should be 0x%02x", at, j.c.Buffers[i].Name, want.Data[at])
+			}
+		}
+	}
+	return ""
 }

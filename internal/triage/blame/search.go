@@ -17,7 +17,7 @@ func (in *inquiry) blameWrongCode(ctx context.Context) (finding.Blame, error) {
 	if in.judge, err = newJudge(in.c, in.side); err != nil {
 		return finding.Blame{}, err
 	}
-	if blame, found := in.blameOverrun(ctx); found {
+	if blame, found := in.blameUndefined(ctx); found {
 		return blame, nil
 	}
 	set, _, err := in.build(ctx, false, "")

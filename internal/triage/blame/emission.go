@@ -161,6 +161,8 @@ func (in *inquiry) judgeVISA(run visaRun, device [][]byte) verdict {
 		}
 	}
 	switch {
+	case v.state == right && run.Lapse != "":
+		return verdict{unrunnable, "it gives the right output, but " + run.Lapse}
 	case v.state != wrong || agrees:
 		return v
 	case run.Lapse != "":

@@ -1,0 +1,32 @@
+; igcfuzz case 1
+; kernel: k
+; global: 1
+; local: 1
+; buffer: p0 4 = 11121314
+; arg: buffer p0
+; arg: value 4 = 01000000
+; end of igcfuzz case
+
+target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+target triple = "spir64-unknown-unknown"
+
+declare { i32, i1 } @llvm.uadd.with.overflow.i32(i32, i32)
+
+define spir_kernel void @k(ptr addrspace(1) %p0, i32 %a0) {
+b0:
+  br label %b1
+
+b1:
+  %v0 = phi i32 [ 0, %b0 ], [ 1, %b1 ]
+  %v1 = phi i32 [ 0, %b0 ], [ %v3, %b1 ]
+  %v2 = call { i32, i1 } @llvm.uadd.with.overflow.i32(i32 %v1, i32 1)
+  %v3 = extractvalue { i32, i1 } %v2, 0
+  %v4 = icmp eq i32 %v0, %a0
+  br i1 %v4, label %b1, label %b2
+
+b2:
+  %v5 = extractvalue { i32, i1 } %v2, 1
+  %v6 = sext i1 %v5 to i32
+  store i32 %v6, ptr addrspace(1) %p0, align 4
+  ret void
+}

@@ -1,0 +1,38 @@
+; igcfuzz case 1
+; kernel: k
+; global: 1
+; local: 1
+; buffer: p0 4 = 11121314
+; arg: buffer p0
+; arg: value 4 = 01000000
+; arg: value 4 = 02000000
+; end of igcfuzz case
+
+target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+target triple = "spir64-unknown-unknown"
+
+define internal spir_func { i32 } @f0(i32 %a0, i32 %a1) noinline {
+b0:
+  %v0 = icmp eq i32 %a0, 0
+  br i1 %v0, label %b1, label %b2
+
+b1:
+  ret { i32 } zeroinitializer
+
+b2:
+  %v1 = icmp eq i32 %a1, 0
+  br i1 %v1, label %b3, label %b4
+
+b3:
+  ret { i32 } poison
+
+b4:
+  ret { i32 } { i32 1 }
+}
+
+define spir_kernel void @k(ptr addrspace(1) %p0, i32 %a0, i32 %a1) {
+b0:
+  %v0 = call spir_func { i32 } @f0(i32 %a0, i32 %a1)
+  store { i32 } %v0, ptr addrspace(1) %p0, align 4
+  ret void
+}

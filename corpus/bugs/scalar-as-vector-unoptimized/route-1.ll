@@ -1,0 +1,21 @@
+; igcfuzz case 1
+; kernel: k
+; global: 1
+; local: 1
+; options: -cl-opt-disable
+; buffer: p0 8 = 11121314 15161718
+; arg: buffer p0
+; end of igcfuzz case
+
+target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+target triple = "spir64-unknown-unknown"
+
+declare i64 @llvm.ctlz.i64(i64, i1)
+
+define spir_kernel void @k(ptr addrspace(1) %p0) {
+b0:
+  %v0 = call i64 @llvm.ctlz.i64(i64 0, i1 false)
+  %v1 = add i64 %v0, 0
+  store i64 %v1, ptr addrspace(1) %p0, align 8
+  ret void
+}

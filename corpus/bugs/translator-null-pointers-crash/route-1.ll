@@ -1,0 +1,25 @@
+; igcfuzz case 1
+; kernel: k
+; global: 1
+; local: 1
+; buffer: p0 4 = 11121314
+; arg: buffer p0
+; end of igcfuzz case
+
+target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+target triple = "spir64-unknown-unknown"
+
+define internal spir_func void @f0(ptr sret([1 x ptr addrspace(1)]) %p0) {
+b0:
+  %v0 = addrspacecast ptr %p0 to ptr addrspace(4)
+  store [1 x ptr addrspace(1)] poison, ptr addrspace(4) %v0, align 8
+  ret void
+}
+
+define spir_kernel void @k(ptr addrspace(1) %p0) {
+b0:
+  %v0 = alloca [1 x ptr addrspace(1)], align 8
+  call spir_func void @f0(ptr sret([1 x ptr addrspace(1)]) %v0)
+  store i32 0, ptr addrspace(1) %p0, align 4
+  ret void
+}

@@ -1,0 +1,21 @@
+; igcfuzz case 1
+; kernel: k
+; global: 1
+; local: 1
+; buffer: p0 8 = 11121314 15161718
+; arg: buffer p0
+; arg: value 8 = 2877ab71 447afed1
+; end of igcfuzz case
+
+target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+target triple = "spir64-unknown-unknown"
+
+declare { i64, i1 } @llvm.sadd.with.overflow.i64(i64, i64)
+
+define spir_kernel void @k(ptr addrspace(1) %p0, i64 %a0) {
+b0:
+  %v0 = call { i64, i1 } @llvm.sadd.with.overflow.i64(i64 %a0, i64 -9223372036854775808)
+  %v1 = extractvalue { i64, i1 } %v0, 0
+  store i64 %v1, ptr addrspace(1) %p0, align 8
+  ret void
+}

@@ -52,5 +52,6 @@ func (in *instruction) seesBeyond(size int) bool {
 			return true
 		}
 	}
-	return in.saturate || in.dst.float != nil || in.dst.size > size || in.dst.isAccumulator()
+	// IGC negates a widened byte or word by a modifier on the narrow source, so there it counts on the extra bit.
+	return in.saturate || in.dst.float != nil || size >= 4 && (in.dst.size > size || in.dst.isAccumulator())
 }

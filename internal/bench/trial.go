@@ -15,6 +15,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/bundle"
 	"github.com/igcfuzz/igcfuzz/internal/campaign"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/heap"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/minimize"
@@ -44,6 +45,7 @@ type measurement struct {
 	CPU        map[string]time.Duration // by program
 	Wall       time.Duration
 	PeakMemory int64
+	MeanLive   int64 // bytes of heap in use, over the second half of the tasks
 
 	// With KeepIn, the CPU time and the modules' kernels are also told apart by phase.
 	StartUp, Testing, Triage phase
@@ -123,7 +125,13 @@ func (t trial) run(ctx context.Context, m *measurement) (err error) {
 
 	r := &recorder{m: m, tester: config.Tester, dir: t.KeepIn, current: &m.StartUp}
 	if t.KeepIn != "" {
-		config.Drawn, config.Progress = r.drawn, func(campaign.Progress) { r.endTask() }
+		config.Drawn = r.drawn
+	}
+	var live []int64
+	config.Progress = func(campaign.Progress) {
+		if live = append(live, heap.Live()); t.KeepIn != "" {
+			r.endTask()
+		}
 	}
 	result, err := campaign.Run(ctx, config)
 	if err = errors.Join(err, r.err); err != nil {
@@ -133,6 +141,10 @@ func (t trial) run(ctx context.Context, m *measurement) (err error) {
 	m.CPU, m.Wall = cpuByProgram(), time.Since(started)
 	m.Counts, m.IGC = result.Counts, config.Tester.Device.Info().IGC.Version
 	m.Known, m.Findings, m.New = len(config.Known), len(result.Findings), result.NewFindings()
+	live = live[len(live)/2:]
+	for _, bytes := range live {
+		m.MeanLive += bytes / int64(len(live))
+	}
 	m.PeakMemory, err = peakMemory()
 	return err
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // auditShare is the part of a campaign's time that may go to reducing repeats.
-const auditShare = 0.03
+const auditShare = 0.02
 
 // hitsPerHangAudit is about how many hits of a hang cost as much as one reduction.
 const hitsPerHangAudit = 3

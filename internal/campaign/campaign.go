@@ -15,6 +15,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/gen"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/heap"
 	"github.com/igcfuzz/igcfuzz/internal/recipe"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -93,6 +94,7 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
+	heap.Pace()
 	dir, err := openDirectory(config.Out, config.Resume)
 	if err != nil {
 		return nil, err

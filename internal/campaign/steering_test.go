@@ -43,7 +43,7 @@ func TestOnlyAHangIsAuditedOnceTheShareIsSpent(t *testing.T) {
 		t.Errorf("got %+v, want the hang", next)
 	}
 	hang.busy = false
-	if next, ok := c.nextAudit(time.Hour).(audit); !ok || next.bug != common {
+	if next, ok := c.nextAudit(2 * time.Hour).(audit); !ok || next.bug != common {
 		t.Errorf("got %+v, want the common bug", next)
 	}
 }

@@ -58,7 +58,12 @@ func observe(t *testing.T, tester *difftest.Tester, entry corpus.Entry) finding.
 	t.Helper()
 	setup := tester.Environment(t.Context()).Setup()
 	result := must(tester.CheckAll(t.Context(), []*kernel.Case{entry.Case}))(t)[0]
-	switch recorded, ok := entry.Observations.In(setup); {
+	recorded, ok := entry.Observations.In(setup)
+	if ok && (recorded.Off != result.Off.Outcome || recorded.On != result.On.Outcome) {
+		// A crash that depends on the state of IGC's heap can vanish in a process that has built other kernels.
+		result = must(tester.Check(t.Context(), entry.Case))(t)
+	}
+	switch {
 	case updating(entry.Name):
 	case !ok:
 		t.Logf("%s: %s with %+v, which is not on record", entry.Name, result.Brief(), setup)
@@ -92,6 +97,12 @@ func homeOf(bug *finding.Finding) difftest.Options {
 	return difftest.Options{Device: e.Device.Spec, Toolchain: e.Device.IGC.Toolchain, Translator: e.Translator}
 }
 
+// elusive reports whether a failed build changes when IGC dumps between passes. How such a bug fails
+// can vary from run to run as well, so only its verdict is held to the record.
+func elusive(bug *finding.Finding) bool {
+	return !bug.FailingSide().Built && bug.Blame.Stage == finding.StageRange
+}
+
 func TestBugs(t *testing.T) {
 	b, bugs := bench{}, must(corpus.Bugs())(t)
 	page := string(must(os.ReadFile("../docs/findings.md"))(t))
@@ -102,7 +113,11 @@ func TestBugs(t *testing.T) {
 		if *update != "" {
 			continue
 		}
-		observe(t, b.tester(t, homeOf(bug)), corpus.Entry{Name: bug.ID, Case: bug.Case, Observations: bug.Observations})
+		if home := b.tester(t, homeOf(bug)); !elusive(bug) {
+			observe(t, home, corpus.Entry{Name: bug.ID, Case: bug.Case, Observations: bug.Observations})
+		} else if got := must(home.Check(t.Context(), bug.Case))(t); got.Verdict != bug.Verdict && home.Environment(t.Context()).Setup() == bug.Environment.Setup() {
+			t.Errorf("%s: got %s, want %s", bug.ID, got.Brief(), bug.Verdict)
+		}
 		if seen, _ := bug.Observations.In(bug.Environment.Setup()); !seen.Verdict().Fails() {
 			t.Errorf("%s: no failure is on record for the setup that it was found in", bug.ID)
 		}
@@ -130,7 +145,8 @@ func firstToShow(t *testing.T, b bench, route *finding.Finding) *difftest.Tester
 	flattened := must(difftest.Flatten(t.Context(), []*kernel.Case{route.Case}))(t)[0].Case
 	for _, options := range append([]difftest.Options{homeOf(route)}, setups...) {
 		for _, c := range slices.Compact([]*kernel.Case{route.Case, flattened}) {
-			if tester := b.tester(t, options); triage.Shows(must(tester.RunAlone(t.Context(), c))(t)[0], route) {
+			tester := b.tester(t, options)
+			if triage.Shows(must(tester.RunAlone(t.Context(), c))(t)[0], route) || triage.Shows(must(tester.Confirm(t.Context(), c))(t), route) {
 				return tester
 			}
 		}

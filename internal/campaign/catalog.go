@@ -60,7 +60,7 @@ func (c *catalog) byID(id string) *bug {
 
 func (c *catalog) bySignature(signature finding.Signature) *bug {
 	for _, b := range c.bugs {
-		if triage.Match([]*finding.Finding{b.Finding}, signature) != nil || b.listed != nil && b.listed.Signature.Same(signature) {
+		if triage.HasSignature(b.Finding, signature) || b.listed != nil && b.listed.Signature.Same(signature) {
 			return b
 		}
 	}

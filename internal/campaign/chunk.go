@@ -100,9 +100,11 @@ func (c *campaign) test(ctx context.Context, drafts []*draft, first int) ([]find
 			results[i], batched = batched[0], batched[1:]
 		}
 		if alone[i] || results[i].Verdict == finding.Pass && (first+i)%recheckEvery == 0 {
-			if results[i], err = c.tester.Screen(ctx, d.c); err != nil {
+			lone, err := c.tester.CheckAll(ctx, []*kernel.Case{d.c})
+			if err != nil {
 				return nil, err
 			}
+			results[i] = lone[0]
 		}
 	}
 	return results, nil

@@ -89,17 +89,6 @@ func (t *Tester) CheckAll(ctx context.Context, cases []*kernel.Case) ([]finding.
 	return t.check(ctx, trials, t.batchSize())
 }
 
-// Screen tests one case by itself, with no more care than CheckAll takes.
-func (t *Tester) Screen(ctx context.Context, c *kernel.Case) (finding.Result, error) {
-	off := newTrial(c)
-	off.maxPatience = batchPatience
-	results, err := t.check(ctx, []*trial{off}, 1)
-	if err != nil {
-		return finding.Result{}, err
-	}
-	return results[0], nil
-}
-
 // RunSide builds and runs the cases as they are, in batches. It gives up on a slow build early, so
 // its timeouts guide a search and prove nothing.
 func (t *Tester) RunSide(ctx context.Context, cases []*kernel.Case) ([]finding.Side, error) {

@@ -9,10 +9,15 @@ import (
 	"github.com/igcfuzz/igcfuzz/minimize"
 )
 
-// Match returns the bug that has the given signature, on its main route or another, or nil.
+// HasSignature reports whether a signature is that of a bug's main route, or of another.
+func HasSignature(bug *finding.Finding, signature finding.Signature) bool {
+	return bug.Signature.Same(signature) || routeIndex(bug.Routes, signature) >= 0
+}
+
+// Match returns the bug that has the given signature, or nil.
 func Match(bugs []*finding.Finding, signature finding.Signature) *finding.Finding {
 	for _, bug := range bugs {
-		if bug.Signature.Same(signature) || routeIndex(bug.Routes, signature) >= 0 {
+		if HasSignature(bug, signature) {
 			return bug
 		}
 	}
@@ -67,7 +72,7 @@ func nested(a, b []string) bool {
 // wins; bug keeps its ID and what people wrote about it.
 func Absorb(bug, other *finding.Finding) *finding.Finding {
 	merged, routes := *bug, other.Routes
-	if bug.Signature.Same(other.Signature) || Match([]*finding.Finding{bug}, other.Signature) == nil && !sameFault(bug, other) {
+	if bug.Signature.Same(other.Signature) || !HasSignature(bug, other.Signature) && !sameFault(bug, other) {
 		if improves(other.Signature, other.Case, bug.Signature, bug.Case) && (other.Blame.Confirmed || !bug.Blame.Confirmed) {
 			merged = *WithIdentity(other, bug)
 		}

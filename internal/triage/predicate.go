@@ -33,11 +33,6 @@ func (r Reducer) flatten(ctx context.Context, cases []*kernel.Case) ([]*kernel.C
 	return flattened, err
 }
 
-func (r Reducer) cureAvoided(c *kernel.Case) *kernel.Case {
-	c, _ = Sidestep(c, EachRemedy(r.Avoid...))
-	return c
-}
-
 func then(first rewriteAll, second func(*kernel.Case) *kernel.Case) rewriteAll {
 	return func(ctx context.Context, cases []*kernel.Case) ([]*kernel.Case, error) {
 		rewritten, err := first(ctx, cases)

@@ -19,8 +19,8 @@ type Explanation struct {
 }
 
 // Triggers reports whether a kernel of the given shape may run into a bug. One that has no cure needs
-// a construct to go by, and a rare one if no pass is named either. Otherwise it would explain other
-// bugs' failures, so it matches no kernel, and its repeats are reduced.
+// a construct to go by, and not a commonplace one if no pass is named either. Otherwise it would explain
+// other bugs' failures, so it matches no kernel, and its repeats are reduced.
 func Triggers(shape []string, bug *finding.Finding) bool {
 	telling := func(construct string) bool {
 		return bug.Blame.Stage != finding.StageEmission || !slices.Contains(commonplace, construct)

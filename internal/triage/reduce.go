@@ -132,7 +132,11 @@ func (r Reducer) start(ctx context.Context, failure Failure, more ...condition) 
 	}
 	// Another bug seldom has the same narrowest cure. A case with no cure must go on failing with
 	// the cures of the bugs to avoid.
-	guard := condition{then(compiled, r.cureAvoided), failure.Side}
+	remedies := EachRemedy(r.Avoid...)
+	guard := condition{then(compiled, func(c *kernel.Case) *kernel.Case {
+		cured, _ := Sidestep(c, remedies)
+		return cured
+	}), failure.Side}
 	if len(cures) > 0 {
 		red.cure = keyCure(cures)
 		guard = condition{then(compiled, func(c *kernel.Case) *kernel.Case {

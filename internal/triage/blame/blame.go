@@ -68,6 +68,7 @@ type inquiry struct {
 	c       *kernel.Case
 	side    finding.Side
 	program runner.Program
+	asLLVM  []byte // the program, once it has been read back
 	dir     string // holds a directory of dumps for each build
 	judge   *judge // for wrong code
 }

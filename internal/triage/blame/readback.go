@@ -13,10 +13,17 @@ import (
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
 
-// readBack returns the SPIR-V as LLVM IR, made without IGC.
+// readBack returns the SPIR-V as LLVM IR, made without IGC. It is made once for an inquiry.
 func (in *inquiry) readBack(ctx context.Context) ([]byte, error) {
+	if in.asLLVM != nil {
+		return in.asLLVM, nil
+	}
 	// llvm-spirv expands some intrinsics into functions, and by their names turns them back unread.
-	return spirv.ToLLVM(ctx, bytes.ReplaceAll(in.program.SPIRV, []byte("spirv.llvm_"), []byte("spirv_llvm_")))
+	text, err := spirv.ToLLVM(ctx, bytes.ReplaceAll(in.program.SPIRV, []byte("spirv.llvm_"), []byte("spirv_llvm_")))
+	if err == nil {
+		in.asLLVM = text
+	}
+	return text, err
 }
 
 // blameReadBack judges the SPIR-V without IGC. The blame holds if the verdict is that it is wrong.

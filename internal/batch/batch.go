@@ -107,7 +107,15 @@ func Link(cases []*kernel.Case) (*ir.Module, []kernel.Launch) {
 // of older IR one parameter less. LLVM knows an intrinsic by the start of its name.
 const otherForm = ".other"
 
-func prefix(i int) string { return fmt.Sprintf("case%d_", i) }
+const prefixFormat = "case%d_"
+
+func prefix(i int) string { return fmt.Sprintf(prefixFormat, i) }
+
+// Owner returns the index of the case that a function of a linked module came from.
+func Owner(function string) (i int, ok bool) {
+	_, err := fmt.Sscanf(function, prefixFormat, &i)
+	return i, err == nil && i >= 0
+}
 
 // Unlink takes apart what a tool made of Link(cases): it returns each case with its new code.
 func Unlink(linked *ir.Module, cases []*kernel.Case) ([]*kernel.Case, error) {

@@ -3,6 +3,9 @@ package difftest_test
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,7 +14,10 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
+	"github.com/igcfuzz/igcfuzz/internal/quote"
 	"github.com/igcfuzz/igcfuzz/internal/testcases"
+	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
@@ -80,6 +86,32 @@ func TestBatchGivesTheVerdictsOfLoneCases(t *testing.T) {
 			t.Errorf("%s: in a batch %+v, alone %+v", name, got[i], want[i])
 		}
 	}
+}
+
+func TestValidatorNamesTheCulpritOfABatch(t *testing.T) {
+	log := filepath.Join(t.TempDir(), "translations")
+	tester := testers.Open(t, difftest.Options{TranslatorCommand: "echo >> " + quote.Shell(log) + "; " + llvmSPIRV(t) + " - -o -"})
+	const culprit = 5
+	cases := slices.Repeat([]*kernel.Case{testers.Case(t, "control_deep_first")}, 8)
+	cases[culprit] = testers.Case(t, "switch_dup_phi")
+	sides, err := tester.RunSide(t.Context(), cases)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, side := range sides {
+		if (side.Outcome == finding.InvalidSPIRV) != (i == culprit) {
+			t.Errorf("case %d: %+v", i, side)
+		}
+	}
+	if lines, err := os.ReadFile(log); len(lines) != 3 {
+		t.Errorf("%d translations (%v), want the batch, the rest and the culprit", len(lines), err)
+	}
+}
+
+func llvmSPIRV(t *testing.T) string {
+	t.Helper()
+	command := tooltest.Tool(t, "llvm-spirv").Command(toolchain.Command{})
+	return quote.Shell(append([]string{command.Path}, command.Args...)...)
 }
 
 func TestNoSecondCompileWhenFlattenChangesNothing(t *testing.T) {

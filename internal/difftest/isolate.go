@@ -2,10 +2,12 @@ package difftest
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/batch"
+	"github.com/igcfuzz/igcfuzz/internal/spirv"
 )
 
 // build gives each trial of a batch its own outcome, whether or not they build together.
@@ -79,10 +81,22 @@ func (t *Tester) isolateInTranslation(ctx context.Context, failed []*trial) erro
 	return t.buildEach(ctx, culprits)
 }
 
-// untranslatable returns those trials of a batch that the translator fails on by themselves.
+// accuse marks the trial whose function the validator complains of, which spares a search for it.
+func accuse(trials []*trial, err error) {
+	if invalid, ok := errors.AsType[*spirv.InvalidError](err); ok {
+		if i, ok := batch.Owner(invalid.Function); ok && i < len(trials) {
+			trials[i].accused = true
+		}
+	}
+}
+
+// untranslatable returns trials of a batch that the translator is likely to fail on by themselves.
 func (t *Tester) untranslatable(ctx context.Context, failed []*trial) (culprits []*trial, err error) {
 	if len(failed) == 1 {
 		return failed, nil
+	}
+	if i := slices.IndexFunc(failed, func(tr *trial) bool { return tr.accused }); i >= 0 {
+		return []*trial{failed[i]}, nil
 	}
 	for half := range slices.Chunk(failed, (len(failed)+1)/2) {
 		module, _ := batch.Link(casesOf(half))

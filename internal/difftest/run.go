@@ -91,6 +91,7 @@ func (t *Tester) attempt(ctx context.Context, trials []*trial) (built bool, err 
 		for _, tr := range trials {
 			tr.side = side
 		}
+		accuse(trials, err)
 		return false, nil
 	}
 	for _, tr := range trials {

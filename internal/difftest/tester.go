@@ -228,6 +228,7 @@ type trial struct {
 	want  *oracle.Result
 
 	buildOnly bool // a build that succeeds is not run, and has no outcome
+	accused   bool // of breaking its batch
 
 	patience, maxPatience int // for the build: now, and on a second try
 

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
@@ -48,14 +49,15 @@ func Version(module []byte) string {
 
 // An InvalidError says that a module breaks the rules of SPIR-V.
 type InvalidError struct {
-	Message string // the validator's first complaint
-	SPIRV   []byte
+	Message  string // the validator's first complaint
+	Function string // the name of the function that it is about, if any
+	SPIRV    []byte
 }
 
 func (e *InvalidError) Error() string { return "invalid SPIR-V: " + e.Message }
 
 var (
-	complaintPosition = regexp.MustCompile(`^error: (line )?(\d+: )*`)
+	complaintPosition = regexp.MustCompile(`^error: (?:line )?(?:(\d+): )*`)
 	// An extension that the validator does not know shows as numbers that it does not know.
 	unknownNumber = regexp.MustCompile(`Invalid (opcode|extended instruction (import|number)|[\w -]+ operand)`)
 )
@@ -74,32 +76,16 @@ func Validate(ctx context.Context, module []byte) error {
 	if f.Kind != toolchain.Rejected { // the validator's own trouble says nothing about the module
 		return &toolchain.Failure{Tool: f.Tool, Kind: toolchain.Unsupported, Message: f.Error(), Output: f.Output}
 	}
-	f.Message = complaintPosition.ReplaceAllString(f.Message, "")
+	function := ""
+	if position := complaintPosition.FindStringSubmatch(f.Message); position != nil {
+		number, _ := strconv.Atoi(position[1]) // 0 if there is none
+		function, f.Message = functionAt(module, number), f.Message[len(position[0]):]
+	}
 	if used := extensions(module); len(used) > 0 && unknownNumber.MatchString(f.Message) {
 		f.Kind, f.Message = toolchain.Unsupported, fmt.Sprintf("one of the extensions %s (%s)", strings.Join(used, ", "), f.Message)
 		return f
 	}
-	return &InvalidError{Message: f.Message, SPIRV: module}
-}
-
-// extensions returns the names that a module declares with OpExtension.
-func extensions(module []byte) []string {
-	const opExtension, opCapability = 10, 17
-	var names []string
-	order := byteOrder(module)
-	for rest := module[headerSize:]; len(rest) >= 4; {
-		word := order.Uint32(rest)
-		size, op := int(word>>16)*4, word&0xffff
-		if size == 0 || size > len(rest) || op != opExtension && op != opCapability {
-			break
-		}
-		if op == opExtension {
-			name, _, _ := bytes.Cut(rest[4:size], []byte{0})
-			names = append(names, string(name))
-		}
-		rest = rest[size:]
-	}
-	return names
+	return &InvalidError{Message: f.Message, Function: function, SPIRV: module}
 }
 
 // Disassemble returns a module's text, whether it is valid or not.

@@ -214,6 +214,7 @@ func FuzzHeader(f *testing.F) {
 			return
 		}
 		extensions(module)
+		functionAt(module, len(module)/16)
 		if raiseVersion(module, "1.5") == nil && Version(module) != "1.5" {
 			t.Errorf("the version became %s", Version(module))
 		}

@@ -89,7 +89,13 @@ func (d *draft) addTrials(ctx context.Context) error {
 	}
 	d.NotTried = d.rivals.notTried
 	for _, device := range d.rivals.devices {
-		sides, err := d.Tester.WithDevice(device).RunAlone(ctx, d.failing)
+		rival := d.Tester.WithDevice(device)
+		if setup := rival.Environment(ctx).Setup(); setup != d.f.Environment.Setup() {
+			if _, recorded := d.f.Observations.In(setup); recorded {
+				continue // Trials lists it
+			}
+		}
+		sides, err := rival.RunAlone(ctx, d.failing)
 		if err != nil {
 			return err
 		}

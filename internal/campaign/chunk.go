@@ -29,7 +29,7 @@ func (ch chunk) run(ctx context.Context, c *campaign) error {
 	for n := ch.From; n < ch.To; n++ {
 		seeds = append(seeds, kernelSeed(c.run, n))
 	}
-	drafts, err := c.draw(ctx, seeds, ch.hazards)
+	drafts, err := draw(ctx, seeds, c.mask, ch.hazards)
 	if err != nil {
 		return err
 	}

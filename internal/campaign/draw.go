@@ -10,10 +10,16 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/recipe"
 	"github.com/igcfuzz/igcfuzz/internal/triage"
 	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/minimize"
 )
 
-// maxRedraws bounds the search for a mask under which a kernel avoids a bug that has no cure.
-const maxRedraws = 8
+const (
+	// maxRedraws bounds the search for a mask under which a kernel avoids a bug.
+	maxRedraws = 8
+	// maxCuredSize is how many instructions cures may grow a kernel to. Inlining, and splitting long
+	// arrays, can make tens of thousands, and IGC then takes as long as for a thousand other kernels.
+	maxCuredSize = 4000
+)
 
 // A draft is a generated kernel on its way to being tested.
 type draft struct {
@@ -21,49 +27,39 @@ type draft struct {
 	used   gen.Features
 	origin finding.Origin
 
-	avoid   []*finding.Finding
-	risky   []*finding.Finding // bugs that break builds, to which it is left exposed for once
-	steered bool
+	curable, incurable []*finding.Finding // the bugs to steer round
+	risky              []*finding.Finding // bugs that break builds, to which it is left exposed for once
+	random             *rand.Rand
+	steered            bool
 }
 
 // draw generates the kernels with the given seeds, steering each round the hazards.
-func (c *campaign) draw(ctx context.Context, seeds []uint64, hazards []hazard) ([]*draft, error) {
+func draw(ctx context.Context, seeds []uint64, mask gen.Features, hazards []hazard) ([]*draft, error) {
 	drafts := make([]*draft, len(seeds))
-	var optimized []*draft
-	var toOptimize []*kernel.Case
 	for i, seed := range seeds {
-		d, err := drawOne(seed, c.mask, hazards)
-		if err != nil {
+		d := newDraft(seed, hazards)
+		if err := d.generate(mask, d.incurable); err != nil {
 			return nil, err
 		}
-		if drafts[i] = d; d.used.Has("opt") {
-			optimized, toOptimize = append(optimized, d), append(toOptimize, d.c)
-		}
+		drafts[i] = d
 	}
-	results, err := recipe.Optimize(ctx, toOptimize)
-	if err != nil {
+	if err := optimize(ctx, drafts); err != nil {
 		return nil, err
 	}
-	for i, d := range optimized {
-		if results[i] == d.c {
-			d.used = d.used.Without("opt")
-		} else {
-			d.c, d.origin.Rewrites = results[i], []string{recipe.Optimizer}
-		}
-	}
 	for _, d := range drafts {
-		cured, rewrites := triage.Sidestep(d.c, d.avoid)
-		d.c, d.origin.Rewrites, d.steered = cured, append(d.origin.Rewrites, rewrites...), d.steered || len(rewrites) > 0
+		if err := d.cure(mask); err != nil {
+			return nil, err
+		}
+		d.curable, d.incurable = nil, nil // a few hundred routes for each kernel of a chunk add up
 	}
 	return drafts, nil
 }
 
-func drawOne(seed uint64, mask gen.Features, hazards []hazard) (*draft, error) {
-	random := rand.New(rand.NewPCG(seed, 0x57ee2))
-	d := new(draft)
-	var incurable []*finding.Finding
+// newDraft decides which of the hazards a kernel is to be steered round.
+func newDraft(seed uint64, hazards []hazard) *draft {
+	d := &draft{origin: finding.Origin{Seed: seed}, random: rand.New(rand.NewPCG(seed, 0x57ee2))}
 	for _, h := range hazards {
-		exposed := random.Float64() < h.exposed
+		exposed := d.random.Float64() < h.exposed
 		for _, route := range h.routes {
 			switch {
 			case exposed:
@@ -71,28 +67,69 @@ func drawOne(seed uint64, mask gen.Features, hazards []hazard) (*draft, error) {
 					d.risky = append(d.risky, route)
 				}
 			case route.Signature.Cure == "":
-				incurable = append(incurable, route)
+				d.incurable = append(d.incurable, route)
 			default:
-				d.avoid = append(d.avoid, route)
+				d.curable = append(d.curable, route)
 			}
 		}
 	}
+	return d
+}
+
+// generate draws the kernel, and again with fewer features while it may run into one of the bugs.
+func (d *draft) generate(mask gen.Features, avoid []*finding.Finding) error {
 	for redraws := 0; ; redraws++ {
-		generated, err := gen.Generate(seed, mask)
+		generated, err := gen.Generate(d.origin.Seed, mask)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		d.c, d.used, d.origin = generated.Case, generated.Used, finding.Origin{Seed: seed, Features: mask.String()}
-		obstacle := firstTriggered(d.c, incurable)
+		d.c, d.used, d.origin = generated.Case, generated.Used, finding.Origin{Seed: d.origin.Seed, Features: mask.String()}
+		obstacle := firstTriggered(d.c, avoid)
 		if obstacle == nil || redraws == maxRedraws {
-			return d, nil
+			return nil
 		}
 		names := slices.DeleteFunc(gen.FeaturesOf(obstacle.Case).Names(), func(name string) bool { return !d.used.Has(name) })
 		if len(names) == 0 {
-			return d, nil
+			return nil
 		}
-		mask, d.steered = mask.Without(names[random.IntN(len(names))]), true
+		mask, d.steered = mask.Without(names[d.random.IntN(len(names))]), true
 	}
+}
+
+// optimize runs opt on the drafts that ask for it.
+func optimize(ctx context.Context, drafts []*draft) error {
+	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return !d.used.Has("opt") })
+	cases := make([]*kernel.Case, len(drafts))
+	for i, d := range drafts {
+		cases[i] = d.c
+	}
+	results, err := recipe.Optimize(ctx, cases)
+	if err != nil {
+		return err
+	}
+	for i, d := range drafts {
+		if results[i] == d.c {
+			d.used = d.used.Without("opt")
+		} else {
+			d.c, d.origin.Rewrites = results[i], []string{recipe.Optimizer}
+		}
+	}
+	return nil
+}
+
+// cure rewrites the kernel round the bugs that have a cure. If that makes it too large, it is drawn
+// again as if they had none.
+func (d *draft) cure(mask gen.Features) error {
+	cured, rewrites := triage.Sidestep(d.c, d.curable)
+	if len(rewrites) == 0 {
+		return nil
+	}
+	d.steered = true
+	if minimize.Measure(cured).Instructions > maxCuredSize {
+		return d.generate(mask.Without("opt"), slices.Concat(d.incurable, d.curable))
+	}
+	d.c, d.origin.Rewrites = cured, append(d.origin.Rewrites, rewrites...)
+	return nil
 }
 
 // firstTriggered returns a bug that c may run into, or nil.

@@ -6,11 +6,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/ir"
+	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
 func TestMain(m *testing.M) {
-	toolchain.ServeIfWorker(trialKind, serveTrial)
+	toolchain.ServeIfWorker(trialKind, new(trialServer).serve)
 	os.Exit(m.Run())
 }
 
@@ -18,26 +21,43 @@ var small = trial{Target: "bmg", Seed: 1, Features: "none", Kernels: 3, Jobs: 1,
 
 func TestBaselinesGetTheKernelsThatWereTested(t *testing.T) {
 	kept := small
-	kept.KeepIn = t.TempDir()
-	m, err := kept.measure(t.Context())
+	kept.KeepIn, kept.Kernels = t.TempDir(), 18 // two chunks
+	b, err := openBaselines(t.Context(), options{trial: kept, sample: 2, aloneSample: 100})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if m.CPU["ocloc"] <= 0 || m.CPU[harness] <= 0 || m.StartUp.CPU <= 0 || m.Testing.Compiles < kept.Kernels || m.Triage.Compiles != 0 {
-		t.Errorf("got %+v", m)
-	}
-	b, err := openBaselines(t.Context(), kept)
+	defer b.close()
+	pauses := 0
+	m, err := kept.measure(t.Context(), func(pairs []pair) error {
+		pauses++
+		return b.add(t.Context(), pairs)
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer b.igc.Close()
-	loop, err := b.loop(t.Context(), b.sample(100))
-	if err != nil || loop.instructions != m.Instructions || loop.builds != 2*m.Kernels || loop.needless <= 0 {
-		t.Errorf("the loop: %+v, %v; the campaign had %d instructions", loop, err, m.Instructions)
+	if pauses != 2 || m.CPU["ocloc"] <= 0 || m.CPU[harness] <= 0 || m.StartUp.CPU <= 0 || m.Testing.Compiles < kept.Kernels || m.Triage.Compiles != 0 {
+		t.Errorf("got %+v after %d pauses", m, pauses)
 	}
-	alone, err := b.igcAlone(t.Context(), b.sample(100))
-	if err != nil || alone.instructions != m.Instructions || alone.sides != m.Kernels || alone.leftOut != 0 || alone.cpu <= 0 {
-		t.Errorf("IGC alone: %+v, %v; the campaign had %d instructions", alone, err, m.Instructions)
+	if b.loop.kernels != 2 || b.loop.builds != 4 || b.loop.needless <= 0 {
+		t.Errorf("the loop: %+v", b.loop)
+	}
+	if a := b.alone; a.instructions != m.Instructions || a.sides != m.Kernels || a.builds != 1 || a.leftOut != 0 || a.cpu <= 0 {
+		t.Errorf("IGC alone: %+v; the campaign had %d instructions", a, m.Instructions)
+	}
+}
+
+func TestIGCAloneIsChargedOneBuildForABatchThatFails(t *testing.T) {
+	b, err := openBaselines(t.Context(), options{trial: small})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer b.close()
+	good, invalid, refused := testers.Case(t, "control_deep_first"), testers.Case(t, "switch_dup_phi"), testers.Case(t, "control_deep_first")
+	refused.Func().Attrs = ir.Attrs{{Name: "frame-pointer", Value: "sideways", Quoted: true}}
+	for i, bad := range []*kernel.Case{invalid, refused} {
+		if err := b.charge(t.Context(), []*kernel.Case{good, bad, good, good}); err != nil || b.alone.builds != i+1 || b.alone.leftOut != i+1 {
+			t.Errorf("got %+v, %v", b.alone, err)
+		}
 	}
 }
 
@@ -54,18 +74,18 @@ func TestEveryTargetIsJudged(t *testing.T) {
 func TestTrialPassesOnItsError(t *testing.T) {
 	bad := small
 	bad.Target = "abacus"
-	if _, err := bad.measure(t.Context()); err == nil || !strings.Contains(err.Error(), "abacus") {
+	if _, err := bad.measure(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "abacus") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestSampleSpansTheSizesAndKeepsTheOrder(t *testing.T) {
-	var b baselines
+	var pairs []pair
 	for number, size := range []int{90, 10, 50, 80, 20, 60, 30, 70, 40} {
-		b.pairs = append(b.pairs, pair{number: number, size: size})
+		pairs = append(pairs, pair{number: number, size: size})
 	}
 	want := []pair{{number: 2, size: 50}, {number: 3, size: 80}, {number: 4, size: 20}}
-	if got := b.sample(3); !slices.Equal(got, want) {
+	if got := (&sample{size: 3, of: 9}).pick(pairs); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -23,7 +23,7 @@ type options struct {
 }
 
 func main() {
-	toolchain.ServeIfWorker(trialKind, serveTrial)
+	toolchain.ServeIfWorker(trialKind, new(trialServer).serve)
 	var o options
 	flag.IntVar(&o.Kernels, "kernels", 20000, "kernels in the campaign")
 	flag.Uint64Var(&o.Seed, "seed", 1, "the campaign's seed")
@@ -38,7 +38,7 @@ func main() {
 	flag.IntVar(&o.BatchSize, "batch", difftest.DefaultBatchSize, "the most kernels in one of the campaign's modules")
 	flag.StringVar(&o.Profile, "cpuprofile", "", "write a profile of the harness to this `file`")
 	flag.IntVar(&o.sample, "sample", 400, "how many of the kernels the loop compiles, spread evenly over their sizes")
-	flag.IntVar(&o.aloneSample, "alone-sample", 4000, "the same for IGC alone")
+	flag.IntVar(&o.aloneSample, "alone-sample", 20000, "the same for IGC alone")
 	flag.BoolVar(&o.baselines, "baselines", true, "run the loop and IGC alone")
 	flag.BoolVar(&o.scaling, "scaling", true, "run the campaign again with two jobs; needs two idle cores")
 	flag.BoolVar(&o.memory, "memory", true, "run the campaign again with a tenth of the kernels, and compare peak memory")
@@ -57,28 +57,16 @@ func run(ctx context.Context, out io.Writer, o options) error {
 	if min(o.Kernels, o.sample, o.aloneSample, o.BatchSize) < 1 {
 		return errors.New("-kernels, -sample, -alone-sample and -batch must be above zero")
 	}
-	dir, err := toolchain.TempDir("kernels")
+	one, err := runWithBaselines(ctx, out, o)
 	if err != nil {
 		return err
-	}
-	first := o.trial
-	first.Jobs, first.KeepIn = 1, dir
-	one, err := first.measure(ctx)
-	if err != nil {
-		return err
-	}
-	printCampaign(out, first, one)
-	if o.baselines {
-		if err := compareWithBaselines(ctx, out, first, one, o); err != nil {
-			return err
-		}
 	}
 
 	again := o.trial
 	again.Profile = ""
 	if o.scaling {
 		again.Jobs = 2
-		two, err := again.measure(ctx)
+		two, err := again.measure(ctx, nil)
 		if err != nil {
 			return err
 		}
@@ -86,7 +74,7 @@ func run(ctx context.Context, out io.Writer, o options) error {
 	}
 	if o.memory {
 		again.Jobs, again.Kernels = 1, max(o.Kernels/10, 1)
-		short, err := again.measure(ctx)
+		short, err := again.measure(ctx, nil)
 		if err != nil {
 			return err
 		}
@@ -95,20 +83,29 @@ func run(ctx context.Context, out io.Writer, o options) error {
 	return nil
 }
 
-func compareWithBaselines(ctx context.Context, out io.Writer, t trial, ours *measurement, o options) error {
-	b, err := openBaselines(ctx, t)
+// runWithBaselines runs the campaign with one job.
+func runWithBaselines(ctx context.Context, out io.Writer, o options) (*measurement, error) {
+	b, err := openBaselines(ctx, o)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer b.igc.Close()
-	loop, err := b.loop(ctx, b.sample(o.sample))
+	defer b.close()
+	t := o.trial
+	t.Jobs = 1
+	if t.KeepIn, err = toolchain.TempDir("kernels"); err != nil {
+		return nil, err
+	}
+	m, err := t.measure(ctx, func(pairs []pair) error {
+		if !o.baselines {
+			return nil
+		}
+		return b.add(ctx, pairs)
+	})
 	if err != nil {
-		return fmt.Errorf("the loop: %w", err)
+		return nil, err
 	}
-	alone, err := b.igcAlone(ctx, b.sample(o.aloneSample))
-	if err != nil {
-		return fmt.Errorf("IGC alone: %w", err)
+	if printCampaign(out, t, m); o.baselines {
+		printBaselines(out, m, b.loop, b.alone)
 	}
-	printBaselines(out, ours, loop, alone)
-	return nil
+	return m, nil
 }

@@ -4,11 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
 	"runtime/pprof"
-	"strconv"
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/finding"
@@ -17,8 +14,6 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/heap"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
-	"github.com/igcfuzz/igcfuzz/kernel"
-	"github.com/igcfuzz/igcfuzz/minimize"
 )
 
 // A trial is one campaign. Each runs in a new process, which has its own peak memory and starts
@@ -33,7 +28,7 @@ type trial struct {
 	Jobs, BatchSize   int
 
 	Profile string // a file for the harness's CPU profile
-	KeepIn  string // a directory for the kernels as they were tested; only with one job
+	KeepIn  string // if set, the trial pauses after each chunk, with its kernels in this directory; only with one job
 }
 
 // A measurement is what a trial did and what it cost.
@@ -53,9 +48,16 @@ type measurement struct {
 	Error string
 }
 
+// A reply comes at each pause of a trial, and at its end. Any further request makes it go on.
+type reply struct {
+	Kept  int // kernels in KeepIn
+	Final *measurement
+}
+
 const trialKind = "bench"
 
-func (t trial) measure(ctx context.Context) (*measurement, error) {
+// measure runs the trial. In each pause it calls meanwhile with the kernels tested since the last.
+func (t trial) measure(ctx context.Context, meanwhile func([]pair) error) (*measurement, error) {
 	request, err := json.Marshal(t)
 	if err != nil {
 		return nil, err
@@ -65,29 +67,63 @@ func (t trial) measure(ctx context.Context) (*measurement, error) {
 		return nil, err
 	}
 	defer worker.Close()
-	reply, err := worker.Call(ctx, request, 24*time.Hour)
-	if err != nil {
-		return nil, err
+	for {
+		var r reply
+		data, err := worker.Call(ctx, request, 24*time.Hour)
+		if err == nil {
+			err = json.Unmarshal(data, &r)
+		}
+		switch {
+		case err != nil:
+			return nil, err
+		case r.Final != nil && r.Final.Error != "":
+			return nil, errors.New(r.Final.Error)
+		case r.Final != nil:
+			return r.Final, nil
+		}
+		pairs, err := readKept(t.KeepIn, r.Kept)
+		if err == nil {
+			err = meanwhile(pairs)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	m := new(measurement)
-	if err = json.Unmarshal(reply, m); err == nil && m.Error != "" {
-		err = errors.New(m.Error)
-	}
-	return m, err
 }
 
-func serveTrial(request []byte) []byte {
+// A trialServer runs one trial, as far as its next pause for each request.
+type trialServer struct {
+	replies chan reply
+	resume  chan struct{}
+}
+
+func (s *trialServer) serve(request []byte) []byte {
+	if s.replies == nil {
+		s.replies, s.resume = make(chan reply), make(chan struct{})
+		go s.run(request)
+	} else {
+		s.resume <- struct{}{}
+	}
+	data, _ := json.Marshal(<-s.replies) // it holds only numbers and strings
+	return data
+}
+
+func (s *trialServer) run(request []byte) {
 	var t trial
 	var m measurement
 	err := json.Unmarshal(request, &t)
 	if err == nil {
-		err = profiled(t.Profile, func() error { return t.run(context.Background(), &m) })
+		err = profiled(t.Profile, func() error { return t.run(context.Background(), &m, s.pause) })
 	}
 	if err != nil {
 		m.Error = err.Error()
 	}
-	reply, _ := json.Marshal(m) // it holds only numbers and strings
-	return reply
+	s.replies <- reply{Final: &m}
+}
+
+func (s *trialServer) pause(kept int) {
+	s.replies <- reply{Kept: kept}
+	<-s.resume
 }
 
 func profiled(path string, work func() error) error {
@@ -105,7 +141,7 @@ func profiled(path string, work func() error) error {
 	return errors.Join(err, file.Close())
 }
 
-func (t trial) run(ctx context.Context, m *measurement) (err error) {
+func (t trial) run(ctx context.Context, m *measurement, pause func(kept int)) (err error) {
 	started := time.Now()
 	config := campaign.Config{Seed: &t.Seed, Features: t.Features, Count: t.Kernels, Jobs: t.Jobs}
 	if config.Out, err = toolchain.TempDir("campaign"); err != nil {
@@ -123,7 +159,7 @@ func (t trial) run(ctx context.Context, m *measurement) (err error) {
 	defer publisher.Close()
 	config.Publish = publisher.Publish
 
-	r := &recorder{m: m, tester: config.Tester, dir: t.KeepIn, current: &m.StartUp}
+	r := &recorder{m: m, tester: config.Tester, dir: t.KeepIn, pause: pause, current: &m.StartUp}
 	if t.KeepIn != "" {
 		config.Drawn = r.drawn
 	}
@@ -138,7 +174,8 @@ func (t trial) run(ctx context.Context, m *measurement) (err error) {
 		return err
 	}
 	r.endTask()
-	m.CPU, m.Wall = cpuByProgram(), time.Since(started)
+	m.CPU, m.Wall = cpuByProgram(), time.Since(started)-r.pausedWall
+	m.CPU[harness] -= r.pausedCPU
 	m.Counts, m.IGC = result.Counts, config.Tester.Device.Info().IGC.Version
 	m.Known, m.Findings, m.New = len(config.Known), len(result.Findings), result.NewFindings()
 	live = live[len(live)/2:]
@@ -147,72 +184,4 @@ func (t trial) run(ctx context.Context, m *measurement) (err error) {
 	}
 	m.PeakMemory, err = peakMemory()
 	return err
-}
-
-// A phase is the cost of one kind of work.
-type phase struct {
-	CPU                  time.Duration
-	Compiles, Recompiles int // as Tester.Compiles counts them
-}
-
-// A recorder keeps the kernels of a campaign that has one job, and books each of its tasks to a
-// phase: one that draws kernels is testing, and any other is triage.
-type recorder struct {
-	m      *measurement
-	tester *difftest.Tester
-	dir    string
-
-	current *phase
-	booked  phase
-	kernels int
-	err     error
-}
-
-func (r *recorder) drawn(c *kernel.Case) {
-	if r.current == &r.m.StartUp {
-		r.endTask()
-	}
-	r.current = &r.m.Testing
-	if r.err == nil {
-		r.err = os.WriteFile(kernelFile(r.dir, r.kernels), c.Marshal(), 0o600)
-	}
-	r.kernels++
-}
-
-func (r *recorder) endTask() {
-	now := phase{CPU: total(cpuByProgram())}
-	now.Compiles, now.Recompiles = r.tester.Compiles()
-	r.current.CPU += now.CPU - r.booked.CPU
-	r.current.Compiles += now.Compiles - r.booked.Compiles
-	r.current.Recompiles += now.Recompiles - r.booked.Recompiles
-	r.booked, r.current = now, &r.m.Triage
-}
-
-func kernelFile(dir string, n int) string { return filepath.Join(dir, strconv.Itoa(n)+".ll") }
-
-// A pair is a kernel with flatten off and on. They are one case if flatten changes nothing.
-type pair struct {
-	off, on      *kernel.Case
-	number, size int
-}
-
-// kept reads the kernels that the trial tested.
-func (t trial) kept(ctx context.Context) ([]pair, error) {
-	pairs := make([]pair, t.Kernels)
-	for n := range pairs {
-		source, err := os.ReadFile(kernelFile(t.KeepIn, n))
-		if err != nil {
-			return nil, err
-		}
-		off, err := kernel.Parse(fmt.Sprint("kernel ", n), source)
-		if err != nil {
-			return nil, err
-		}
-		on, err := difftest.Flatten(ctx, []*kernel.Case{off})
-		if err != nil {
-			return nil, err
-		}
-		pairs[n] = pair{off, on[0].Case, n, minimize.Measure(off).Instructions}
-	}
-	return pairs, nil
 }

@@ -179,10 +179,11 @@ func (c *campaign) fuzz(ctx context.Context) error {
 	for range c.Jobs {
 		group.Go(func() error {
 			for next := c.take(ctx); next != nil; next = c.take(ctx) {
+				started := time.Now()
 				if err := next.run(ctx, c); err != nil {
 					return err
 				}
-				if err := c.release(); err != nil {
+				if err := c.release(time.Since(started)); err != nil {
 					return err
 				}
 			}

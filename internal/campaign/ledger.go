@@ -37,6 +37,7 @@ type ledger struct {
 	claimed  []finding.Range // done, or being tested
 	tested   int             // kernels, in this invocation
 	busy     int             // workers
+	worked   time.Duration   // by all of them together
 	failures []*openFailure  // waiting, or being looked into
 	resumed  []finding.Origin
 	saved    time.Time
@@ -107,7 +108,7 @@ func (c *campaign) nextTask() task {
 	if c.windingDown() {
 		return nil
 	}
-	if next := c.nextAudit(time.Since(c.started) * time.Duration(c.jobs)); next != nil {
+	if next := c.nextAudit(c.worked); next != nil {
 		return next
 	}
 	size, limit := min(max(c.tested/2, smallestChunk), largestChunk), math.MaxInt
@@ -148,10 +149,11 @@ func (l *ledger) wake() {
 }
 
 // release ends a task.
-func (l *ledger) release() error {
+func (l *ledger) release(took time.Duration) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.busy--
+	l.worked += took
 	l.changed.Broadcast()
 	l.report()
 	if time.Since(l.saved) < checkpointEvery {

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/minimize"
+	"github.com/igcfuzz/igcfuzz/passes"
+)
+
+// A phase is the cost of one kind of work.
+type phase struct {
+	CPU                  time.Duration
+	Compiles, Recompiles int // as Tester.Compiles counts them
+}
+
+// A recorder hands on the kernels of a campaign that has one job, and books each of its tasks to a
+// phase: one that draws kernels is testing, and any other is triage.
+type recorder struct {
+	m      *measurement
+	tester *difftest.Tester
+	dir    string
+	pause  func(kept int)
+
+	current *phase
+	booked  phase
+	kernels []*kernel.Case // of the current task
+	err     error
+
+	pausedCPU, pausedWall time.Duration
+}
+
+func (r *recorder) drawn(c *kernel.Case) {
+	if r.current == &r.m.StartUp {
+		r.endTask()
+	}
+	r.current, r.kernels = &r.m.Testing, append(r.kernels, c)
+}
+
+func (r *recorder) endTask() {
+	if len(r.kernels) > 0 {
+		r.handOn()
+	}
+	now := phase{CPU: total(cpuByProgram()) - r.pausedCPU}
+	now.Compiles, now.Recompiles = r.tester.Compiles()
+	r.current.CPU += now.CPU - r.booked.CPU
+	r.current.Compiles += now.Compiles - r.booked.Compiles
+	r.current.Recompiles += now.Recompiles - r.booked.Recompiles
+	r.booked, r.current = now, &r.m.Triage
+}
+
+func (r *recorder) handOn() {
+	cpu, started := cpuByProgram()[harness], time.Now()
+	for n, c := range r.kernels {
+		if r.err == nil {
+			r.err = os.WriteFile(kernelFile(r.dir, n), c.Marshal(), 0o600)
+		}
+	}
+	if r.err == nil {
+		r.pause(len(r.kernels))
+	}
+	r.kernels = nil
+	r.pausedCPU += cpuByProgram()[harness] - cpu
+	r.pausedWall += time.Since(started)
+}
+
+func kernelFile(dir string, n int) string { return filepath.Join(dir, strconv.Itoa(n)+".ll") }
+
+// A pair is a kernel with flatten off and on. They are one case if flatten changes nothing.
+type pair struct {
+	off, on      *kernel.Case
+	number, size int
+}
+
+// readKept reads the kernels that a recorder handed on.
+func readKept(dir string, count int) ([]pair, error) {
+	pairs := make([]pair, count)
+	for n := range pairs {
+		source, err := os.ReadFile(kernelFile(dir, n))
+		if err != nil {
+			return nil, err
+		}
+		off, err := kernel.Parse(fmt.Sprint("kernel ", n), source)
+		if err != nil {
+			return nil, err
+		}
+		pairs[n] = pair{off, difftest.Apply(off, passes.Pass{Run: passes.Flatten}), n, minimize.Measure(off).Instructions}
+	}
+	return pairs, nil
+}

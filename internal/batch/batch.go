@@ -39,12 +39,24 @@ func traitsOf(c *kernel.Case) traits {
 	return t
 }
 
+// largeSize is the number of instructions from which a case is built alone. It has little to gain from sharing a
+// start-up, and its build may time out, and take its neighbours' with it.
+const largeSize = 2000
+
+func isLarge(c *kernel.Case) bool {
+	n := 0
+	for range c.Module.Instructions() {
+		n++
+	}
+	return n >= largeSize
+}
+
 // Group sorts cases into batches of at most size that can share a module, as indices into cases.
 func Group(cases []*kernel.Case, size int) [][]int {
 	var groups [][]int
 	open := map[traits]int{}
 	for i, c := range cases {
-		if !Linkable(c) {
+		if !Linkable(c) || isLarge(c) {
 			groups = append(groups, []int{i})
 			continue
 		}

@@ -81,8 +81,13 @@ func TestGroupKeepsApartWhatWouldChangeANeighbour(t *testing.T) {
 		plain(func(c *kernel.Case, _ ir.Builder) { c.Module.Metadata = []ir.NamedMetadata{{Name: "spirv.Source"}} }),
 		plain(nothing),
 		plain(nothing),
+		plain(func(_ *kernel.Case, b ir.Builder) {
+			for range largeSize {
+				b.Binary(ir.OpAdd, one, one)
+			}
+		}),
 	}
-	if diff := cmp.Diff([][]int{{0, 6}, {1}, {2}, {3}, {4}, {5}, {7}}, Group(cases, 2)); diff != "" {
+	if diff := cmp.Diff([][]int{{0, 6}, {1}, {2}, {3}, {4}, {5}, {7}, {8}}, Group(cases, 2)); diff != "" {
 		t.Error(diff)
 	}
 }

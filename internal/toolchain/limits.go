@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,6 +17,7 @@ import (
 // drivers reserve and never use.
 const (
 	samplePeriod = 100 * time.Millisecond
+	searchPeriod = 10 * samplePeriod
 	clockTick    = 10 * time.Millisecond // the unit of time in /proc
 	// A group that gets next to no CPU still times out, after this many times its limit.
 	starvationFactor = 50
@@ -32,6 +34,7 @@ func supervise(ctx context.Context, group int, l limits, done, overflow <-chan s
 	ticker := time.NewTicker(samplePeriod)
 	defer ticker.Stop()
 	var charged, elapsed, lastCPU time.Duration
+	members := []int{group}
 	for {
 		select {
 		case <-done:
@@ -42,7 +45,13 @@ func supervise(ctx context.Context, group int, l limits, done, overflow <-chan s
 			return Exit{Overflowed: true}
 		case <-ticker.C:
 		}
-		now := sampleGroup(group)
+		// Finding the members means asking after every process on the host, so those found are kept
+		// while one of them is at work.
+		now := sampleProcesses(members)
+		if now.asleep || elapsed%searchPeriod == searchPeriod-samplePeriod {
+			members = groupMembers(group)
+			now = sampleProcesses(members)
+		}
 		switch {
 		case now.asleep && now.cpu == lastCPU:
 			charged += samplePeriod
@@ -66,21 +75,26 @@ type usage struct {
 	asleep   bool // waiting for an event, rather than for a core
 }
 
-func sampleGroup(group int) usage {
-	total := usage{asleep: true}
+func groupMembers(group int) (members []int) {
 	for _, name := range dirNames("/proc") {
-		pid, err := strconv.Atoi(name)
-		if err != nil {
-			continue
+		if pid, err := strconv.Atoi(name); err == nil {
+			if g, err := unix.Getpgid(pid); err == nil && g == group {
+				members = append(members, pid)
+			}
 		}
-		if g, err := unix.Getpgid(pid); err != nil || g != group {
-			continue
-		}
-		u := readUsage("/proc/" + name)
+	}
+	return members
+}
+
+func sampleProcesses(pids []int) usage {
+	total := usage{asleep: true}
+	for _, pid := range pids {
+		u := processUsage(pid)
 		total.cpu += u.cpu
 		total.resident += u.resident
-		for _, thread := range dirNames("/proc/" + name + "/task") {
-			total.asleep = total.asleep && readUsage("/proc/"+name+"/task/"+thread).asleep
+		if total.asleep = total.asleep && u.asleep; total.asleep { // so far that says it of the main thread only
+			tasks := "/proc/" + strconv.Itoa(pid) + "/task/"
+			total.asleep = !slices.ContainsFunc(dirNames(tasks), func(thread string) bool { return !readUsage(tasks + thread).asleep })
 		}
 	}
 	return total

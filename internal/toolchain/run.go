@@ -39,6 +39,7 @@ type Command struct {
 	Env   []string // added to this process's environment, from which IGC_* is removed
 	Dir   string
 	Stdin []byte
+	Files [][]byte // further input, which the child finds at FilePath(0) and on
 
 	// Timeout counts the time that the process group computes or sleeps, and not the time that it
 	// waits for a core, so that a loaded host causes no timeouts.
@@ -78,6 +79,14 @@ func Run(ctx context.Context, c Command) (Exit, error) {
 	cmd.Stdout, cmd.Stderr = stdout, stderr
 	if c.Stdin != nil {
 		cmd.Stdin = bytes.NewReader(c.Stdin)
+	}
+	for _, data := range c.Files {
+		file, err := memoryFile(c.title(), data)
+		if err != nil {
+			return Exit{}, fmt.Errorf("cannot start %s: %w", c.title(), err)
+		}
+		defer file.Close()
+		cmd.ExtraFiles = append(cmd.ExtraFiles, file)
 	}
 	p, err := start(cmd)
 	if err != nil {

@@ -18,6 +18,14 @@ import (
 
 const short = 300 * time.Millisecond
 
+func TestChildReadsItsFiles(t *testing.T) {
+	c := Shell("cat " + FilePath(1) + " " + FilePath(0) + " " + FilePath(1))
+	c.Files = [][]byte{[]byte("a"), []byte("bc")}
+	if exit, err := Run(t.Context(), c); err != nil || string(exit.Stdout) != "bcabc" {
+		t.Errorf("got %+v, %v", exit, err)
+	}
+}
+
 func TestRunClassifies(t *testing.T) {
 	for _, test := range []struct {
 		script string

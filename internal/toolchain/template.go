@@ -103,11 +103,10 @@ func startTemplate(ctx context.Context, c Command) *template {
 
 func (t *template) start(c Command) error {
 	for i := range t.streams {
-		fd, err := unix.MemfdCreate(t.name, unix.MFD_CLOEXEC)
-		if err != nil {
+		var err error
+		if t.streams[i], err = memoryFile(t.name, nil); err != nil {
 			return err
 		}
-		t.streams[i] = os.NewFile(uintptr(fd), t.name)
 	}
 	cmd := c.command()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = t.streams[0], t.streams[1], t.streams[2]

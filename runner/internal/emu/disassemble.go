@@ -3,9 +3,6 @@ package emu
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
-	"strconv"
 
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/runner/internal/listing"
@@ -38,20 +35,11 @@ func (t *Target) Disassemble(ctx context.Context, iga *toolchain.Tool, kernels [
 
 // runDisassembler returns no listings if iga64 refuses the code.
 func (t *Target) runDisassembler(ctx context.Context, iga *toolchain.Tool, pieces [][]byte) ([]string, error) {
-	dir, err := toolchain.TempDir("iga")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
 	args := append(listing.Flags(), "-p="+t.Platform)
-	for i, code := range pieces {
-		name := strconv.Itoa(i) + ".krn"
-		if err := os.WriteFile(filepath.Join(dir, name), code, 0o600); err != nil {
-			return nil, err
-		}
-		args = append(args, name)
+	for i := range pieces {
+		args = append(args, toolchain.FilePath(i))
 	}
-	exit, err := iga.Run(ctx, toolchain.Command{Args: args, Dir: dir})
+	exit, err := iga.Run(ctx, toolchain.Command{Args: args, Files: pieces})
 	if err == nil {
 		err = exit.Err(iga.Name)
 	}

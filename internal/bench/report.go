@@ -102,6 +102,6 @@ func printMemory(out io.Writer, short, long *measurement) {
 	fmt.Fprintf(out, "\n%d kernels: %.1f CPU ms each, %d findings, peak memory %.1f MB\n",
 		short.Kernels, millisecondsPer(total(short.CPU), short.Kernels), short.Findings, short.megabytes())
 	// The collector's budget would hide a slow leak from the peak.
-	fmt.Fprintf(out, "Live heap in the second half, MB: %.1f, and %.1f at %d kernels\n", float64(short.MeanLive)/1e6, float64(long.MeanLive)/1e6, long.Kernels)
+	fmt.Fprintf(out, "Heap in use after the last kernel, MB: %.1f, and %.1f at %d kernels\n", float64(short.Retained)/1e6, float64(long.Retained)/1e6, long.Kernels)
 	fmt.Fprintf(out, "Peak memory at %d kernels over that: %s\n", long.Kernels, atMost(long.megabytes()/short.megabytes(), maxMemoryRatio))
 }

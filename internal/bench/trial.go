@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"runtime"
 	"runtime/pprof"
 	"time"
 
@@ -40,7 +41,7 @@ type measurement struct {
 	CPU        map[string]time.Duration // by program
 	Wall       time.Duration
 	PeakMemory int64
-	MeanLive   int64 // bytes of heap in use, over the second half of the tasks
+	Retained   int64 // bytes of heap that the campaign holds on to once its last kernel is tested
 
 	// With KeepIn, the CPU time and the modules' kernels are also told apart by phase.
 	StartUp, Testing, Triage phase
@@ -163,10 +164,14 @@ func (t trial) run(ctx context.Context, m *measurement, pause func(kept int)) (e
 	if t.KeepIn != "" {
 		config.Drawn = r.drawn
 	}
-	var live []int64
-	config.Progress = func(campaign.Progress) {
-		if live = append(live, heap.Live()); t.KeepIn != "" {
+	config.Progress = func(p campaign.Progress) {
+		if t.KeepIn != "" {
 			r.endTask()
+		}
+		if p.Kernels == p.Total && m.Retained == 0 {
+			runtime.GC()
+			runtime.GC() // the second empties the pools
+			m.Retained = heap.Live()
 		}
 	}
 	result, err := campaign.Run(ctx, config)
@@ -178,10 +183,6 @@ func (t trial) run(ctx context.Context, m *measurement, pause func(kept int)) (e
 	m.CPU[harness] -= r.pausedCPU
 	m.Counts, m.IGC = result.Counts, config.Tester.Device.Info().IGC.Version
 	m.Known, m.Findings, m.New = len(config.Known), len(result.Findings), result.NewFindings()
-	live = live[len(live)/2:]
-	for _, bytes := range live {
-		m.MeanLive += bytes / int64(len(live))
-	}
 	m.PeakMemory, err = peakMemory()
 	return err
 }

@@ -13,24 +13,23 @@ import (
 )
 
 const (
-	budget         = 120 << 20
-	minGrowPercent = 50
-	// Go's smallest heap goal is this much times the percentage.
-	smallest = 4 << 20
+	budget = 160 << 20
+	// overhead is room for stacks, the collector's own tables and partly used pages.
+	overhead = 24 << 20
 )
 
-// Pace makes the process collect when its heap reaches the budget, or one and a half times what is
+// Pace makes the process collect when its memory reaches the budget, or one and a half times what is
 // live if that is more. It leaves a user's own GOGC or GOMEMLIMIT alone.
 var Pace = sync.OnceFunc(func() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		afterEachCollection(func() { debug.SetGCPercent(growPercent(Live())) })
+		adjust := func() { debug.SetMemoryLimit(limit(Live())) }
+		adjust()
+		debug.SetGCPercent(-1)
+		afterEachCollection(adjust)
 	}
 })
 
-func growPercent(live int64) int {
-	live = max(live, smallest)
-	return int(max(100*(budget-live)/live, minGrowPercent))
-}
+func limit(live int64) int64 { return max(budget, live+live/2+overhead) }
 
 func afterEachCollection(do func()) {
 	// An object with no pointer could share its block with one that lives on.

@@ -5,10 +5,10 @@ import (
 	"testing"
 )
 
-func TestGrowPercent(t *testing.T) {
-	for live, want := range map[int64]int{0: 2900, 30 << 20: 300, 60 << 20: 100, 80 << 20: 50, 1 << 30: 50} {
-		if got := growPercent(live); got != want {
-			t.Errorf("%d bytes live: got %d, want %d", live, got, want)
+func TestLimitLeavesRoomAboveWhatIsLive(t *testing.T) {
+	for live, want := range map[int64]int64{0: 160, 90: 160, 100: 174, 1000: 1524} {
+		if got := limit(live << 20); got != want<<20 {
+			t.Errorf("%d MiB live: got %d bytes, want %d MiB", live, got, want)
 		}
 	}
 }

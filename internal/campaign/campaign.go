@@ -137,7 +137,7 @@ func judgedNothing(summary *finding.Summary) error {
 // A campaign is one invocation's work on a run.
 type campaign struct {
 	Config
-	tester *difftest.Tester // Config's, with a watch on hangs
+	tester *difftest.Tester // a twin of Config's, with a watch on hangs
 	mask   gen.Features
 	real   bool // the device is not the emulator
 
@@ -149,10 +149,13 @@ func newCampaign(ctx context.Context, config Config, dir *directory) (*campaign,
 	if config.Jobs == 0 {
 		config.Jobs = runtime.GOMAXPROCS(0)
 	}
-	c := &campaign{Config: config, tester: config.Tester, real: !config.Tester.Device.Info().Emulated}
+	c := &campaign{Config: config, real: !config.Tester.Device.Info().Emulated}
+	device := config.Tester.Device
 	if c.real {
-		c.tester = config.Tester.WithDevice(&hangWatch{Device: config.Tester.Device, budget: config.MaxHangs})
+		device = &hangWatch{Device: device, budget: config.MaxHangs}
 	}
+	c.tester = config.Tester.WithDevice(device)
+	c.tester.TrustIR = c.tester.Pass == nil
 	run, err := plan(config, config.Tester.Environment(ctx), dir.run)
 	if err != nil {
 		return nil, err

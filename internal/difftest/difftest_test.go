@@ -178,6 +178,16 @@ func TestCaseThatOnlyLLVMRefusesSparesItsBatch(t *testing.T) {
 	}
 }
 
+func TestTrustedIRIsStillVerifiedForAVerdict(t *testing.T) {
+	tester, refused := testers.Frozen(t), testers.Case(t, "nested_insert_store")
+	tester.TrustIR = true
+	refused.Func().Attrs = ir.Attrs{{Name: "frame-pointer", Value: "sideways", Quoted: true}}
+	side, err := tester.Confirm(t.Context(), refused)
+	if result := check(t, tester, refused); err != nil || side.Outcome != finding.Unsupported || !strings.Contains(result.Reason, "llvm-as rejected") {
+		t.Errorf("got %+v, %v and %s", side, err, result)
+	}
+}
+
 func TestPassThatChangesTheMeaningIsNotIGCsFault(t *testing.T) {
 	tester := testers.Frozen(t)
 	tester.Pass = func(_ context.Context, cases []*kernel.Case) ([]difftest.Rewritten, error) {

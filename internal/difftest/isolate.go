@@ -100,7 +100,7 @@ func (t *Tester) untranslatable(ctx context.Context, failed []*trial) (culprits 
 	}
 	for half := range slices.Chunk(failed, (len(failed)+1)/2) {
 		module, _ := batch.Link(casesOf(half))
-		if _, err = t.translate(ctx, module, half[0].c.Build); err == nil {
+		if _, err = t.translate(ctx, module, half[0].c.Build, t.TrustIR); err == nil {
 			continue
 		}
 		if _, isOutcome := BuildFailure(err); !isOutcome {

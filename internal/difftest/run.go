@@ -112,11 +112,15 @@ func (t *Tester) programOf(ctx context.Context, module *ir.Module, first *trial)
 	if first.spirv != nil {
 		return runner.Program{SPIRV: first.spirv, Options: build.Options, SIMD: build.SIMD}, spirv.Validate(ctx, first.spirv)
 	}
-	return t.translate(ctx, module, build)
+	return t.translate(ctx, module, build, t.TrustIR && !first.fresh)
 }
 
-func (t *Tester) translate(ctx context.Context, module *ir.Module, build kernel.Build) (runner.Program, error) {
-	translated, err := t.Translator.Translate(ctx, []byte(module.String()), build)
+func (t *Tester) translate(ctx context.Context, module *ir.Module, build kernel.Build, trusted bool) (runner.Program, error) {
+	translate := t.Translator.Translate
+	if trusted {
+		translate = t.Translator.TranslateTrusted
+	}
+	translated, err := translate(ctx, []byte(module.String()), build)
 	return runner.Program{SPIRV: translated, Options: build.Options, SIMD: build.SIMD}, err
 }
 

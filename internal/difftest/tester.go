@@ -30,6 +30,10 @@ type Tester struct {
 	// BatchSize is the most kernels in one module; 0 means DefaultBatchSize.
 	BatchSize int
 
+	// TrustIR says that the cases come from our generator and rewrites. LLVM's verifier then sees
+	// only those that Check, Confirm and Program are given, which include every finding.
+	TrustIR bool
+
 	translatorCommand    string
 	compiled, recompiled *atomic.Int64
 }
@@ -152,7 +156,7 @@ func (t *Tester) Confirm(ctx context.Context, c *kernel.Case) (finding.Side, err
 
 // Program translates one case. A failure of the translator is its error.
 func (t *Tester) Program(ctx context.Context, c *kernel.Case) (runner.Program, error) {
-	program, err := t.translate(ctx, c.Module, c.Build)
+	program, err := t.translate(ctx, c.Module, c.Build, false)
 	program.BuildTimeout = t.buildTimeout(program, dumpPatience)
 	return program, err
 }

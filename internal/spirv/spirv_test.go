@@ -120,7 +120,7 @@ func TestCommandLineGivesTheSameModule(t *testing.T) {
 		if err = errors.Join(err, os.WriteFile(in, []byte(test.text), 0o600)); err != nil {
 			t.Fatal(err)
 		}
-		line := (&Translator{test.kind, test.command}).CommandLine(build, in, out)
+		line := (&Translator{kind: test.kind, command: test.command}).CommandLine(build, in, out)
 		exit, err := toolchain.Run(t.Context(), toolchain.Shell(line))
 		if got, _ := os.ReadFile(out); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("%s wrote %d bytes, want %d: %v %s", line, len(got), len(want), err, exit.Stderr)

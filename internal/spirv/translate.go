@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
@@ -26,6 +27,7 @@ const minBackEnd = 20
 // A Translator makes SPIR-V of LLVM IR. It is safe for many goroutines.
 type Translator struct {
 	kind, command string
+	needsBitcode  atomic.Bool // as older releases of llvm-spirv do
 }
 
 // NewTranslator returns the translator of a kind; "" means Khronos. If command is not empty, that
@@ -35,7 +37,7 @@ func NewTranslator(kind, command string) (*Translator, error) {
 	if kind = cmp.Or(kind, Khronos); kind != Khronos && kind != LLVM {
 		return nil, fmt.Errorf("unknown translator %q: choose khronos or llvm", kind)
 	}
-	return &Translator{kind, strings.TrimSpace(command)}, nil
+	return &Translator{kind: kind, command: strings.TrimSpace(command)}, nil
 }
 
 // Name returns khronos or llvm, or "command" for a user's own translator.
@@ -71,11 +73,8 @@ var (
 // Translate returns a valid module. The error is a *toolchain.Failure or an *InvalidError if the
 // translator is to blame, and a plain error if the IR or the build is wrong.
 func (t *Translator) Translate(ctx context.Context, llvmText []byte, build kernel.Build) ([]byte, error) {
-	if build.SPIRVVersion != "" && !versionSyntax.MatchString(build.SPIRVVersion) {
-		return nil, fmt.Errorf("unknown SPIR-V version %q: choose one from 1.0 to 1.6", build.SPIRVVersion)
-	}
-	if !extensionsSyntax.MatchString(build.SPIRVExtensions) {
-		return nil, fmt.Errorf("%q is not a list of SPIR-V extensions such as +SPV_KHR_a,-SPV_INTEL_b", build.SPIRVExtensions)
+	if err := checkBuild(build); err != nil {
+		return nil, err
 	}
 	bitcode, err := Assemble(ctx, llvmText)
 	if err != nil {
@@ -89,6 +88,37 @@ func (t *Translator) Translate(ctx context.Context, llvmText []byte, build kerne
 	if err != nil {
 		return nil, reclassify(err)
 	}
+	return finish(ctx, module, build)
+}
+
+// TranslateTrusted is Translate for IR that is known to be valid. It spares llvm-as, and with it
+// LLVM's verifier, where the translator reads text. A failure is always that of Translate.
+func (t *Translator) TranslateTrusted(ctx context.Context, llvmText []byte, build kernel.Build) ([]byte, error) {
+	if t.Name() != Khronos || t.needsBitcode.Load() || checkBuild(build) != nil {
+		return t.Translate(ctx, llvmText, build)
+	}
+	module, err := t.runTool(ctx, llvmText, build)
+	if err == nil {
+		return finish(ctx, module, build)
+	}
+	if module, err = t.Translate(ctx, llvmText, build); err == nil {
+		t.needsBitcode.Store(true)
+	}
+	return module, err
+}
+
+func checkBuild(build kernel.Build) error {
+	if build.SPIRVVersion != "" && !versionSyntax.MatchString(build.SPIRVVersion) {
+		return fmt.Errorf("unknown SPIR-V version %q: choose one from 1.0 to 1.6", build.SPIRVVersion)
+	}
+	if !extensionsSyntax.MatchString(build.SPIRVExtensions) {
+		return fmt.Errorf("%q is not a list of SPIR-V extensions such as +SPV_KHR_a,-SPV_INTEL_b", build.SPIRVExtensions)
+	}
+	return nil
+}
+
+// finish gives the translator's output its version, and validates it.
+func finish(ctx context.Context, module []byte, build kernel.Build) ([]byte, error) {
 	if err := raiseVersion(module, build.SPIRVVersion); err != nil {
 		return nil, err
 	}
@@ -98,7 +128,7 @@ func (t *Translator) Translate(ctx context.Context, llvmText []byte, build kerne
 	return module, nil
 }
 
-func (t *Translator) runTool(ctx context.Context, bitcode []byte, build kernel.Build) ([]byte, error) {
+func (t *Translator) runTool(ctx context.Context, input []byte, build kernel.Build) ([]byte, error) {
 	tool, err := t.tool()
 	if err != nil {
 		return nil, err
@@ -110,7 +140,7 @@ func (t *Translator) runTool(ctx context.Context, bitcode []byte, build kernel.B
 			return nil, fmt.Errorf("llc %s has no SPIR-V target: install the package llvm-N, where N is %d or more", version, minBackEnd)
 		}
 	}
-	return tool.Filter(ctx, bitcode, append(t.flags(build), "-", "-o", "-")...)
+	return tool.Filter(ctx, input, append(t.flags(build), "-", "-o", "-")...)
 }
 
 func (t *Translator) flags(build kernel.Build) []string {

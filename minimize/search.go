@@ -12,6 +12,9 @@ type search struct {
 	judge
 	notes map[key]note
 	lots  int
+
+	// failedOn holds, for each exclusive family, the number of instructions at which it last failed.
+	failedOn map[string]int
 }
 
 // A note is what is known of an edit.
@@ -40,7 +43,7 @@ type round struct {
 func newSearch(start *state, holds Predicate, options Options) *search {
 	return &search{
 		judge: judge{best: start, holds: holds, options: options, seen: map[digest]bool{}},
-		notes: map[key]note{},
+		notes: map[key]note{}, failedOn: map[string]int{},
 	}
 }
 
@@ -72,7 +75,8 @@ func (s *search) run(ctx context.Context) error {
 
 // reopen forgets the failures that were seen on a case of another shape, and reports whether there were any.
 func (s *search) reopen() bool {
-	before := len(s.notes)
+	before := len(s.notes) + len(s.failedOn)
+	clear(s.failedOn)
 	for k, n := range s.notes {
 		if n.failed && n.failedAt != s.best.rank.shape {
 			delete(s.notes, k)
@@ -126,6 +130,9 @@ func (s *search) listOpen() (held []edit, groups [][]*trial) {
 	for _, tier := range tiers {
 		var trials []*trial
 		for _, f := range tier {
+			if s.rests(f) {
+				continue
+			}
 			var open []edit
 			for _, e := range f.list(s.best, s.fan()) {
 				e.key.family = f.name
@@ -142,6 +149,14 @@ func (s *search) listOpen() (held []edit, groups [][]*trial) {
 		groups = append(groups, trials)
 	}
 	return held, groups
+}
+
+// rests reports whether a family should wait until a large case has shrunk by a quarter. Every small
+// cut renames the edits of an exclusive family, which would otherwise all fail again after each.
+func (s *search) rests(f family) bool {
+	const large = 100
+	now, then := s.best.rank.shape[byInstructions], s.failedOn[f.name]
+	return now > large && now < then && 4*now > 3*then
 }
 
 func (s *search) group(how grouping, edits []edit) [][]edit {
@@ -236,6 +251,9 @@ func (s *search) learn(r round) {
 	}
 	s.learnLadder(r.trials[:r.rungs])
 	for _, t := range r.trials[r.rungs:] {
+		if t.exclusive && !t.holds {
+			s.failedOn[t.edits[0].key.family] = s.best.rank.shape[byInstructions]
+		}
 		if !t.holds {
 			s.split(t.edits)
 		} else if !t.exclusive {
@@ -247,6 +265,9 @@ func (s *search) learn(r round) {
 	if winner != nil {
 		for _, e := range winner.edits {
 			delete(s.notes, e.key)
+		}
+		if winner.exclusive {
+			delete(s.failedOn, winner.edits[0].key.family)
 		}
 		s.adopt(winner.result)
 	}

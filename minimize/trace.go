@@ -1,6 +1,8 @@
 package minimize
 
 import (
+	"slices"
+
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
@@ -13,9 +15,23 @@ type trace struct {
 	records oracle.Buffer // empty if the copy could not be run
 }
 
-const maxTraceBytes = 16 << 20
+// maxTraceBytes bounds the records, each byte of which takes the oracle about forty.
+const maxTraceBytes = 1 << 20
 
 func isTraced(v *ir.Value) bool { return v.Op.IsTerminator() || isData(v.Type) }
+
+// layOut gives each value a place in the record. Where they do not all fit, the largest go without.
+func (t *trace) layOut(values []*ir.Value, room int) {
+	size := func(v *ir.Value) int { return max(1, v.Type.Size()) }
+	slices.SortStableFunc(values, func(a, b *ir.Value) int { return size(a) - size(b) })
+	for _, v := range values {
+		if t.stride+size(v) > room {
+			return
+		}
+		t.offsets[refOf(v)] = t.stride
+		t.stride += size(v)
+	}
+}
 
 func (s *state) traced() *trace {
 	if s.trace != nil {
@@ -23,11 +39,7 @@ func (s *state) traced() *trace {
 	}
 	t := &trace{offsets: map[ref]int{}}
 	s.trace = t
-	for _, v := range instructions(s.Module, isTraced) {
-		t.offsets[refOf(v)] = t.stride
-		t.stride += max(1, v.Type.Size())
-	}
-	if t.stride*s.WorkItems() > maxTraceBytes {
+	if t.layOut(instructions(s.Module, isTraced), maxTraceBytes/s.WorkItems()); t.stride == 0 {
 		return t
 	}
 	d := newDraft(s)
@@ -38,8 +50,13 @@ func (s *state) traced() *trace {
 	return t
 }
 
+func (t *trace) holds(v *ir.Value) bool {
+	_, ok := t.offsets[refOf(v)]
+	return ok
+}
+
 func (t *trace) instrument(d *draft) {
-	probed := instructions(d.Module, isTraced)
+	probed := instructions(d.Module, t.holds)
 	k := d.Func()
 	entry := ir.Before(k.Blocks[0].Values[0])
 	records := map[*ir.Func]*ir.Value{k: d.output(entry, ir.Array(t.stride, ir.I8))}
@@ -67,7 +84,7 @@ func (t *trace) start(v *ir.Value) (int, bool) {
 // neverRan reports whether no work-item reached the end of b.
 func (t *trace) neverRan(b *ir.Block) bool {
 	_, ran := t.start(b.Terminator())
-	return !ran && len(t.records.Data) > 0
+	return !ran && t.holds(b.Terminator()) && len(t.records.Data) > 0
 }
 
 // valueOf returns the last value that v, of a data type, had in one work-item. Where it had none,

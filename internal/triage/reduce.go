@@ -208,10 +208,29 @@ func (red *reduction) backtrack(ctx context.Context, good func(*kernel.Case) (bo
 }
 
 func (red *reduction) improve(c *kernel.Case) {
-	red.history = append(red.history, c)
+	red.history = append(thinned(red.history), c)
 	if red.OnImprove != nil {
 		red.OnImprove(c)
 	}
+}
+
+// maxHistory bounds the instructions in a reduction's history, which are most of its memory.
+const maxHistory = 50_000
+
+// thinned drops every other case of a history that has grown too large, but never the first.
+// Going back then only means going a little further.
+func thinned(history []*kernel.Case) (kept []*kernel.Case) {
+	instructions := 0
+	for _, c := range history {
+		instructions += minimize.Measure(c).Instructions
+	}
+	if instructions <= maxHistory {
+		return history
+	}
+	for i := 0; i < len(history); i += 2 {
+		kept = append(kept, history[i])
+	}
+	return kept
 }
 
 func (red *reduction) minimize(ctx context.Context) error {

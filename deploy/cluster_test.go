@@ -127,9 +127,11 @@ func realCluster(t *testing.T) cluster {
 
 func TestFourShardsOnSlurm(t *testing.T) {
 	out := t.TempDir()
-	realCluster(t).submit(t, 1, 4, out, "--count", "203", "--no-builtin-known",
-		"--features", "none,struct,nested,multi-index-insert,multi-index-extract,uneven-insert,aggregate-store")
-	wantMerged(t, out, 4, 203)
+	// With no bug known, each shard reduces the common ones for itself, and not always to the same case.
+	realCluster(t).submit(t, 1, 4, out, "--count", "203", "--no-builtin-known")
+	if merged := wantMerged(t, out, 4, 203); len(merged.Findings) < 3 {
+		t.Errorf("only %d bugs to tell apart", len(merged.Findings))
+	}
 }
 
 func TestTimeLimitOnSlurm(t *testing.T) {

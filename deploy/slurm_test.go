@@ -13,6 +13,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/campaign"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
+	"github.com/igcfuzz/igcfuzz/internal/triage"
 )
 
 func must(t *testing.T, err error) {
@@ -106,7 +107,7 @@ func wantMerged(t *testing.T, out string, shards, count int) *campaign.Result {
 		must(t, err)
 		for _, f := range part.Findings {
 			hits, found = hits+f.Hits, found+1
-			others := slices.DeleteFunc(slices.Clone(merged.Findings), func(m *finding.Finding) bool { return !m.Signature.Same(f.Signature) })
+			others := slices.DeleteFunc(slices.Clone(merged.Findings), func(m *finding.Finding) bool { return !triage.HasSignature(m, f.Signature) })
 			if len(others) != 1 {
 				t.Errorf("shard %d's %s is in the merge %d times", shard, f.ID, len(others))
 			}

@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -93,7 +94,11 @@ func TestFormatOneOpensWhole(t *testing.T) {
 		if err := f.Save(out); err != nil {
 			t.Fatal(err)
 		}
-		files = append(files, filepath.Join(f.Dir(""), FindingFile), filepath.Join(f.Dir(""), ReproFile))
+		stored, err := fs.Glob(os.DirFS(formatOne), f.Dir("")+"/*")
+		if err != nil || len(stored) != 2+len(f.Routes) {
+			t.Fatalf("%s has %d routes, and the files %q (%v)", f.ID, len(f.Routes), stored, err)
+		}
+		files = append(files, stored...)
 	}
 	for _, name := range files {
 		if diff := cmp.Diff(read(t, formatOne, name), read(t, out, name)); diff != "" {
@@ -101,7 +106,7 @@ func TestFormatOneOpensWhole(t *testing.T) {
 		}
 	}
 	again, err := LoadAll(os.DirFS(out))
-	if diff := cmp.Diff(findings, again, cmpopts.IgnoreFields(Finding{}, "Case")); err != nil || diff != "" {
+	if diff := cmp.Diff(findings, again, cmpopts.IgnoreFields(Finding{}, "Case"), cmpopts.IgnoreFields(Route{}, "Case")); err != nil || diff != "" {
 		t.Errorf("error %v, difference:\n%s", err, diff)
 	}
 }

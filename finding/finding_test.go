@@ -1,7 +1,7 @@
 package finding
 
 import (
-	"io/fs"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -94,11 +94,10 @@ func TestFormatOneOpensWhole(t *testing.T) {
 		if err := f.Save(out); err != nil {
 			t.Fatal(err)
 		}
-		stored, err := fs.Glob(os.DirFS(formatOne), f.Dir("")+"/*")
-		if err != nil || len(stored) != 2+len(f.Routes) {
-			t.Fatalf("%s has %d routes, and the files %q (%v)", f.ID, len(f.Routes), stored, err)
+		files = append(files, filepath.Join(f.Dir(""), FindingFile), filepath.Join(f.Dir(""), ReproFile))
+		for i := range f.Routes {
+			files = append(files, filepath.Join(f.Dir(""), fmt.Sprintf("route-%d.ll", i+1)))
 		}
-		files = append(files, stored...)
 	}
 	for _, name := range files {
 		if diff := cmp.Diff(read(t, formatOne, name), read(t, out, name)); diff != "" {

@@ -7,6 +7,9 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
 )
 
 // A disk is a small file system that a test can fill.
@@ -80,13 +83,15 @@ func TestFullDiskLosesNothing(t *testing.T) {
 func TestFullTemporaryDirectoryIsNoFinding(t *testing.T) {
 	h := newHost(t)
 	d := h.newDisk(h.temp)
-	p := h.fuzz(plain, endless)
+	// A warm worker would need no file, so ocloc gets a wrapper, which behaves.
+	s := h.withOcloc(shellWords(tooltest.IGC(t, toolchain.Default).Ocloc()) + ` "$@"`)
+	p := h.fuzz(s, endless)
 	p.runUntil("the campaign begins", func() bool { return h.has("out/summary.json") })
 	d.fillUnder(p)
 
 	count := h.beyond()
-	h.fuzz(plain, count).wantExit(0, "")
-	if result := h.wantFinished(plain, count); result.Verdicts["pass"] != count {
+	h.fuzz(s, count).wantExit(0, "")
+	if result := h.wantFinished(s, count); result.Verdicts["pass"] != count {
 		t.Errorf("got %v", result.Verdicts)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
@@ -87,5 +88,15 @@ func TestSampleSpansTheSizesAndKeepsTheOrder(t *testing.T) {
 	want := []pair{{number: 2, size: 50}, {number: 3, size: 80}, {number: 4, size: 20}}
 	if got := (&sample{size: 3, of: 9}).pick(pairs); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestTrialWaitsForItsTurn(t *testing.T) {
+	start := time.Unix(1000, 0)
+	second := turns{First: start.Add(20), Length: 10, Period: 30}
+	for now, want := range map[time.Duration]time.Duration{0: 20, 19: 1, 20: 0, 29: 0, 30: 20, 55: 0} {
+		if got := second.wait(start.Add(now)); got != want {
+			t.Errorf("at %d: got %d, want %d", now, got, want)
+		}
 	}
 }

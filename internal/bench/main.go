@@ -40,7 +40,7 @@ func main() {
 	flag.IntVar(&o.sample, "sample", 400, "how many of the kernels the loop compiles, spread evenly over their sizes")
 	flag.IntVar(&o.aloneSample, "alone-sample", 20000, "the same for IGC alone")
 	flag.BoolVar(&o.baselines, "baselines", true, "run the loop and IGC alone")
-	flag.BoolVar(&o.scaling, "scaling", true, "run the campaign again with two jobs; needs two idle cores")
+	flag.BoolVar(&o.scaling, "scaling", true, "run the campaign again with one job and with two; needs two idle cores")
 	flag.BoolVar(&o.memory, "memory", true, "run the campaign again with a tenth of the kernels, and compare peak memory")
 	flag.Parse()
 
@@ -57,30 +57,31 @@ func run(ctx context.Context, out io.Writer, o options) error {
 	if min(o.Kernels, o.sample, o.aloneSample, o.BatchSize) < 1 {
 		return errors.New("-kernels, -sample, -alone-sample and -batch must be above zero")
 	}
-	one, err := runWithBaselines(ctx, out, o)
-	if err != nil {
-		return err
-	}
-
 	again := o.trial
 	again.Profile = ""
-	if o.scaling {
-		again.Jobs = 2
-		two, err := again.measure(ctx, nil)
+	if onlyScaling := o.scaling && !o.baselines && !o.memory && o.Profile == ""; !onlyScaling {
+		long, err := runWithBaselines(ctx, out, o)
 		if err != nil {
 			return err
 		}
+		if o.memory {
+			tenth := again
+			tenth.Jobs, tenth.Kernels = 1, max(o.Kernels/10, 1)
+			short, err := tenth.measure(ctx, nil)
+			if err != nil {
+				return err
+			}
+			printMemory(out, short, long)
+		}
+	}
+	if !o.scaling {
+		return nil
+	}
+	one, two, err := measureScaling(ctx, again)
+	if err == nil {
 		printScaling(out, one, two)
 	}
-	if o.memory {
-		again.Jobs, again.Kernels = 1, max(o.Kernels/10, 1)
-		short, err := again.measure(ctx, nil)
-		if err != nil {
-			return err
-		}
-		printMemory(out, short, one)
-	}
-	return nil
+	return err
 }
 
 // runWithBaselines runs the campaign with one job.

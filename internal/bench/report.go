@@ -76,8 +76,7 @@ func printBaselines(out io.Writer, m *measurement, loop, alone cost) {
 		fmt.Fprintf(table, "%s\t%d\t%.1f\t%.2f\t%.1f\t%.1f\n", name, c.kernels, per(c.instructions, c.kernels), per(c.sides, c.kernels), each, 1000/each)
 		return each
 	}
-	compiles := m.StartUp.Compiles + m.Testing.Compiles + m.Triage.Compiles
-	whole := row("campaign", cost{kernels: m.Kernels, instructions: m.Instructions, sides: compiles, cpu: total(m.CPU)})
+	whole := row("campaign", cost{kernels: m.Kernels, instructions: m.Instructions, sides: m.Compiles, cpu: total(m.CPU)})
 	testing := row("its testing alone", cost{kernels: m.Kernels, instructions: m.Instructions, sides: m.Testing.Compiles, cpu: m.Testing.CPU})
 	looped, igc := row("loop", loop), row("IGC alone", alone)
 	table.Flush()
@@ -90,9 +89,9 @@ func printBaselines(out io.Writer, m *measurement, loop, alone cost) {
 }
 
 func printScaling(out io.Writer, one, two *measurement) {
-	table := newTable(out, "Jobs\twall s\tCPU s\tfindings\tpeak MB")
+	table := newTable(out, "Jobs\twall s\tCPU s\tcompiles\tfindings\tpeak MB")
 	for i, m := range []*measurement{one, two} {
-		fmt.Fprintf(table, "%d\t%.1f\t%.1f\t%d\t%.0f\n", i+1, m.Wall.Seconds(), total(m.CPU).Seconds(), m.Findings, m.megabytes())
+		fmt.Fprintf(table, "%d\t%.1f\t%.1f\t%d\t%d\t%.0f\n", i+1, m.Wall.Seconds(), total(m.CPU).Seconds(), m.Compiles, m.Findings, m.megabytes())
 	}
 	table.Flush()
 	fmt.Fprintf(out, "\nSpeed of two jobs over one: %s\n", atLeast(one.Wall.Seconds()/two.Wall.Seconds(), minScaling))

@@ -27,6 +27,7 @@ type trial struct {
 	Known             []string
 	BuiltinKnown      bool
 	Jobs, BatchSize   int
+	Turns             turns
 
 	Profile string // a file for the harness's CPU profile
 	KeepIn  string // if set, the trial pauses after each chunk, with its kernels in this directory; only with one job
@@ -37,6 +38,7 @@ type measurement struct {
 	finding.Counts
 	IGC                  string
 	Known, Findings, New int
+	Compiles             int
 
 	CPU        map[string]time.Duration // by program
 	Wall       time.Duration
@@ -155,7 +157,8 @@ func (t trial) run(ctx context.Context, m *measurement, pause func(kept int)) (e
 		return err
 	}
 	defer config.Tester.Close()
-	config.Tester.BatchSize = t.BatchSize
+	device := &turnTaker{Device: config.Tester.Device, turns: t.Turns}
+	config.Tester.Device, config.Tester.BatchSize = device, t.BatchSize
 	publisher := &bundle.Publisher{Tester: config.Tester, Out: config.Out}
 	defer publisher.Close()
 	config.Publish = publisher.Publish
@@ -179,7 +182,8 @@ func (t trial) run(ctx context.Context, m *measurement, pause func(kept int)) (e
 		return err
 	}
 	r.endTask()
-	m.CPU, m.Wall = cpuByProgram(), time.Since(started)-r.pausedWall
+	m.CPU, m.Wall = cpuByProgram(), time.Since(started)-r.pausedWall-time.Duration(device.waited.Load()/int64(t.Jobs))
+	m.Compiles, _ = config.Tester.Compiles()
 	m.CPU[harness] -= r.pausedCPU
 	m.Counts, m.IGC = result.Counts, config.Tester.Device.Info().IGC.Version
 	m.Known, m.Findings, m.New = len(config.Known), len(result.Findings), result.NewFindings()

@@ -8,7 +8,6 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/internal/batch"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
-	"github.com/igcfuzz/igcfuzz/internal/spirv"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -92,10 +91,8 @@ func (b *baselines) withoutCulprits(ctx context.Context, cases []*kernel.Case, f
 	if len(cases) == 1 {
 		return nil, nil
 	}
-	if invalid, ok := errors.AsType[*spirv.InvalidError](failure); ok {
-		if i, ok := batch.Owner(invalid.Function); ok {
-			return slices.Concat(cases[:i], cases[i+1:]), nil
-		}
+	if i, ok := difftest.Accused(failure, len(cases)); ok {
+		return slices.Concat(cases[:i], cases[i+1:]), nil
 	}
 	sides, err := b.tester.RunSide(ctx, cases)
 	for i, side := range sides {

@@ -81,13 +81,15 @@ func (t *Tester) isolateInTranslation(ctx context.Context, failed []*trial) erro
 	return t.buildEach(ctx, culprits)
 }
 
-// accuse marks the trial whose function the validator complains of, which spares a search for it.
-func accuse(trials []*trial, err error) {
-	if invalid, ok := errors.AsType[*spirv.InvalidError](err); ok {
-		if i, ok := batch.Owner(invalid.Function); ok && i < len(trials) {
-			trials[i].accused = true
-		}
+// Accused returns the case, in a batch of the given size, whose function the validator complains of.
+// That spares a search for it.
+func Accused(failure error, size int) (i int, ok bool) {
+	invalid, ok := errors.AsType[*spirv.InvalidError](failure)
+	if !ok {
+		return 0, false
 	}
+	i, ok = batch.Owner(invalid.Function)
+	return i, ok && i < size
 }
 
 // untranslatable returns trials of a batch that the translator is likely to fail on by themselves.

@@ -91,7 +91,9 @@ func (t *Tester) attempt(ctx context.Context, trials []*trial) (built bool, err 
 		for _, tr := range trials {
 			tr.side = side
 		}
-		accuse(trials, err)
+		if i, ok := Accused(err, len(trials)); ok {
+			trials[i].accused = true
+		}
 		return false, nil
 	}
 	for _, tr := range trials {

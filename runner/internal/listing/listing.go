@@ -93,9 +93,7 @@ func parseLabel(word string) (offset int, ok bool) {
 
 // nextWord cuts at the first space outside square brackets, as in r[a0.0, 16].
 func nextWord(s string) (word, rest string) {
-	for s != "" && (s[0] == ' ' || s[0] == '\t') { // half of a listing is padding, and TrimLeft is slow to start
-		s = s[1:]
-	}
+	s = strings.TrimLeft(s, " \t")
 	inBrackets := false
 	for i := range len(s) {
 		switch s[i] {

@@ -23,7 +23,7 @@ var small = trial{Target: "bmg", Seed: 1, Features: "none", Kernels: 3, Jobs: 1,
 func TestBaselinesGetTheKernelsThatWereTested(t *testing.T) {
 	kept := small
 	kept.KeepIn, kept.Kernels = t.TempDir(), 18 // two chunks
-	b, err := openBaselines(t.Context(), options{trial: kept, sample: 2, aloneSample: 100})
+	b, err := openBaselines(t.Context(), options{trial: kept, sample: 100, aloneSample: 100})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,8 +39,8 @@ func TestBaselinesGetTheKernelsThatWereTested(t *testing.T) {
 	if pauses != 2 || m.CPU["ocloc"] <= 0 || m.CPU[harness] <= 0 || m.StartUp.CPU <= 0 || m.Testing.Compiles < kept.Kernels || m.Triage.Compiles != 0 {
 		t.Errorf("got %+v after %d pauses", m, pauses)
 	}
-	if b.loop.kernels != 2 || b.loop.builds != 4 || b.loop.needless <= 0 {
-		t.Errorf("the loop: %+v", b.loop)
+	if b.loop.kernels != m.Kernels || b.loop.instructions != m.Instructions || b.loop.builds != 2*m.Kernels || b.loop.needless <= 0 {
+		t.Errorf("the loop: %+v; the campaign had %d instructions", b.loop, m.Instructions)
 	}
 	if a := b.alone; a.instructions != m.Instructions || a.sides != m.Kernels || a.builds != 1 || a.leftOut != 0 || a.cpu <= 0 {
 		t.Errorf("IGC alone: %+v; the campaign had %d instructions", a, m.Instructions)

@@ -11,66 +11,6 @@ import (
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
-// traits are what a kernel imposes on its neighbours in a module.
-type traits struct {
-	build          kernel.Build
-	needsSPIRV14   bool // the translator raises the whole module's version
-	contractionOff bool // IGC switches contraction off for the whole module
-	programScope   bool // constant and global variables add an argument to every kernel
-	realCalls      bool // one function that is not inlined changes IGC's pipeline
-}
-
-func traitsOf(c *kernel.Case) traits {
-	t := traits{build: c.Build}
-	t.programScope = slices.ContainsFunc(c.Module.Globals, func(g *ir.Global) bool {
-		return g.Init != nil && g.Space != ir.SpaceLocal
-	})
-	for v := range c.Module.Instructions() {
-		switch {
-		case v.Op.IsBinary() && v.Flags&(ir.NUW|ir.NSW) != 0,
-			v.Op == ir.OpICmp && v.Args[0].Type.Kind == ir.KindPointer:
-			t.needsSPIRV14 = c.Build.SPIRVVersion == ""
-		case v.Op == ir.OpFAdd || v.Op == ir.OpFSub:
-			t.contractionOff = t.contractionOff || v.Args[0].Op == ir.OpFMul || v.Args[1].Op == ir.OpFMul
-		case v.Op == ir.OpCall && v.Callee.Attrs.Has("noinline"):
-			t.realCalls = true
-		}
-	}
-	return t
-}
-
-// largeSize is the number of instructions from which a case is built alone. It has little to gain from sharing a
-// start-up, and its build may time out, and take its neighbours' with it.
-const largeSize = 2000
-
-func isLarge(c *kernel.Case) bool {
-	n := 0
-	for range c.Module.Instructions() {
-		n++
-	}
-	return n >= largeSize
-}
-
-// Group sorts cases into batches of at most size that can share a module, as indices into cases.
-func Group(cases []*kernel.Case, size int) [][]int {
-	var groups [][]int
-	open := map[traits]int{}
-	for i, c := range cases {
-		if !Linkable(c) || isLarge(c) {
-			groups = append(groups, []int{i})
-			continue
-		}
-		t := traitsOf(c)
-		g, ok := open[t]
-		if !ok || len(groups[g]) == size {
-			g = len(groups)
-			groups, open[t] = append(groups, nil), g
-		}
-		groups[g] = append(groups[g], i)
-	}
-	return groups
-}
-
 // Linkable reports whether a case can share a module. Named metadata speaks for a whole module.
 func Linkable(c *kernel.Case) bool { return len(c.Module.Metadata) == 0 }
 

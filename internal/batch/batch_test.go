@@ -87,7 +87,17 @@ func TestGroupKeepsApartWhatWouldChangeANeighbour(t *testing.T) {
 			}
 		}),
 	}
-	if diff := cmp.Diff([][]int{{0, 6}, {1}, {2}, {3}, {4}, {5}, {7}, {8}}, Group(cases, 2)); diff != "" {
+	queue := Queue[int]{Size: 2}
+	var atOnce, atEnd [][]int
+	for i, c := range cases {
+		if full := queue.Add(i, c); full != nil {
+			atOnce = append(atOnce, full)
+		}
+	}
+	for rest := queue.Next(); rest != nil; rest = queue.Next() {
+		atEnd = append(atEnd, rest)
+	}
+	if diff := cmp.Diff([][]int{{5}, {0, 6}, {8}}, atOnce) + cmp.Diff([][]int{{1}, {2}, {3}, {4}, {7}}, atEnd); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -13,24 +13,21 @@ import (
 
 // runAlone builds every distinct side once. Sides wait for a full batch, unless they are the last.
 func (b *baselines) runAlone(ctx context.Context, pairs []pair, last bool) error {
-	sides := b.waiting
 	for _, p := range pairs {
 		b.alone.kernels++
 		b.alone.instructions += p.size
-		if sides = append(sides, p.off); p.on != p.off {
-			sides = append(sides, p.on)
+		for _, side := range slices.Compact([]*kernel.Case{p.off, p.on}) {
+			b.alone.sides++
+			if err := b.charge(ctx, b.waiting.Add(side, side)); err != nil {
+				return err
+			}
 		}
 	}
-	b.alone.sides += len(sides) - len(b.waiting)
-	b.waiting = nil
-	for _, group := range batch.Group(sides, difftest.DefaultBatchSize) {
-		members := make([]*kernel.Case, len(group))
-		for i, index := range group {
-			members[i] = sides[index]
-		}
-		if len(members) < difftest.DefaultBatchSize && !last {
-			b.waiting = append(b.waiting, members...)
-		} else if err := b.charge(ctx, members); err != nil {
+	if !last {
+		return nil
+	}
+	for rest := b.waiting.Next(); rest != nil; rest = b.waiting.Next() {
+		if err := b.charge(ctx, rest); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/igcfuzz/igcfuzz/internal/batch"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -28,7 +29,7 @@ type baselines struct {
 
 	loopSample, aloneSample sample
 	loop, alone             cost
-	waiting                 []*kernel.Case // for a full batch
+	waiting                 batch.Queue[*kernel.Case] // for IGC alone
 }
 
 // A cost is what a baseline spent on some kernels.
@@ -52,7 +53,7 @@ func openBaselines(ctx context.Context, o options) (*baselines, error) {
 		return nil, errors.Join(err, tester.Close())
 	}
 	return &baselines{
-		target: o.Target, tester: tester, igc: igc,
+		target: o.Target, tester: tester, igc: igc, waiting: batch.Queue[*kernel.Case]{Size: difftest.DefaultBatchSize},
 		loopSample: sample{size: o.sample, of: o.Kernels}, aloneSample: sample{size: o.aloneSample, of: o.Kernels},
 	}, nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -29,7 +30,7 @@ type recorder struct {
 
 	current *phase
 	booked  phase
-	kernels []*kernel.Case // of the current task
+	kept    int // kernels of the current task
 	err     error
 
 	pausedCPU, pausedWall time.Duration
@@ -39,13 +40,18 @@ func (r *recorder) drawn(c *kernel.Case) {
 	if r.current == &r.m.StartUp {
 		r.endTask()
 	}
-	r.current, r.kernels = &r.m.Testing, append(r.kernels, c)
+	r.current = &r.m.Testing
+	r.offTheClock(func() { // holding them until the task ends would add to its memory
+		r.err = cmp.Or(r.err, os.WriteFile(kernelFile(r.dir, r.kept), c.Marshal(), 0o600))
+	})
+	r.kept++
 }
 
 func (r *recorder) endTask() {
-	if len(r.kernels) > 0 {
-		r.handOn()
+	if r.kept > 0 && r.err == nil {
+		r.offTheClock(func() { r.pause(r.kept) })
 	}
+	r.kept = 0
 	now := phase{CPU: total(cpuByProgram()) - r.pausedCPU}
 	now.Compiles, now.Recompiles = r.tester.Compiles()
 	r.current.CPU += now.CPU - r.booked.CPU
@@ -54,18 +60,10 @@ func (r *recorder) endTask() {
 	r.booked, r.current = now, &r.m.Triage
 }
 
-func (r *recorder) handOn() {
-	cpu, started := cpuByProgram()[harness], time.Now()
-	for n, c := range r.kernels {
-		if r.err == nil {
-			r.err = os.WriteFile(kernelFile(r.dir, n), c.Marshal(), 0o600)
-		}
-	}
-	if r.err == nil {
-		r.pause(len(r.kernels))
-	}
-	r.kernels = nil
-	r.pausedCPU += cpuByProgram()[harness] - cpu
+func (r *recorder) offTheClock(work func()) {
+	cpu, started := ownCPU(), time.Now()
+	work()
+	r.pausedCPU += ownCPU() - cpu
 	r.pausedWall += time.Since(started)
 }
 

@@ -15,11 +15,15 @@ const harness = "igcfuzz"
 
 // cpuByProgram returns the user and system time so far of this process and of every child.
 func cpuByProgram() map[string]time.Duration {
+	times := toolchain.CPUTimes()
+	times[harness] = ownCPU()
+	return times
+}
+
+func ownCPU() time.Duration {
 	var own syscall.Rusage
 	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &own) // it fails only on bad arguments
-	times := toolchain.CPUTimes()
-	times[harness] = time.Duration(own.Utime.Nano() + own.Stime.Nano())
-	return times
+	return time.Duration(own.Utime.Nano() + own.Stime.Nano())
 }
 
 func total(times map[string]time.Duration) (sum time.Duration) {

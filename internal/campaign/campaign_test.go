@@ -83,6 +83,42 @@ func TestGapsFillEachNumberOnce(t *testing.T) {
 	})
 }
 
+// opened returns a campaign that is ready for tasks.
+func opened(t *testing.T, config Config) *campaign {
+	t.Helper()
+	dir, err := openDirectory(config.Out, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(dir.close)
+	c, err := newCampaign(t.Context(), config, dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func TestChunkIsTestedWhileItIsDrawn(t *testing.T) {
+	const size = drawStep + 5
+	config := quiet(t, size)
+	var compiledBefore []int // each kernel was drawn
+	config.Drawn = func(*kernel.Case) {
+		all, _ := config.Tester.Compiles()
+		compiledBefore = append(compiledBefore, all)
+	}
+	c := opened(t, config)
+	if err := (chunk{Range: finding.Range{To: size}}).run(t.Context(), c); err != nil {
+		t.Fatal(err)
+	}
+	if len(compiledBefore) != size || compiledBefore[size-1] < difftest.DefaultBatchSize {
+		t.Errorf("compiles before each of %d kernels was drawn: %v", size, compiledBefore)
+	}
+	// The first kernel is one of those that run again alone.
+	if all, _ := config.Tester.Compiles(); c.run.Kernels != size || c.run.Verdicts[finding.Pass] != size || all != size+1 {
+		t.Errorf("got %d kernels, %v and %d compiles", c.run.Kernels, c.run.Verdicts, all)
+	}
+}
+
 func TestResumeGoesOnAndNothingIsOverwritten(t *testing.T) {
 	config := quiet(t, 10)
 	mustRun(t, config)

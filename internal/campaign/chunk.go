@@ -2,20 +2,18 @@ package campaign
 
 import (
 	"context"
-	"regexp"
 	"slices"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/recipe"
 	"github.com/igcfuzz/igcfuzz/kernel"
-	"github.com/igcfuzz/igcfuzz/minimize"
 )
 
 const (
 	// recheckEvery passing kernel runs again alone, in case its batch hid a failure.
 	recheckEvery = 200
-	// maxReasons bounds the table of reasons for inconclusive verdicts.
-	maxReasons = 50
+	// drawStep kernels are drawn at a time, and share a run of opt. All of a chunk's would take 50 MB.
+	drawStep = 64
 )
 
 // A chunk generates and tests a range of the shard's kernels.
@@ -25,43 +23,23 @@ type chunk struct {
 }
 
 func (ch chunk) run(ctx context.Context, c *campaign) error {
-	var seeds []uint64
-	for n := ch.From; n < ch.To; n++ {
-		seeds = append(seeds, kernelSeed(c.run, n))
-	}
-	drafts, err := draw(ctx, seeds, c.mask, ch.hazards)
+	tested, opened, err := ch.test(ctx, c)
 	if err != nil {
 		return err
 	}
-	if err := c.markInFlight(ch.Range); err != nil {
-		return err
-	}
-	results, err := c.test(ctx, drafts, ch.From)
-	if err != nil {
-		return err
-	}
-	var opened []*openFailure
-	for i, d := range drafts {
-		failures, err := c.open(ctx, d.c, d.origin, results[i])
-		if err != nil {
-			return err
-		}
-		opened = append(opened, failures...)
-	}
-
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for i, d := range drafts {
-		tally(&c.run.Counts, d, results[i])
+	for _, k := range tested {
+		k.tally(&c.run.Counts)
 	}
 	for _, b := range c.bugs {
 		exposed := 1.0 // to a bug found since the chunk began
 		if i := slices.IndexFunc(ch.hazards, func(h hazard) bool { return h.bug == b }); i >= 0 {
 			exposed = ch.hazards[i].exposed
 		}
-		b.exposure += exposed * float64(len(drafts))
+		b.exposure += exposed * float64(len(tested))
 	}
-	c.tested, c.failures = c.tested+len(drafts), append(c.failures, opened...)
+	c.tested, c.failures = c.tested+len(tested), append(c.failures, opened...)
 	c.run.Done = withRange(c.run.Done, ch.Range)
 	c.run.InFlight = slices.DeleteFunc(c.run.InFlight, func(r finding.Range) bool { return r == ch.Range })
 	return nil
@@ -78,64 +56,74 @@ func (c *campaign) markInFlight(r finding.Range) error {
 	return c.checkpoint()
 }
 
-// test returns the verdict on each draft. Those likely to break a batch are compiled alone.
-func (c *campaign) test(ctx context.Context, drafts []*draft, first int) ([]finding.Result, error) {
-	alone := make([]bool, len(drafts))
-	var together []*kernel.Case
-	for i, d := range drafts {
-		if c.Drawn != nil {
-			c.Drawn(d.c)
+// test draws the kernels and tests them. It holds on to none but those that fail.
+func (ch chunk) test(ctx context.Context, c *campaign) (tested []testedKernel, opened []*openFailure, err error) {
+	settle := func(d *draft, result finding.Result) error {
+		failures, err := c.open(ctx, d.c, d.origin, result)
+		tested, opened = append(tested, newTestedKernel(d, result)), append(opened, failures...)
+		return err
+	}
+	testAlone := func(d *draft) error {
+		results, err := c.tester.CheckAll(ctx, []*kernel.Case{d.c})
+		if err != nil {
+			return err
 		}
-		if alone[i] = firstTriggered(d.c, d.risky) != nil; !alone[i] {
-			together = append(together, d.c)
+		return settle(d, results[0])
+	}
+	waiting := map[*kernel.Case]*draft{}
+	stream := c.tester.NewStream(func(batched *kernel.Case, result finding.Result) error {
+		d := waiting[batched]
+		delete(waiting, batched)
+		if d.recheck && result.Verdict == finding.Pass {
+			return testAlone(d)
+		}
+		return settle(d, result)
+	})
+	step := drawStep
+	if c.tester.Pass != nil { // it may be slow to start, so it gets the chunk at once
+		step = largestChunk
+	}
+	for from := ch.From; from < ch.To; from += step {
+		drafts, err := ch.draw(ctx, c, from, min(from+step, ch.To))
+		if err != nil {
+			return nil, nil, err
+		}
+		var together []*kernel.Case
+		for _, d := range drafts {
+			if firstTriggered(d.c, d.risky) == nil { // else it is likely to break a batch
+				waiting[d.c], together = d, append(together, d.c)
+			} else if err := testAlone(d); err != nil {
+				return nil, nil, err
+			}
+		}
+		if err := stream.Add(ctx, together); err != nil {
+			return nil, nil, err
 		}
 	}
-	batched, err := c.tester.CheckAll(ctx, together)
+	err = stream.Flush(ctx)
+	return tested, opened, err
+}
+
+// draw returns some of the chunk's kernels, ready to run.
+func (ch chunk) draw(ctx context.Context, c *campaign, from, to int) ([]*draft, error) {
+	var seeds []uint64
+	for n := from; n < to; n++ {
+		seeds = append(seeds, kernelSeed(c.run, n))
+	}
+	drafts, err := draw(ctx, seeds, c.mask, ch.hazards)
 	if err != nil {
 		return nil, err
 	}
-	results := make([]finding.Result, len(drafts))
 	for i, d := range drafts {
-		if !alone[i] {
-			results[i], batched = batched[0], batched[1:]
-		}
-		if alone[i] || results[i].Verdict == finding.Pass && (first+i)%recheckEvery == 0 {
-			lone, err := c.tester.CheckAll(ctx, []*kernel.Case{d.c})
-			if err != nil {
-				return nil, err
-			}
-			results[i] = lone[0]
+		d.recheck = (from+i)%recheckEvery == 0
+		if c.Drawn != nil {
+			c.Drawn(d.c)
 		}
 	}
-	return results, nil
-}
-
-// particulars are the parts of a reason that differ from kernel to kernel: numbers, and the instruction that the emulator quotes.
-var particulars = regexp.MustCompile(`\b(0x[0-9a-fA-F]+|\d+)\b|\bL\d+: .*`)
-
-func tally(counts *finding.Counts, d *draft, result finding.Result) {
-	counts.Kernels++
-	counts.Instructions += minimize.Measure(d.c).Instructions
-	counts.Verdicts[result.Verdict]++
-	if d.steered {
-		counts.Steered++
+	if from == ch.From {
+		err = c.markInFlight(ch.Range)
 	}
-	if result.Verdict == finding.Inconclusive {
-		reason := particulars.ReplaceAllString(result.Reason, "N")
-		if _, listed := counts.Inconclusive[reason]; !listed && len(counts.Inconclusive) >= maxReasons {
-			reason = "other reasons"
-		}
-		counts.Inconclusive[reason]++
-	}
-	reached := result.Off.Built || result.Off.Outcome.Fails() && !result.Off.Outcome.InTranslation()
-	for _, name := range d.used.Names() {
-		n := counts.Features[name]
-		n.Generated++
-		if reached {
-			n.Reached++
-		}
-		counts.Features[name] = n
-	}
+	return drafts, err
 }
 
 // A retest rebuilds the failures that an earlier invocation had no time to explain.

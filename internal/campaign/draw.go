@@ -31,6 +31,7 @@ type draft struct {
 	risky              []*finding.Finding // bugs that break builds, to which it is left exposed for once
 	random             *rand.Rand
 	steered            bool
+	recheck            bool // a pass in a batch is to be tried again alone
 }
 
 // draw generates the kernels with the given seeds, steering each round the hazards.

@@ -88,6 +88,43 @@ func TestBatchGivesTheVerdictsOfLoneCases(t *testing.T) {
 	}
 }
 
+func TestStreamReportsEachCaseOnceAndAsSoonAsItsBatchIsFull(t *testing.T) {
+	tester := testers.Frozen(t)
+	tester.BatchSize = 3
+	var cases []*kernel.Case
+	for _, name := range testcases.Names() {
+		cases = append(cases, testers.Case(t, name))
+	}
+	want, err := tester.CheckAll(t.Context(), cases)
+	if err != nil {
+		t.Fatal(err)
+	}
+	reported := map[*kernel.Case]int{}
+	stream := tester.NewStream(func(c *kernel.Case, got finding.Result) error {
+		reported[c]++
+		if i := slices.Index(cases, c); got.Off.Outcome != want[i].Off.Outcome || got.On.Outcome != want[i].On.Outcome {
+			t.Errorf("%s: streamed %+v, all at once %+v", testcases.Names()[i], got, want[i])
+		}
+		return nil
+	})
+	for some := range slices.Chunk(cases, 2) {
+		if err := stream.Add(t.Context(), some); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if n := len(reported); n < len(cases)/2 || n == len(cases) {
+		t.Errorf("%d of %d cases were reported before the flush, want most but not all", n, len(cases))
+	}
+	if err := stream.Flush(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	for i, c := range cases {
+		if reported[c] != 1 {
+			t.Errorf("%s was reported %d times", testcases.Names()[i], reported[c])
+		}
+	}
+}
+
 func TestValidatorNamesTheCulpritOfABatch(t *testing.T) {
 	log := filepath.Join(t.TempDir(), "translations")
 	tester := testers.Open(t, difftest.Options{TranslatorCommand: "echo >> " + quote.Shell(log) + "; " + llvmSPIRV(t) + " - -o -"})

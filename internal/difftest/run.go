@@ -18,14 +18,23 @@ import (
 
 // run gives every trial its outcome.
 func (t *Tester) run(ctx context.Context, trials []*trial, batchSize int) error {
-	for _, group := range batch.Group(casesOf(trials), batchSize) {
-		members := make([]*trial, len(group))
-		for i, index := range group {
-			members[i] = trials[index]
-		}
-		if err := t.build(ctx, members); err != nil {
+	queue := batch.Queue[*trial]{Size: batchSize}
+	for _, tr := range trials {
+		if err := t.runBatch(ctx, queue.Add(tr, tr.c)); err != nil {
 			return err
 		}
+	}
+	for rest := queue.Next(); rest != nil; rest = queue.Next() {
+		if err := t.runBatch(ctx, rest); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Tester) runBatch(ctx context.Context, trials []*trial) error {
+	if err := t.build(ctx, trials); err != nil {
+		return err
 	}
 	for _, tr := range trials {
 		if err := t.repeatIfDoubtful(ctx, tr); err != nil {

@@ -4,8 +4,6 @@ package difftest
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"runtime"
 	"sync/atomic"
 
@@ -14,7 +12,6 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
 	"github.com/igcfuzz/igcfuzz/kernel"
-	"github.com/igcfuzz/igcfuzz/oracle"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
 
@@ -86,11 +83,7 @@ func (t *Tester) CheckSPIRV(ctx context.Context, c *kernel.Case, module []byte) 
 // CheckAll tests many cases in batches. Neighbours in a module can change each other's code, so
 // confirm a failure with Check before reporting it.
 func (t *Tester) CheckAll(ctx context.Context, cases []*kernel.Case) ([]finding.Result, error) {
-	trials := newTrials(cases)
-	for _, tr := range trials {
-		tr.maxPatience = batchPatience
-	}
-	return t.check(ctx, trials, t.batchSize())
+	return t.check(ctx, newBatchTrials(cases), t.batchSize())
 }
 
 // RunSide builds and runs the cases as they are, in batches. It gives up on a slow build early, so
@@ -181,102 +174,16 @@ func (t *Tester) runSide(ctx context.Context, cases []*kernel.Case, batchSize in
 }
 
 func (t *Tester) check(ctx context.Context, offs []*trial, batchSize int) ([]finding.Result, error) {
-	flattened, err := t.Flattened(ctx, casesOf(offs)...)
+	pairs, err := t.pairUp(ctx, offs)
 	if err != nil {
 		return nil, err
 	}
-	ons := make([]*trial, len(offs))
-	trials := offs[:len(offs):len(offs)]
-	for i, off := range offs {
-		ons[i] = t.onSide(off, flattened[i])
-		if ons[i] != off && ons[i].c != nil {
-			trials = append(trials, ons[i])
-		}
-	}
-	if err := t.run(ctx, trials, batchSize); err != nil {
+	if err := t.run(ctx, toRun(pairs), batchSize); err != nil {
 		return nil, err
 	}
-	results := make([]finding.Result, len(offs))
-	for i, off := range offs {
-		results[i] = finding.Judge(off.side, ons[i].side)
-		if off.unjudgeable != nil {
-			results[i].Verdict, results[i].Reason = finding.Inconclusive, off.unjudgeable.Error()
-		}
+	results := make([]finding.Result, len(pairs))
+	for i, p := range pairs {
+		results[i] = p.result()
 	}
 	return results, nil
-}
-
-// onSide returns the trial for the side with flatten on: off itself if flatten changed nothing,
-// and one with no case if there is nothing fit to run.
-func (t *Tester) onSide(off *trial, flattened Rewritten) *trial {
-	if flattened.Err != nil {
-		return &trial{side: unsupported(fmt.Errorf("the pass failed: %w", flattened.Err))}
-	}
-	if flattened.Case == off.c {
-		return off
-	}
-	if t.Pass != nil && off.unjudgeable == nil {
-		// An outside pass's own fault must not be laid at IGC's door.
-		if err := SameMeaning(off.c, flattened.Case); err != nil {
-			return &trial{side: unsupported(fmt.Errorf("the pass does not keep the meaning: %w", err))}
-		}
-	}
-	return &trial{c: flattened.Case, fresh: off.fresh, maxPatience: off.maxPatience, want: off.want, unjudgeable: off.unjudgeable}
-}
-
-// A trial is one side of one case on its way to an outcome.
-type trial struct {
-	c     *kernel.Case
-	spirv []byte // if set, what the device gets in place of c's translation
-	fresh bool   // rule out that earlier compiles in the same process play a part
-	want  *oracle.Result
-
-	buildOnly bool // a build that succeeds is not run, and has no outcome
-	accused   bool // of breaking its batch
-
-	patience, maxPatience int // for the build: now, and on a second try
-
-	// unjudgeable says why the oracle gave no result. Such a case is built, which may show a
-	// crash, but never run: undefined behaviour could hang a GPU.
-	unjudgeable error
-
-	side finding.Side
-}
-
-// judged returns the trial's outcome, which counts only if the oracle could judge the case.
-func (tr *trial) judged() finding.Side {
-	if tr.unjudgeable != nil {
-		return unsupported(tr.unjudgeable)
-	}
-	return tr.side
-}
-
-var errNoOutput = errors.New("no defined output: the kernel writes nothing that can be compared")
-
-func newTrial(c *kernel.Case) *trial {
-	want, err := oracle.Run(c, oracle.Options{})
-	if err == nil && want.DefinedBytes() == 0 {
-		err = errNoOutput
-	}
-	return &trial{c: c, want: want, unjudgeable: err}
-}
-
-func newTrials(cases []*kernel.Case) []*trial {
-	trials := make([]*trial, len(cases))
-	for i, c := range cases {
-		trials[i] = newTrial(c)
-	}
-	return trials
-}
-
-func casesOf(trials []*trial) []*kernel.Case {
-	cases := make([]*kernel.Case, len(trials))
-	for i, tr := range trials {
-		cases[i] = tr.c
-	}
-	return cases
-}
-
-func unsupported(reason error) finding.Side {
-	return finding.Side{Outcome: finding.Unsupported, Message: reason.Error()}
 }

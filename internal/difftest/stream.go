@@ -1,0 +1,64 @@
+package difftest
+
+import (
+	"context"
+	"slices"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/batch"
+	"github.com/igcfuzz/igcfuzz/kernel"
+)
+
+// A Stream is CheckAll for cases that come a few at a time. It builds each batch as soon as that is
+// full, and lets go of a case once it has reported it. It is for one goroutine.
+type Stream struct {
+	tester  *Tester
+	report  func(*kernel.Case, finding.Result) error
+	queue   batch.Queue[*trial]
+	waiting []pair
+}
+
+// NewStream returns a stream that calls report once for each case, in no set order.
+func (t *Tester) NewStream(report func(*kernel.Case, finding.Result) error) *Stream {
+	return &Stream{tester: t, report: report, queue: batch.Queue[*trial]{Size: t.batchSize()}}
+}
+
+// Add takes more cases, and tests the batches that they fill.
+func (s *Stream) Add(ctx context.Context, cases []*kernel.Case) error {
+	pairs, err := s.tester.pairUp(ctx, newBatchTrials(cases))
+	if err != nil {
+		return err
+	}
+	s.waiting = append(s.waiting, pairs...)
+	for _, tr := range toRun(pairs) {
+		if err := s.tester.runBatch(ctx, s.queue.Add(tr, tr.c)); err != nil {
+			return err
+		}
+	}
+	return s.reportFinished()
+}
+
+// Flush tests the cases that still wait.
+func (s *Stream) Flush(ctx context.Context) error {
+	for rest := s.queue.Next(); rest != nil; rest = s.queue.Next() {
+		if err := s.tester.runBatch(ctx, rest); err != nil {
+			return err
+		}
+		if err := s.reportFinished(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Stream) reportFinished() error {
+	for _, p := range s.waiting {
+		if p.finished() {
+			if err := s.report(p.off.c, p.result()); err != nil {
+				return err
+			}
+		}
+	}
+	s.waiting = slices.DeleteFunc(s.waiting, pair.finished)
+	return nil
+}

@@ -1,0 +1,131 @@
+package difftest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/oracle"
+)
+
+// A trial is one side of one case on its way to an outcome.
+type trial struct {
+	c     *kernel.Case
+	spirv []byte // if set, what the device gets in place of c's translation
+	fresh bool   // rule out that earlier compiles in the same process play a part
+	want  *oracle.Result
+
+	buildOnly bool // a build that succeeds is not run, and has no outcome
+	accused   bool // of breaking its batch
+
+	patience, maxPatience int // for the build: now, and on a second try
+
+	// unjudgeable says why the oracle gave no result. Such a case is built, which may show a
+	// crash, but never run: undefined behaviour could hang a GPU.
+	unjudgeable error
+
+	side finding.Side
+}
+
+// judged returns the trial's outcome, which counts only if the oracle could judge the case.
+func (tr *trial) judged() finding.Side {
+	if tr.unjudgeable != nil {
+		return unsupported(tr.unjudgeable)
+	}
+	return tr.side
+}
+
+var errNoOutput = errors.New("no defined output: the kernel writes nothing that can be compared")
+
+func newTrial(c *kernel.Case) *trial {
+	want, err := oracle.Run(c, oracle.Options{})
+	if err == nil && want.DefinedBytes() == 0 {
+		err = errNoOutput
+	}
+	return &trial{c: c, want: want, unjudgeable: err}
+}
+
+func newTrials(cases []*kernel.Case) []*trial {
+	trials := make([]*trial, len(cases))
+	for i, c := range cases {
+		trials[i] = newTrial(c)
+	}
+	return trials
+}
+
+// newBatchTrials returns trials whose verdicts count, though they share a module.
+func newBatchTrials(cases []*kernel.Case) []*trial {
+	trials := newTrials(cases)
+	for _, tr := range trials {
+		tr.maxPatience = batchPatience
+	}
+	return trials
+}
+
+func casesOf(trials []*trial) []*kernel.Case {
+	cases := make([]*kernel.Case, len(trials))
+	for i, tr := range trials {
+		cases[i] = tr.c
+	}
+	return cases
+}
+
+func unsupported(reason error) finding.Side {
+	return finding.Side{Outcome: finding.Unsupported, Message: reason.Error()}
+}
+
+// A pair is the two sides of a case.
+type pair struct{ off, on *trial }
+
+func (t *Tester) pairUp(ctx context.Context, offs []*trial) ([]pair, error) {
+	flattened, err := t.Flattened(ctx, casesOf(offs)...)
+	if err != nil {
+		return nil, err
+	}
+	pairs := make([]pair, len(offs))
+	for i, off := range offs {
+		pairs[i] = pair{off, t.onSide(off, flattened[i])}
+	}
+	return pairs, nil
+}
+
+// onSide returns the trial for the side with flatten on: off itself if flatten changed nothing,
+// and one with no case if there is nothing fit to run.
+func (t *Tester) onSide(off *trial, flattened Rewritten) *trial {
+	if flattened.Err != nil {
+		return &trial{side: unsupported(fmt.Errorf("the pass failed: %w", flattened.Err))}
+	}
+	if flattened.Case == off.c {
+		return off
+	}
+	if t.Pass != nil && off.unjudgeable == nil {
+		// An outside pass's own fault must not be laid at IGC's door.
+		if err := SameMeaning(off.c, flattened.Case); err != nil {
+			return &trial{side: unsupported(fmt.Errorf("the pass does not keep the meaning: %w", err))}
+		}
+	}
+	return &trial{c: flattened.Case, fresh: off.fresh, maxPatience: off.maxPatience, want: off.want, unjudgeable: off.unjudgeable}
+}
+
+// toRun returns the sides that need a build.
+func toRun(pairs []pair) []*trial {
+	var offs, ons []*trial
+	for _, p := range pairs {
+		if offs = append(offs, p.off); p.on != p.off && p.on.c != nil {
+			ons = append(ons, p.on)
+		}
+	}
+	return append(offs, ons...)
+}
+
+func (p pair) finished() bool { return p.off.side.Outcome != "" && p.on.side.Outcome != "" }
+
+func (p pair) result() finding.Result {
+	result := finding.Judge(p.off.side, p.on.side)
+	if p.off.unjudgeable != nil {
+		result.Verdict, result.Reason = finding.Inconclusive, p.off.unjudgeable.Error()
+	}
+	return result
+}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -28,6 +29,7 @@ type Publisher struct {
 	Tester *difftest.Tester // the one that the findings were made with
 	Out    string
 
+	mu     sync.Mutex // for what the first finding that needs it sets up
 	rivals *rivals
 	tools  map[string][]byte
 }
@@ -46,6 +48,7 @@ type draft struct {
 
 // Publish completes the directory of a saved finding. A part that cannot be made is named in the
 // report; only cancellation, a full disk or a directory that cannot be written is an error.
+// Different findings may be published at the same time.
 func (p *Publisher) Publish(ctx context.Context, f *finding.Finding) error {
 	d := &draft{Publisher: p, f: f, files: map[string][]byte{}}
 	for _, part := range []struct {
@@ -209,6 +212,8 @@ func zipDumps(dir string) ([]byte, error) {
 // addTools makes the report's commands work on this host, where a tool may have a version suffix
 // or live in a private prefix with libraries of its own.
 func (d *draft) addTools(ctx context.Context) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
 	var err error
 	if d.tools == nil {
 		var tools map[string][]byte

@@ -70,6 +70,20 @@ func (r *rivals) close() {
 	}
 }
 
+func (p *Publisher) openedRivals(ctx context.Context) (*rivals, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.rivals == nil {
+		opened := openRivals(ctx, p.Tester.Device.Info())
+		if ctx.Err() != nil {
+			opened.close()
+			return nil, ctx.Err()
+		}
+		p.rivals = opened
+	}
+	return p.rivals, nil
+}
+
 func (d *draft) addTrials(ctx context.Context) error {
 	switch {
 	case d.failing == nil:
@@ -79,16 +93,12 @@ func (d *draft) addTrials(ctx context.Context) error {
 	case !inIGC(d.f):
 		return nil
 	}
-	if d.rivals == nil {
-		opened := openRivals(ctx, d.Tester.Device.Info())
-		if ctx.Err() != nil {
-			opened.close()
-			return ctx.Err()
-		}
-		d.rivals = opened
+	others, err := d.openedRivals(ctx)
+	if err != nil {
+		return err
 	}
-	d.NotTried = d.rivals.notTried
-	for _, device := range d.rivals.devices {
+	d.NotTried = others.notTried
+	for _, device := range others.devices {
 		rival := d.Tester.WithDevice(device)
 		if setup := rival.Environment(ctx).Setup(); setup != d.f.Environment.Setup() {
 			if _, recorded := d.f.Observations.In(setup); recorded {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -40,7 +39,8 @@ type Config struct {
 
 	Known []*finding.Finding
 
-	// Publish, if set, completes the directory of a finding that has just been saved.
+	// Publish, if set, completes the directory of a finding that has just been saved. Calls for
+	// different bugs may overlap.
 	Publish func(context.Context, *finding.Finding) error
 	// Drawn, if set, sees each kernel after steering, on the worker that is about to test it.
 	Drawn func(*kernel.Case)
@@ -142,7 +142,6 @@ type campaign struct {
 	real   bool // the device is not the emulator
 
 	*ledger
-	publishing sync.Mutex
 }
 
 func newCampaign(ctx context.Context, config Config, dir *directory) (*campaign, error) {

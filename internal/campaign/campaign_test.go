@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/sync/errgroup"
 	"pgregory.net/rapid"
 
 	"github.com/igcfuzz/igcfuzz/finding"
@@ -116,6 +117,35 @@ func TestChunkIsTestedWhileItIsDrawn(t *testing.T) {
 	// The first kernel is one of those that run again alone.
 	if all, _ := config.Tester.Compiles(); c.run.Kernels != size || c.run.Verdicts[finding.Pass] != size || all != size+1 {
 		t.Errorf("got %d kernels, %v and %d compiles", c.run.Kernels, c.run.Verdicts, all)
+	}
+}
+
+func TestOneBugsDirectoryDoesNotHoldUpAnothers(t *testing.T) {
+	known, err := KnownBugs(nil, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	config := quiet(t, 1)
+	meet := make(chan struct{})
+	config.Publish = func(context.Context, *finding.Finding) error {
+		select {
+		case meet <- struct{}{}:
+		case <-meet:
+		case <-time.After(time.Minute):
+			return errors.New("the other finding was not published meanwhile")
+		}
+		return nil
+	}
+	c := opened(t, config)
+	var group errgroup.Group
+	for _, f := range known[:2] {
+		group.Go(func() error {
+			c.mu.Lock()
+			return c.saveAndUnlock(t.Context(), &bug{}, listed(f))
+		})
+	}
+	if err := group.Wait(); err != nil {
+		t.Error(err)
 	}
 }
 

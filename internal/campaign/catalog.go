@@ -3,6 +3,7 @@ package campaign
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/finding"
@@ -16,6 +17,8 @@ type bug struct {
 	listed *finding.Finding // the known bug as it was given, whose signature may be another compiler's
 	saved  bool
 	busy   bool // being adopted or audited
+
+	publishing sync.Mutex // held while its directory is completed
 
 	hits     int     // in this invocation
 	exposure float64 // how many kernels were drawn without steering round it
@@ -142,8 +145,8 @@ func (c *campaign) saveAndUnlock(ctx context.Context, b *bug, f *finding.Finding
 	if err != nil || !changed || c.Publish == nil {
 		return err
 	}
-	c.publishing.Lock()
-	defer c.publishing.Unlock()
+	b.publishing.Lock()
+	defer b.publishing.Unlock()
 	c.mu.Lock()
 	latest := b.Finding
 	c.mu.Unlock()

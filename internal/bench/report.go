@@ -89,9 +89,11 @@ func printBaselines(out io.Writer, m *measurement, loop, alone cost) {
 }
 
 func printScaling(out io.Writer, one, two *measurement) {
-	table := newTable(out, "Jobs\twall s\tCPU s\tcompiles\tfindings\tpeak MB")
+	table := newTable(out, "Jobs\twall s\tCPU s\tof which ocloc\tand igcfuzz\tcores busy\tcompiles\tfindings\tpeak MB")
 	for i, m := range []*measurement{one, two} {
-		fmt.Fprintf(table, "%d\t%.1f\t%.1f\t%d\t%d\t%.0f\n", i+1, m.Wall.Seconds(), total(m.CPU).Seconds(), m.Compiles, m.Findings, m.megabytes())
+		wall, cpu := m.Wall.Seconds(), total(m.CPU).Seconds()
+		fmt.Fprintf(table, "%d\t%.1f\t%.1f\t%.1f\t%.1f\t%.2f\t%d\t%d\t%.0f\n",
+			i+1, wall, cpu, m.CPU["ocloc"].Seconds(), m.CPU[harness].Seconds(), cpu/wall, m.Compiles, m.Findings, m.megabytes())
 	}
 	table.Flush()
 	fmt.Fprintf(out, "\nSpeed of two jobs over one: %s\n", atLeast(one.Wall.Seconds()/two.Wall.Seconds(), minScaling))

@@ -205,16 +205,22 @@ func testFailingParts(t *testing.T, p *Publisher, f *finding.Finding) {
 	}
 }
 
-func TestRecordedResultIsNotTriedAgain(t *testing.T) {
+func TestRecordedResultStandsOnlyForDebiansBuild(t *testing.T) {
 	tester := testers.Frozen(t)
 	f := identify(t, tester, testers.Parse(t, droppedStore))
-	other := testers.Open(t, difftest.Options{Device: "emu:tgllp"}).Environment(t.Context()).Setup()
+	rival := testers.Open(t, difftest.Options{Device: "emu:tgllp"}).Environment(t.Context())
+	other := rival.Setup()
 	f.Observations = append(f.Observations, finding.Observation{Setup: other, Off: finding.Timeout, On: finding.OK})
 	trials := slices.DeleteFunc(Trials(f, Load(publish(t, tester, f).Out, f)), func(trial Trial) bool {
 		return !strings.Contains(trial.Compiler, other.IGC)
 	})
 	if len(trials) != 1 || trials[0].Outcome != finding.Timeout {
 		t.Errorf("got %+v, want only what is on record", trials)
+	}
+	patched := *rival.Device.IGC
+	patched.Toolchain, rival.Device.IGC = "my-fix", &patched
+	if onRecord(f, rival) {
+		t.Error("a user's build of the same version would not be tried")
 	}
 }
 

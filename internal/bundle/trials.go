@@ -100,10 +100,8 @@ func (d *draft) addTrials(ctx context.Context) error {
 	d.NotTried = others.notTried
 	for _, device := range others.devices {
 		rival := d.Tester.WithDevice(device)
-		if setup := rival.Environment(ctx).Setup(); setup != d.f.Environment.Setup() {
-			if _, recorded := d.f.Observations.In(setup); recorded {
-				continue // Trials lists it
-			}
+		if onRecord(d.f, rival.Environment(ctx)) {
+			continue // Trials lists it
 		}
 		sides, err := rival.RunAlone(ctx, d.failing)
 		if err != nil {
@@ -119,6 +117,13 @@ func (d *draft) addTrials(ctx context.Context) error {
 		d.Trials = append(d.Trials, trial)
 	}
 	return nil
+}
+
+// onRecord reports whether a finding holds its result with a rival. Records go by version number,
+// which a user's own build shares with the release that it patches, so only Debian's builds qualify.
+func onRecord(f *finding.Finding, rival finding.Environment) bool {
+	_, recorded := f.Observations.In(rival.Setup())
+	return recorded && rival.Setup() != f.Environment.Setup() && toolchain.IsDebian(rival.Device.IGC.Toolchain)
 }
 
 func (d *draft) tryOtherTranslator(ctx context.Context) error {

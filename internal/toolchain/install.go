@@ -27,6 +27,12 @@ var debianToolchains = map[string]debianSet{
 	"bookworm": {"bookworm", []string{"intel-opencl-icd", "libigc-tools"}},
 }
 
+// IsDebian reports whether a toolchain's name is one of those for Debian's own builds.
+func IsDebian(name string) bool {
+	_, ok := debianToolchains[name]
+	return ok
+}
+
 // InstallOptions say where a toolchain's packages come from.
 type InstallOptions struct {
 	Mirror string    // the URL of a Debian mirror; the host's own if empty

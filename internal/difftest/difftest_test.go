@@ -16,7 +16,6 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 	"github.com/igcfuzz/igcfuzz/internal/testcases"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -127,7 +126,7 @@ func TestStreamReportsEachCaseOnceAndAsSoonAsItsBatchIsFull(t *testing.T) {
 
 func TestValidatorNamesTheCulpritOfABatch(t *testing.T) {
 	log := filepath.Join(t.TempDir(), "translations")
-	tester := testers.Open(t, difftest.Options{TranslatorCommand: "echo >> " + quote.Shell(log) + "; " + llvmSPIRV(t) + " - -o -"})
+	tester := testers.Open(t, difftest.Options{TranslatorCommand: "echo >> " + quote.Shell(log) + "; " + tooltest.ShellWords(tooltest.Tool(t, "llvm-spirv")) + " - -o -"})
 	const culprit = 5
 	cases := slices.Repeat([]*kernel.Case{testers.Case(t, "control_deep_first")}, 8)
 	cases[culprit] = testers.Case(t, "switch_dup_phi")
@@ -143,12 +142,6 @@ func TestValidatorNamesTheCulpritOfABatch(t *testing.T) {
 	if lines, err := os.ReadFile(log); len(lines) != 3 {
 		t.Errorf("%d translations (%v), want the batch, the rest and the culprit", len(lines), err)
 	}
-}
-
-func llvmSPIRV(t *testing.T) string {
-	t.Helper()
-	command := tooltest.Tool(t, "llvm-spirv").Command(toolchain.Command{})
-	return quote.Shell(append([]string{command.Path}, command.Args...)...)
 }
 
 func TestNoSecondCompileWhenFlattenChangesNothing(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/internal/quote"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
 )
@@ -15,23 +14,17 @@ import (
 // holdsOr is a shell command that succeeds if the SPIR-V file named after it has an OpBitwiseOr.
 const holdsOr = `LC_ALL=C grep -qaP '\xc5\x00\x05\x00' `
 
-// shellWords returns the words that start a real tool from a script.
-func shellWords(tool *toolchain.Tool) string {
-	c := tool.Command(toolchain.Command{})
-	return quote.Shell(append([]string{c.Path}, c.Args...)...)
-}
-
 // withOcloc returns the real IGC behind an ocloc that misbehaves on every module with an `or`.
 func (h *host) withOcloc(misbehave string) setup {
 	igc := tooltest.IGC(h.T, toolchain.Default)
-	h.write("igc/bin/ocloc", "#!/bin/sh\nif "+holdsOr+"module.spv; then\n"+misbehave+"\nexit\nfi\nexec "+shellWords(igc.Ocloc())+` "$@"`)
+	h.write("igc/bin/ocloc", "#!/bin/sh\nif "+holdsOr+"module.spv; then\n"+misbehave+"\nexit\nfi\nexec "+tooltest.ShellWords(igc.Ocloc())+` "$@"`)
 	h.must(os.Symlink(igc.Library, filepath.Join(h.dir, "igc", "libigc.so")))
 	return plain.with("--toolchain", filepath.Join(h.dir, "igc"))
 }
 
 // withTranslator is the same for llvm-spirv.
 func (h *host) withTranslator(misbehave string) setup {
-	translate := shellWords(tooltest.Tool(h.T, "llvm-spirv"))
+	translate := tooltest.ShellWords(tooltest.Tool(h.T, "llvm-spirv"))
 	return plain.with("--translator-command", translate+" {in} -o {out} || exit; if "+holdsOr+"{out}; then "+misbehave+"; fi")
 }
 

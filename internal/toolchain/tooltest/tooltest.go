@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/quote"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 )
 
@@ -111,4 +112,10 @@ func UseOpenCL(t testing.TB, runtimes ...string) {
 		name, value, _ := strings.Cut(setting, "=")
 		t.Setenv(name, value)
 	}
+}
+
+// ShellWords returns the start of a shell command that runs a tool.
+func ShellWords(tool *toolchain.Tool) string {
+	c := tool.Command(toolchain.Command{})
+	return quote.Shell(append([]string{c.Path}, c.Args...)...)
 }

@@ -3,7 +3,7 @@
 #
 #   setup.sh STEP...
 #
-# The steps run side by side: current, bookworm, packages, opencl, actionlint and lint. "test"
+# The steps run side by side: current, legacy, bookworm, packages, opencl, actionlint and lint. "test"
 # stands for all but lint. "path" alone prints a PATH that includes the programs installed here.
 # Only "packages" writes outside igcfuzz's cache, and only it needs root.
 set -euo pipefail
@@ -60,7 +60,8 @@ conda_env() (
 
 step() {
   case $1 in
-  current | bookworm) go run ./cmd/igcfuzz toolchain install "$1" ;;
+  current) go run ./cmd/igcfuzz toolchain install current --driver opencl,level-zero ;;
+  legacy | bookworm) go run ./cmd/igcfuzz toolchain install "$1" --driver opencl ;;
   packages) host_packages ;;
   opencl)
     conda_env opencl/intel intel-opencl-rt
@@ -80,7 +81,7 @@ fi
 
 steps=()
 for name; do
-  if [[ $name == test ]]; then steps+=(packages opencl actionlint current bookworm); else steps+=("$name"); fi
+  if [[ $name == test ]]; then steps+=(packages opencl actionlint current legacy bookworm); else steps+=("$name"); fi
 done
 # Build once, rather than once for each toolchain.
 [[ ${steps[*]} != *current*bookworm* ]] || go build -o /dev/null ./cmd/igcfuzz

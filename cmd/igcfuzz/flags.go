@@ -23,7 +23,7 @@ type testerFlags struct {
 
 func (f *testerFlags) register(cmd *cobra.Command) {
 	f.registerDevice(cmd)
-	cmd.Flags().StringVar(&f.Toolchain, "toolchain", "", "which IGC: current, bookworm, system, an installed name or a path (default: current when emulating, else system)")
+	cmd.Flags().StringVar(&f.Toolchain, "toolchain", "", "which IGC: current, legacy, bookworm, system, an installed name or a path (default: current when emulating, else system)")
 }
 
 func (f *testerFlags) registerPass(cmd *cobra.Command) {
@@ -47,7 +47,7 @@ func (f *testerFlags) registerDevice(cmd *cobra.Command) {
 // open returns a tester, and says which device it took. It fetches a Debian toolchain that is missing.
 func (f *testerFlags) open(cmd *cobra.Command) (*difftest.Tester, error) {
 	tester, err := difftest.Open(cmd.Context(), f.Options)
-	if missing, ok := errors.AsType[*toolchain.NotInstalledError](err); ok && (missing.Name == "current" || missing.Name == "bookworm") {
+	if missing, ok := errors.AsType[*toolchain.NotInstalledError](err); ok && toolchain.IsDebian(missing.Name) {
 		logf(cmd, "toolchain %s is not installed: fetching it now", missing.Name)
 		if err := toolchain.Install(cmd.Context(), missing.Name, toolchain.InstallOptions{Log: cmd.ErrOrStderr()}); err != nil {
 			return nil, fmt.Errorf("`igcfuzz toolchain install %s` failed: %w", missing.Name, err)

@@ -28,7 +28,7 @@ func newInstallCommand() *cobra.Command {
 		Example: `  igcfuzz toolchain install current
   igcfuzz toolchain install intel --from ~/Downloads/debs`,
 		Args:      cobra.ExactArgs(1),
-		ValidArgs: []string{"current", "bookworm"},
+		ValidArgs: []string{"current", "legacy", "bookworm"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			options.Log = cmd.ErrOrStderr()
 			return toolchain.Install(cmd.Context(), args[0], options)
@@ -36,6 +36,7 @@ func newInstallCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&options.Mirror, "mirror", "", "the `URL` of a Debian mirror (default: the host's)")
 	cmd.Flags().StringVar(&options.From, "from", "", "a `directory` of .deb files to unpack in place of a mirror's")
+	cmd.Flags().StringSliceVar(&options.Drivers, "driver", nil, "also fetch Intel's driver for each `API`: opencl, level-zero")
 	cmd.MarkFlagsMutuallyExclusive("mirror", "from")
 	return cmd
 }

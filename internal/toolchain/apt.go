@@ -45,7 +45,7 @@ func download(ctx context.Context, set debianSet, state string, options InstallO
 		return "", err
 	}
 	options.logf("downloading %s, with dependencies", strings.Join(set.packages, ", "))
-	_, err = hostTool(ctx, "apt-get", slices.Concat(flags, []string{"install", "--yes", "--download-only", "--no-install-recommends"}, set.packages)...)
+	_, err = hostTool(ctx, "apt-get", slices.Concat(flags, []string{"install", "--yes", "--download-only", "--no-install-recommends"}, set.packages, set.igc)...)
 	return filepath.Join(state, "cache", "archives"), err
 }
 

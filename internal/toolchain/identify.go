@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -38,14 +39,19 @@ func identify(ctx context.Context, ocloc *Tool, want string) (*IGC, error) {
 	if err := os.WriteFile(filepath.Join(dir, inputFile), emptyKernel(nil), 0o600); err != nil {
 		return nil, err
 	}
-	job := Job{Target: "tgllp"} // the one target that both lines of IGC releases have
-	exit, err := ocloc.Run(ctx, Command{Args: job.args(inputFile), Dir: dir, Env: []string{"LD_DEBUG=libs"}})
-	if err != nil {
-		return nil, err
-	}
+	var exit Exit
 	loaded := map[string]string{}
-	for _, match := range loadedLibrary.FindAllSubmatch(exit.Stderr, -1) {
-		loaded[string(match[2])] = string(match[1])
+	// ocloc loads IGC only for a target that it knows, and a legacy ocloc stops at Gen11.
+	for _, target := range []string{"tgllp", "skl"} {
+		if exit, err = ocloc.Run(ctx, Command{Args: Job{Target: target}.args(inputFile), Dir: dir, Env: []string{"LD_DEBUG=libs"}}); err != nil {
+			return nil, err
+		}
+		for _, match := range loadedLibrary.FindAllSubmatch(exit.Stderr, -1) {
+			loaded[string(match[2])] = string(match[1])
+		}
+		if !bytes.Contains(append(exit.Stdout, exit.Stderr...), []byte("Cannot get HW Info")) {
+			break
+		}
 	}
 	igc := &IGC{Library: loaded["libigc"], ocloc: ocloc, workers: newOclocWorkers(ocloc, loaded["libocloc"])}
 	if igc.Library == "" {

@@ -29,6 +29,7 @@ type IGC struct {
 	Identity
 	Library string // the path of libigc
 
+	root    string // the toolchain's directory; empty for System
 	ocloc   *Tool
 	workers *oclocWorkers
 }
@@ -73,7 +74,7 @@ func openIGC(ctx context.Context, spec string) (*IGC, error) {
 		}
 	}
 	if info, err := os.Stat(spec); err != nil || !info.IsDir() {
-		return nil, errors.New("not current, bookworm, system, an installed toolchain or a directory")
+		return nil, errors.New("not current, legacy, bookworm, system, an installed toolchain or a directory")
 	}
 	return openTree(ctx, spec)
 }
@@ -85,7 +86,7 @@ func openInstalled(ctx context.Context, m manifest) (*IGC, error) {
 		return nil, fmt.Errorf("%s is missing; remove %s and install the toolchain again", library, m.dir)
 	}
 	if ocloc := prefix(m.dir).ocloc(); ocloc != nil {
-		return &IGC{Identity: m.Identity, Library: library, ocloc: ocloc, workers: newOclocWorkers(ocloc, "")}, nil
+		return &IGC{Identity: m.Identity, Library: library, root: m.dir, ocloc: ocloc, workers: newOclocWorkers(ocloc, "")}, nil
 	}
 	igc, err := openTree(ctx, m.dir)
 	if err == nil {
@@ -111,8 +112,12 @@ func openTree(ctx context.Context, dir string) (*IGC, error) {
 	var reasons []string
 	for _, ocloc := range oclocs {
 		igc, err := identify(ctx, ocloc, library)
-		if err == nil || ctx.Err() != nil {
+		if err == nil {
+			igc.root, err = filepath.Abs(dir)
 			return igc, err
+		}
+		if ctx.Err() != nil {
+			return nil, err
 		}
 		reasons = append(reasons, err.Error())
 	}

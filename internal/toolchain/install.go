@@ -19,12 +19,27 @@ import (
 // A debianSet is some packages of one Debian suite.
 type debianSet struct {
 	suite    string
-	packages []string
+	igc      []string            // the compiler, which a driver must find in the same version
+	packages []string            // the rest
+	drivers  map[string][]string // by API, each with the API's loader
 }
 
 var debianToolchains = map[string]debianSet{
-	Default:    {"sid", []string{"intel-ocloc", "libigc2", "libigc2-tools", "libigdfcl2", "llvm-spirv-22", "llvm-22", "spirv-tools"}},
-	"bookworm": {"bookworm", []string{"intel-opencl-icd", "libigc-tools"}},
+	Default: {
+		suite: "sid", igc: []string{"libigc2", "libigdfcl2"},
+		packages: []string{"intel-ocloc", "libigc2-tools", "llvm-spirv-22", "llvm-22", "spirv-tools"},
+		drivers:  map[string][]string{OpenCL: {"intel-opencl-icd", "ocl-icd-libopencl1"}, LevelZero: {"libze-intel-gpu1", "libze1"}},
+	},
+	"legacy": {
+		suite: "sid", igc: []string{"libigc1", "libigdfcl1"},
+		packages: []string{"intel-ocloc-legacy", "libigc-tools"},
+		drivers:  map[string][]string{OpenCL: {"intel-opencl-icd-legacy", "ocl-icd-libopencl1"}, LevelZero: {"libze-intel-gpu-legacy1-1", "libze1"}},
+	},
+	"bookworm": { // its ocloc and both its drivers come in one package
+		suite: "bookworm", igc: []string{"libigc1", "libigdfcl1"},
+		packages: []string{"intel-opencl-icd", "libigc-tools"},
+		drivers:  map[string][]string{OpenCL: {"intel-opencl-icd", "ocl-icd-libopencl1"}, LevelZero: {"intel-opencl-icd", "libze1"}},
+	},
 }
 
 // IsDebian reports whether a toolchain's name is one of those for Debian's own builds.
@@ -35,9 +50,10 @@ func IsDebian(name string) bool {
 
 // InstallOptions say where a toolchain's packages come from.
 type InstallOptions struct {
-	Mirror string    // the URL of a Debian mirror; the host's own if empty
-	From   string    // a directory of .deb files, to use instead of a mirror
-	Log    io.Writer // for progress; may be nil
+	Mirror  string    // the URL of a Debian mirror; the host's own if empty
+	From    string    // a directory of .deb files, to use instead of a mirror
+	Drivers []string  // the APIs whose drivers to fetch as well: OpenCL or LevelZero
+	Log     io.Writer // for progress; may be nil
 }
 
 func (o InstallOptions) logf(format string, args ...any) {
@@ -47,7 +63,7 @@ func (o InstallOptions) logf(format string, args ...any) {
 }
 
 // Install unpacks a toolchain into the cache, without root. The toolchain appears whole or not at
-// all, and one that is there already is left alone.
+// all, and one that is there already only gains the drivers that it lacks.
 func Install(ctx context.Context, name string, options InstallOptions) error {
 	if err := install(ctx, name, options); err != nil {
 		return fmt.Errorf("cannot install toolchain %s: %w", name, err)
@@ -66,6 +82,44 @@ func install(ctx context.Context, name string, options InstallOptions) error {
 	case options.From != "" && options.Mirror != "":
 		return errors.New("--from and --mirror exclude each other")
 	}
+	for _, api := range options.Drivers {
+		if err := checkAPI(api); err != nil {
+			return err
+		}
+	}
+	if err := installIGC(ctx, name, options); err != nil {
+		return err
+	}
+	if missing, err := missingDrivers(ctx, name, options.Drivers); len(missing) == 0 {
+		return err
+	}
+	root, err := toolchainsDir()
+	if err != nil {
+		return err
+	}
+	lock, err := lockToolchain(ctx, root, name, options)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	missing, err := missingDrivers(ctx, name, options.Drivers)
+	if err != nil {
+		return err
+	}
+	staging := filepath.Join(root, "."+name+".partial")
+	if err := os.RemoveAll(staging); err != nil {
+		return err
+	}
+	defer os.RemoveAll(staging)
+	for _, api := range missing {
+		if err := addDriver(ctx, name, api, staging, options); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func installIGC(ctx context.Context, name string, options InstallOptions) error {
 	var packages []debPackage
 	if options.From != "" {
 		var err error
@@ -78,7 +132,7 @@ func install(ctx context.Context, name string, options InstallOptions) error {
 		return err
 	}
 	if _, ok := debianToolchains[name]; !ok && options.From == "" {
-		return errors.New("only current and bookworm can be fetched; any other needs --from DIR")
+		return errors.New("only current, legacy and bookworm can be fetched; any other needs --from DIR")
 	}
 	root, err := toolchainsDir()
 	if err != nil {
@@ -150,7 +204,7 @@ func build(ctx context.Context, root, name string, packages []debPackage, option
 	if err != nil {
 		return err
 	}
-	if err := publish(m, tree, filepath.Join(root, name)); err != nil {
+	if err := publish(manifestFile, m, tree, filepath.Join(root, name)); err != nil {
 		return err
 	}
 	options.logf("installed toolchain %s: IGC %s, packaged by %s, in %s", name, m.Version, m.Packager, filepath.Join(root, name))
@@ -174,12 +228,12 @@ func describe(ctx context.Context, tree string, packages []debPackage) (manifest
 	return m, err
 }
 
-func publish(m manifest, tree, dir string) error {
+func publish(file string, m any, tree, dir string) error {
 	data, err := json.MarshalIndent(m, "", "  ")
 	if err != nil {
 		return err
 	}
-	f, err := os.Create(filepath.Join(tree, manifestFile))
+	f, err := os.Create(filepath.Join(tree, file))
 	if err != nil {
 		return err
 	}

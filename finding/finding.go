@@ -17,6 +17,7 @@ type Finding struct {
 
 	Known   bool     `json:"known"`
 	KnownAs string   `json:"known_as,omitempty"` // the known bug's ID
+	Aliases []string `json:"aliases,omitempty"`  // the IDs of findings that were merged into this one
 	Links   []string `json:"links,omitempty"`    // upstream threads
 	Remark  string   `json:"remark,omitempty"`   // what a reader should know before filing it
 
@@ -61,4 +62,8 @@ type Origin struct {
 	Seed     uint64   `json:"seed,string"`
 	Features string   `json:"features"`
 	Rewrites []string `json:"rewrites,omitempty"`
+
+	// Before and After are its neighbours in the module, if it failed only beside them.
+	Before []Origin `json:"before,omitempty"`
+	After  []Origin `json:"after,omitempty"`
 }

@@ -29,6 +29,9 @@ type Signature struct {
 
 	// Shape lists, sorted, the constructs in the minimal case that the bug cannot do without.
 	Shape []string `json:"shape"`
+
+	// Neighbours is set where the minimal case fails only with other kernels in its module.
+	Neighbours bool `json:"neighbours,omitempty"`
 }
 
 // Same reports whether two signatures name one bug. One shape may hold a little more than the other, since
@@ -37,7 +40,7 @@ type Signature struct {
 func (s Signature) Same(other Signature) bool {
 	switch {
 	case s.Symptom != other.Symptom || s.Component != other.Component || s.Pass != other.Pass ||
-		s.Origin != other.Origin || s.Message != other.Message:
+		s.Origin != other.Origin || s.Message != other.Message || s.Neighbours != other.Neighbours:
 		return false
 	case s.Symptom == string(InvalidSPIRV):
 		return true
@@ -60,6 +63,10 @@ func (s Signature) ID() string {
 	const maxPassLength = 40
 	pass := notInID.ReplaceAllString(strings.ToLower(s.Pass), "-")
 	pass = strings.Trim(pass[:min(len(pass), maxPassLength)], "-")
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q %q %q", s.Symptom, s.Component, s.Pass, s.Origin, s.Message, s.Cure, s.Shape))
+	facts := fmt.Appendf(nil, "%q %q %q %q %q %q %q", s.Symptom, s.Component, s.Pass, s.Origin, s.Message, s.Cure, s.Shape)
+	if s.Neighbours {
+		facts = append(facts, " neighbours"...)
+	}
+	sum := sha256.Sum256(facts)
 	return notInID.ReplaceAllString(s.Symptom, "-") + "-" + pass + "-" + hex.EncodeToString(sum[:4])
 }

@@ -88,6 +88,7 @@ func Load(dir fs.FS) (*Finding, error) {
 	if !validID.MatchString(f.ID) {
 		return nil, fmt.Errorf("%s: ID %q is not fit for a directory name", FindingFile, f.ID)
 	}
+	f.migrate()
 	var err error
 	if f.Case, err = loadCase(dir, ReproFile); err != nil {
 		return nil, err

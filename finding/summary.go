@@ -22,7 +22,7 @@ type Counts struct {
 	Hits         map[string]int          `json:"hits,omitempty"` // by finding ID
 
 	Steered     int `json:"steered"`     // rewritten or redrawn to get past a bug already found
-	Unconfirmed int `json:"unconfirmed"` // failed in a batch, but not alone
+	Unconfirmed int `json:"unconfirmed"` // failed once, but not again in a fresh compiler process
 	Skipped     int `json:"skipped"`     // not run again, since they may have hung the GPU; not in Kernels
 }
 

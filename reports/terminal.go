@@ -108,7 +108,7 @@ func remarks(summary *finding.Summary) []string {
 		}
 	}
 	count(pending, "failing kernels not explained yet: fuzz --resume with more time takes them first")
-	count(summary.Unconfirmed, "failed in a batch but not alone, and are not reported")
+	count(summary.Unconfirmed, "failed once but not in a fresh compiler process, and are not reported")
 	count(summary.Skipped, "skipped, since one of them may have hung the device")
 	for _, id := range cured(summary) {
 		lines = append(lines, "known bug "+id+" no longer reproduces")

@@ -5,14 +5,14 @@ package batch
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
-// Linkable reports whether a case can share a module. Named metadata speaks for a whole module.
-func Linkable(c *kernel.Case) bool { return len(c.Module.Metadata) == 0 }
+// Linkable reports whether a case can share a module. Named metadata speaks for a whole module,
+// and a case with neighbours is a test of just those.
+func Linkable(c *kernel.Case) bool { return len(c.Module.Metadata) == 0 && !HasNeighbours(c) }
 
 // Link returns one module that holds a copy of every case's, and the launches to go with it.
 // Cases share declarations and nothing else. A lone case keeps its own module and names.
@@ -84,14 +84,7 @@ func Unlink(linked *ir.Module, cases []*kernel.Case) ([]*kernel.Case, error) {
 		if len(cases) == 1 {
 			return []*kernel.Case{c.WithModule(linked)}, nil
 		}
-		m := reachableFrom(linked, entry).Clone()
-		for _, g := range m.Globals {
-			g.Name = strings.TrimPrefix(g.Name, own)
-		}
-		for _, f := range m.Funcs {
-			f.Name = strings.TrimSuffix(strings.TrimPrefix(f.Name, own), otherForm)
-		}
-		parts[i] = c.WithModule(m)
+		parts[i] = c.WithModule(extract(linked, entry, own))
 	}
 	return parts, nil
 }

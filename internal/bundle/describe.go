@@ -83,7 +83,19 @@ func Symptom(f *finding.Finding) string {
 	if rest, ok := strings.CutPrefix(who, "the "); ok {
 		who = "The " + rest
 	}
-	return who + " " + what + "."
+	return who + " " + what + "." + needsNeighbours(f)
+}
+
+func needsNeighbours(f *finding.Finding) string {
+	if !f.Signature.Neighbours {
+		return ""
+	}
+	kernels := len(f.Case.Module.Kernels())
+	if f.FailingSide().Built {
+		return fmt.Sprintf(" The kernel %s needs its neighbours: it is right alone, and wrong in this module of %d kernels, where no other is launched.",
+			f.Case.Kernel, kernels)
+	}
+	return fmt.Sprintf(" Each of the module's %d kernels needs its neighbours to fail: alone, it builds.", kernels)
 }
 
 func wrongFields(side finding.Side) string {

@@ -92,8 +92,17 @@ func CheckCommand(f *finding.Finding) string {
 	return quote.Shell(words...)
 }
 
-// RebuildCommand returns the command that prints the kernel which first ran into the bug.
+// RebuildCommand returns the command that prints the kernel which first ran into the bug: a line for
+// each kernel of the module, if it needed neighbours.
 func RebuildCommand(origin *finding.Origin) string {
+	var lines []string
+	for _, kernel := range slices.Concat(origin.Before, []finding.Origin{*origin}, origin.After) {
+		lines = append(lines, genCommand(kernel))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func genCommand(origin finding.Origin) string {
 	words := []string{"igcfuzz", "gen", "--seed", strconv.FormatUint(origin.Seed, 10), "--features", origin.Features}
 	if len(origin.Rewrites) > 0 {
 		words = append(words, "--rewrite", strings.Join(origin.Rewrites, ","))
@@ -105,7 +114,11 @@ func RebuildCommand(origin *finding.Origin) string {
 func Files(f *finding.Finding, m *Manifest) []Fact {
 	files := []Fact{{finding.ReproFile, "the reproducer, with its launch and input in the header"}}
 	for i, route := range f.Routes {
-		files = append(files, Fact{finding.RouteFile(i), "another reproducer that fails alike, with " + cmp.Or(strings.Join(route.Signature.Shape, ", "), "plain arithmetic")})
+		what := "another reproducer that fails alike, with " + cmp.Or(strings.Join(route.Signature.Shape, ", "), "plain arithmetic")
+		if route.Signature.Neighbours {
+			what += "; it needs the other kernels in its module"
+		}
+		files = append(files, Fact{finding.RouteFile(i), what})
 	}
 	before, after := EvidenceNames(f.Blame)
 	if f.Blame.Before != "" {

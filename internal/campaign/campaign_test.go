@@ -108,7 +108,7 @@ func TestChunkIsTestedWhileItIsDrawn(t *testing.T) {
 		compiledBefore = append(compiledBefore, all)
 	}
 	c := opened(t, config)
-	if err := (chunk{Range: finding.Range{To: size}}).run(t.Context(), c); err != nil {
+	if err := (&chunk{Range: finding.Range{To: size}}).run(t.Context(), c); err != nil {
 		t.Fatal(err)
 	}
 	if len(compiledBefore) != size || compiledBefore[size-1] < difftest.DefaultBatchSize {

@@ -54,7 +54,7 @@ func (c *catalog) savedFindings() []*finding.Finding {
 
 func (c *catalog) byID(id string) *bug {
 	for _, b := range c.bugs {
-		if b.ID == id {
+		if triage.HasName(b.Finding, id) {
 			return b
 		}
 	}

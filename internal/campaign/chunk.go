@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/recipe"
+	"github.com/igcfuzz/igcfuzz/internal/triage"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -20,9 +22,11 @@ const (
 type chunk struct {
 	finding.Range
 	hazards []hazard
+
+	unconfirmed int // batches that failed, but not again in a fresh process
 }
 
-func (ch chunk) run(ctx context.Context, c *campaign) error {
+func (ch *chunk) run(ctx context.Context, c *campaign) error {
 	tested, opened, err := ch.test(ctx, c)
 	if err != nil {
 		return err
@@ -39,6 +43,7 @@ func (ch chunk) run(ctx context.Context, c *campaign) error {
 		}
 		b.exposure += exposed * float64(len(tested))
 	}
+	c.run.Unconfirmed += ch.unconfirmed
 	c.tested, c.failures = c.tested+len(tested), append(c.failures, opened...)
 	c.run.Done = withRange(c.run.Done, ch.Range)
 	c.run.InFlight = slices.DeleteFunc(c.run.InFlight, func(r finding.Range) bool { return r == ch.Range })
@@ -57,7 +62,7 @@ func (c *campaign) markInFlight(r finding.Range) error {
 }
 
 // test draws the kernels and tests them. It holds on to none but those that fail.
-func (ch chunk) test(ctx context.Context, c *campaign) (tested []testedKernel, opened []*openFailure, err error) {
+func (ch *chunk) test(ctx context.Context, c *campaign) (tested []testedKernel, opened []*openFailure, err error) {
 	settle := func(d *draft, result finding.Result) error {
 		failures, err := c.open(ctx, d.c, d.origin, result)
 		tested, opened = append(tested, newTestedKernel(d, result)), append(opened, failures...)
@@ -79,6 +84,21 @@ func (ch chunk) test(ctx context.Context, c *campaign) (tested []testedKernel, o
 		}
 		return settle(d, result)
 	})
+	stream.OnModuleFailure = func(failure difftest.ModuleFailure) error {
+		if !failure.Side.Outcome.Fails() {
+			ch.unconfirmed++
+			return nil
+		}
+		origins := make([]finding.Origin, len(failure.Sources))
+		for i, source := range failure.Sources {
+			if origins[i] = waiting[source].origin; source != failure.Kernels[i] {
+				origins[i] = rewritten(origins[i], []string{triage.FlattenName})
+			}
+		}
+		open, err := c.openModule(ctx, failure.Module, origins, failure.Side)
+		opened = append(opened, open)
+		return err
+	}
 	step := drawStep
 	if c.tester.Pass != nil { // it may be slow to start, so it gets the chunk at once
 		step = largestChunk
@@ -105,7 +125,7 @@ func (ch chunk) test(ctx context.Context, c *campaign) (tested []testedKernel, o
 }
 
 // draw returns some of the chunk's kernels, ready to run.
-func (ch chunk) draw(ctx context.Context, c *campaign, from, to int) ([]*draft, error) {
+func (ch *chunk) draw(ctx context.Context, c *campaign, from, to int) ([]*draft, error) {
 	var seeds []uint64
 	for n := from; n < to; n++ {
 		seeds = append(seeds, kernelSeed(c.run, n))
@@ -132,6 +152,16 @@ type retest []finding.Origin
 func (r retest) run(ctx context.Context, c *campaign) error {
 	var opened []*openFailure
 	for _, origin := range r {
+		if hasNeighbours(origin) {
+			open, err := c.retestModule(ctx, origin)
+			if err != nil {
+				return err
+			}
+			if open != nil {
+				opened = append(opened, open)
+			}
+			continue
+		}
 		rebuilt, err := recipe.Rebuild(ctx, origin)
 		if err != nil {
 			return err

@@ -27,9 +27,18 @@ type openFailure struct {
 
 // fullOrigin returns the origin of the case as it fails now.
 func (open *openFailure) fullOrigin() *finding.Origin {
-	origin := open.origin
-	origin.Rewrites = slices.Concat(origin.Rewrites, open.Rewrites)
-	return &origin
+	return new(rewritten(open.origin, open.Rewrites))
+}
+
+func rewritten(origin finding.Origin, rewrites []string) finding.Origin {
+	full := finding.Origin{Seed: origin.Seed, Features: origin.Features, Rewrites: slices.Concat(origin.Rewrites, rewrites)}
+	for _, neighbour := range origin.Before {
+		full.Before = append(full.Before, rewritten(neighbour, rewrites))
+	}
+	for _, neighbour := range origin.After {
+		full.After = append(full.After, rewritten(neighbour, rewrites))
+	}
+	return full
 }
 
 func harmful(result finding.Result) bool {
@@ -48,11 +57,11 @@ func (c *campaign) open(ctx context.Context, tested *kernel.Case, origin finding
 	}
 	flattened := tested
 	if result.On.Outcome.Fails() {
-		rewritten, err := c.tester.Flattened(ctx, tested)
-		if err != nil || rewritten[0].Err != nil {
+		twins, err := c.tester.Flattened(ctx, tested)
+		if err != nil || twins[0].Err != nil {
 			return nil, err
 		}
-		flattened = rewritten[0].Case
+		flattened = twins[0].Case
 	}
 	var opened []*openFailure
 	for _, failure := range triage.Failures(tested, flattened, result) {

@@ -147,9 +147,9 @@ func (c *campaign) addKnown(known *finding.Finding, result finding.Result) {
 	case same == nil:
 		c.bugs = append(c.bugs, &bug{Finding: f, listed: f})
 	case same.listed == nil: // an earlier invocation found it
-		f.ID = same.ID
+		f.ID, f.Aliases = same.ID, triage.WithAliases(same.Finding, f).Aliases
 		same.Finding, same.listed = triage.WithIdentity(same.Finding, f), f
 	case !same.saved: // two lists have it, and each may know routes that the other does not
-		same.Finding = triage.WithRoutes(same.Finding, f.Routes, f.Fallbacks)
+		same.Finding = triage.WithAliases(triage.WithRoutes(same.Finding, f.Routes, f.Fallbacks), f)
 	}
 }

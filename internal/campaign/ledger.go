@@ -125,7 +125,7 @@ func (c *campaign) nextTask() task {
 		return nil
 	}
 	c.claimed = withRange(c.claimed, r)
-	return chunk{r, c.steering()}
+	return &chunk{Range: r, hazards: c.steering()}
 }
 
 func total(ranges []finding.Range) int {
@@ -185,7 +185,10 @@ func (l *ledger) checkpoint() error {
 	l.run.Seconds, l.saved = math.Round(l.seconds()*10)/10, time.Now()
 	l.run.Pending = slices.Clone(l.resumed)
 	for _, open := range l.failures {
-		if !slices.ContainsFunc(l.run.Pending, func(o finding.Origin) bool { return o.Seed == open.origin.Seed }) {
+		same := func(o finding.Origin) bool {
+			return o.Seed == open.origin.Seed && hasNeighbours(o) == hasNeighbours(open.origin)
+		}
+		if !slices.ContainsFunc(l.run.Pending, same) {
 			l.run.Pending = append(l.run.Pending, open.origin)
 		}
 	}

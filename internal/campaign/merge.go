@@ -69,7 +69,9 @@ func (m *merger) add(path string, part *Result) error {
 
 // addFinding returns the ID that the finding has after the merge.
 func (m *merger) addFinding(f *finding.Finding, source string) string {
-	i := slices.IndexFunc(m.bugs, func(b *mergedBug) bool { return b.ID == f.ID || b.Signature.Same(f.Signature) })
+	i := slices.IndexFunc(m.bugs, func(b *mergedBug) bool {
+		return triage.HasName(b.Finding, f.ID) || triage.HasName(f, b.ID) || b.Signature.Same(f.Signature)
+	})
 	if i < 0 { // two known bugs have been told apart already
 		i = slices.IndexFunc(m.bugs, func(b *mergedBug) bool {
 			return (!b.Known || !f.Known) && triage.Owner([]*finding.Finding{b.Finding}, f) != nil
@@ -82,10 +84,10 @@ func (m *merger) addFinding(f *finding.Finding, source string) string {
 	b := m.bugs[i]
 	if f.Known && !b.Known {
 		known := *f
-		known.ID = b.ID
+		known.ID, known.Aliases = b.ID, b.Aliases
 		b.Finding = triage.WithIdentity(b.Finding, &known)
 	}
-	if b.Finding = triage.Absorb(b.Finding, f); b.Case == f.Case {
+	if b.Finding = triage.WithAliases(triage.Absorb(b.Finding, f), f); b.Case == f.Case {
 		b.source = source
 	}
 	return b.ID

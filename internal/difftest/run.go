@@ -97,15 +97,14 @@ func (t *Tester) attempt(ctx context.Context, trials []*trial) (built bool, err 
 		if !ok {
 			return false, err
 		}
-		for _, tr := range trials {
-			tr.side = side
-		}
+		markFailed(trials, side)
 		if i, ok := Accused(err, len(trials)); ok {
 			trials[i].accused = true
 		}
 		return false, nil
 	}
 	for _, tr := range trials {
+		tr.compiles, tr.batch = true, trials
 		switch {
 		case tr.unjudgeable != nil:
 			tr.side = unsupported(tr.unjudgeable)
@@ -116,6 +115,16 @@ func (t *Tester) attempt(ctx context.Context, trials []*trial) (built bool, err 
 		}
 	}
 	return true, nil
+}
+
+func markFailed(trials []*trial, side finding.Side) {
+	judgeable := slices.IndexFunc(trials, func(tr *trial) bool { return tr.unjudgeable == nil })
+	for _, tr := range trials {
+		tr.side, tr.compiles, tr.batch = side, false, trials
+		if len(trials) > 1 && side.Outcome.Fails() && judgeable >= 0 {
+			tr.brokenBatch = &failedBatch{trials, trials[judgeable], side}
+		}
+	}
 }
 
 func (t *Tester) programOf(ctx context.Context, module *ir.Module, first *trial) (runner.Program, error) {
@@ -190,15 +199,21 @@ func (t *Tester) repeatIfDoubtful(ctx context.Context, tr *trial) error {
 	if _, err := t.attempt(ctx, []*trial{tr}); err != nil {
 		return err
 	}
+	tr.side = steady(first, tr.side)
+	return nil
+}
+
+// steady returns the second of two runs if they agree.
+func steady(first, second finding.Side) finding.Side {
 	// The wrong values may vary, as those of unwritten registers do; which fields are wrong may not.
 	sameField := func(a, b finding.Diff) bool { return a.Buffer == b.Buffer && a.Offset == b.Offset }
-	switch second := tr.side; {
+	switch {
 	case second.Outcome != first.Outcome:
-		tr.side = flaky(fmt.Sprintf("%s on the first run, %s on the second", first.Outcome, second.Outcome))
+		return flaky(fmt.Sprintf("%s on the first run, %s on the second", first.Outcome, second.Outcome))
 	case !slices.EqualFunc(first.Diffs, second.Diffs, sameField):
-		tr.side = flaky("two runs got different fields wrong")
+		return flaky("two runs got different fields wrong")
 	}
-	return nil
+	return second
 }
 
 func flaky(how string) finding.Side {

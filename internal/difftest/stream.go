@@ -12,6 +12,10 @@ import (
 // A Stream is CheckAll for cases that come a few at a time. It builds each batch as soon as that is
 // full, and lets go of a case once it has reported it. It is for one goroutine.
 type Stream struct {
+	// OnModuleFailure, if set, is told of each failure that a batch has and its kernels alone do not,
+	// before those are reported. Their results are then the ones that they have alone.
+	OnModuleFailure func(ModuleFailure) error
+
 	tester  *Tester
 	report  func(*kernel.Case, finding.Result) error
 	queue   batch.Queue[*trial]
@@ -31,7 +35,7 @@ func (s *Stream) Add(ctx context.Context, cases []*kernel.Case) error {
 	}
 	s.waiting = append(s.waiting, pairs...)
 	for _, tr := range toRun(pairs) {
-		if err := s.tester.runBatch(ctx, s.queue.Add(tr, tr.c)); err != nil {
+		if err := s.runBatch(ctx, s.queue.Add(tr, tr.c)); err != nil {
 			return err
 		}
 	}
@@ -41,7 +45,7 @@ func (s *Stream) Add(ctx context.Context, cases []*kernel.Case) error {
 // Flush tests the cases that still wait.
 func (s *Stream) Flush(ctx context.Context) error {
 	for rest := s.queue.Next(); rest != nil; rest = s.queue.Next() {
-		if err := s.tester.runBatch(ctx, rest); err != nil {
+		if err := s.runBatch(ctx, rest); err != nil {
 			return err
 		}
 		if err := s.reportFinished(); err != nil {

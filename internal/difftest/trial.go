@@ -26,7 +26,11 @@ type trial struct {
 	// crash, but never run: undefined behaviour could hang a GPU.
 	unjudgeable error
 
-	side finding.Side
+	side     finding.Side
+	compiles bool // its last build succeeded
+
+	batch       []*trial     // all that were in its last build
+	brokenBatch *failedBatch // the last build of several that it was in and that failed
 }
 
 // judged returns the trial's outcome, which counts only if the oracle could judge the case.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/crash"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -24,16 +25,17 @@ type Failure struct {
 	// Rewrites names the passes that led from the tested case to Case.
 	Rewrites []string
 
-	blamed *finding.Blame // kept, since each new bug has the failure looked at again
+	blamed   *finding.Blame  // kept, since each new bug has the failure looked at again
+	launches []kernel.Launch // of each kernel, where Case has neighbours
 }
 
-// flattenName is flatten's row in the table of passes.
-const flattenName = "flatten"
+// FlattenName is flatten's row in the table of passes.
+const FlattenName = "flatten"
 
 // Failures returns what there is to explain in a result. flattened is c as its other side was compiled.
 func Failures(c, flattened *kernel.Case, result finding.Result) []Failure {
 	off := Failure{Case: c, Side: result.Off}
-	on := Failure{Case: flattened, Side: result.On, Rewrites: []string{flattenName}}
+	on := Failure{Case: flattened, Side: result.On, Rewrites: []string{FlattenName}}
 	switch {
 	case !result.Verdict.Fails():
 		return nil
@@ -55,6 +57,9 @@ func Failures(c, flattened *kernel.Case, result finding.Result) []Failure {
 func symptomOf(side finding.Side) (symptom, message string) {
 	if side.WrongCode() {
 		return finding.WrongCode, ""
+	}
+	if side.Outcome == finding.CompilerCrash {
+		side.Message = crash.Cause(side.Signal, side.Message)
 	}
 	return string(side.Outcome), steadyMessage(side.Message)
 }

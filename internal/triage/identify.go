@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/batch"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -48,6 +49,9 @@ func describe(ctx context.Context, tester *difftest.Tester, c *kernel.Case, resu
 	f.Component, f.Trigger = f.Blame.Component, Shape(failing)
 	f.Signature = finding.Signature{Symptom: string(side.Outcome), Component: f.Component, Pass: f.Blame.Pass, Origin: f.Blame.Origin, Shape: []string{}}
 	if mayRun {
+		if f.Signature.Neighbours, err = needsNeighbours(ctx, tester, failing, side); err != nil {
+			return nil, err
+		}
 		if f.Cures, f.Trigger, err = tryRewrites(ctx, tester, failing, side); err != nil {
 			return nil, err
 		}
@@ -58,6 +62,7 @@ func describe(ctx context.Context, tester *difftest.Tester, c *kernel.Case, resu
 		f.Signature.Symptom, f.Signature.Message = symptomOf(side)
 		f.Signature.Shape = f.Trigger
 	} else {
+		f.Signature.Neighbours = batch.HasNeighbours(c)
 		f.Remark = "Not reduced: each attempt could hang the GPU. Reduce it on the emulator, with `igcfuzz minimize --device emu:TARGET --toolchain system`."
 	}
 	if len(f.Cures) > 0 {
@@ -106,6 +111,9 @@ func title(f *finding.Finding) string {
 	}
 	if f.Blame.Origin != "" {
 		text += " on invalid IR from " + f.Blame.Origin
+	}
+	if f.Signature.Neighbours {
+		text += ", only beside other kernels"
 	}
 	constructs := slices.Clone(f.Signature.Shape)
 	for _, construct := range f.Signature.Shape {

@@ -49,8 +49,12 @@ func sameFault(a, b *finding.Finding) bool {
 	x, y := a.Signature, b.Signature
 	cures, others := joinTwins(a.Cures), joinTwins(b.Cures)
 	switch {
+	case crashInDriver(a).Same(y) || crashInDriver(b).Same(x):
+		return true
 	case x.Component != y.Component || x.Symptom != y.Symptom || x.Pass != y.Pass:
 		return false
+	case x.Neighbours != y.Neighbours && alone(x).Same(alone(y)):
+		return true
 	case a.Blame.Stage != finding.StagePass || b.Blame.Stage != finding.StagePass || x.Pass == libraryImport:
 		// With no one pass to go by, they must have the same cures and a rare construct in common.
 		return x.Message == y.Message && slices.Equal(cures, others) && nested(rare(x.Shape), rare(y.Shape))
@@ -60,6 +64,22 @@ func sameFault(a, b *finding.Finding) bool {
 		return x.Origin == y.Origin // how a pass falls over on invalid IR is chance
 	}
 	return x.Message == y.Message && x.Cure == y.Cure && (len(cures) == 0 || nested(cures, others))
+}
+
+// crashInDriver returns f's signature as a crash's, if f is a build that hung in a driver. Where IGC
+// catches the signal there, it jumps out of the fault with locks held, and may never return.
+func crashInDriver(f *finding.Finding) finding.Signature {
+	s := f.Signature
+	if s.Symptom == string(finding.Timeout) && f.Environment.Device.Driver != "" {
+		s.Symptom, s.Message = string(finding.CompilerCrash), ""
+	}
+	return s
+}
+
+// alone returns the signature that a case would have if it needed no neighbours.
+func alone(s finding.Signature) finding.Signature {
+	s.Neighbours = false
+	return s
 }
 
 // nested reports whether one list holds the other, which is not empty.
@@ -112,10 +132,25 @@ func improves(signature finding.Signature, c *kernel.Case, oldSignature finding.
 	return signature.FitsIn(oldSignature.Shape) && cmp.Or(a.Instructions-b.Instructions, a.Fields-b.Fields) < 0
 }
 
+// WithAliases returns bug with the names of another finding that it takes the place of.
+func WithAliases(bug, other *finding.Finding) *finding.Finding {
+	named := *bug
+	names := slices.Concat(bug.Aliases, other.Aliases, []string{other.ID})
+	names = slices.DeleteFunc(names, func(name string) bool { return name == bug.ID || name == bug.KnownAs })
+	named.Aliases = slices.Compact(slices.Sorted(slices.Values(names)))
+	return &named
+}
+
+// HasName reports whether id is a bug's, or was that of a finding merged into it.
+func HasName(bug *finding.Finding, id string) bool {
+	return bug.ID == id || slices.Contains(bug.Aliases, id)
+}
+
 // WithIdentity returns f under the name of bug, with what people wrote about that. It gets bug's
 // routes and fallbacks if it has none.
 func WithIdentity(f, bug *finding.Finding) *finding.Finding {
 	named := *f
+	named.Aliases = bug.Aliases
 	named.ID, named.Known, named.KnownAs, named.Links = bug.ID, bug.Known, bug.KnownAs, bug.Links
 	if bug.Known {
 		named.Title, named.Remark = bug.Title, bug.Remark

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/batch"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -20,12 +21,18 @@ type Explanation struct {
 
 // Triggers reports whether a kernel of the given shape may run into a bug. One that has no cure needs
 // a construct to go by, and not a commonplace one if no pass is named either. Otherwise it would explain
-// other bugs' failures, so it matches no kernel, and its repeats are reduced.
+// other bugs' failures, so it matches no kernel, and its repeats are reduced. Nor does one that needs neighbours.
 func Triggers(shape []string, bug *finding.Finding) bool {
+	return !bug.Signature.Neighbours && fits(shape, bug)
+}
+
+func fits(shape []string, bug *finding.Finding) bool {
 	telling := func(construct string) bool {
 		return bug.Blame.Stage != finding.StageEmission || !slices.Contains(commonplace, construct)
 	}
-	return (bug.Signature.Cure != "" || slices.ContainsFunc(bug.Trigger, telling)) && finding.Signature{Shape: bug.Trigger}.FitsIn(shape)
+	marked := bug.Signature.Cure != "" || slices.ContainsFunc(bug.Trigger, telling) ||
+		bug.Signature.Neighbours && bug.Blame.Stage != finding.StageEmission
+	return marked && finding.Signature{Shape: bug.Trigger}.FitsIn(shape)
 }
 
 // Recognize explains failures by the given bugs, without reducing them. A failure is a repeat of a
@@ -85,6 +92,12 @@ func tryCures(ctx context.Context, tester *difftest.Tester, inquiries []*inquiry
 	return len(open) > 0, nil
 }
 
+// shows is Shows, for a bug that needs neighbours just if the failure does. A lone kernel's cure
+// would otherwise explain any failure that its rewrite happens to disturb.
+func (f *Failure) shows(bug *finding.Finding) bool {
+	return Shows(f.Side, bug) && bug.Signature.Neighbours == batch.HasNeighbours(f.Case)
+}
+
 // suspects returns the bugs that what is left of the failure could be.
 func (q *inquiry) suspects(bugs []*finding.Finding) []*finding.Finding {
 	if q.Rest == nil {
@@ -92,7 +105,7 @@ func (q *inquiry) suspects(bugs []*finding.Finding) []*finding.Finding {
 	}
 	shape := Shape(q.Rest.Case)
 	return slices.DeleteFunc(slices.Clone(bugs), func(bug *finding.Finding) bool {
-		return !Shows(q.Rest.Side, bug) || !Triggers(shape, bug)
+		return !q.Rest.shows(bug) || !fits(shape, bug)
 	})
 }
 
@@ -100,7 +113,7 @@ func (q *inquiry) suspects(bugs []*finding.Finding) []*finding.Finding {
 func (q *inquiry) nextSuspect(bugs []*finding.Finding) bool {
 	suspects := q.suspects(bugs)
 	for _, bug := range suspects {
-		if q.Rest.FixedByFlatten && bug.Signature.Cure == flattenName {
+		if q.Rest.FixedByFlatten && bug.Signature.Cure == FlattenName {
 			q.Bugs, q.Rest = append(q.Bugs, bug), nil
 			return false
 		}
@@ -131,14 +144,14 @@ func (q *inquiry) weigh(side finding.Side) {
 		return
 	}
 	// The cure stays even if it made no difference: two bugs may spoil the same fields.
-	q.Rest = &Failure{Case: q.cured, Side: side, Rewrites: slices.Concat(q.Rest.Rewrites, q.applied)}
+	q.Rest = &Failure{Case: q.cured, Side: side, Rewrites: slices.Concat(q.Rest.Rewrites, q.applied), launches: q.Rest.launches}
 }
 
 // matchIncurable goes by the validator's words, and for the bugs that no rewrite cures by the guilty pass.
 // So it does for any hang: one in the same pass would only be reduced, at great cost, to another route.
 func (q *inquiry) matchIncurable(ctx context.Context, tester *difftest.Tester, bugs []*finding.Finding) error {
 	if q.Rest != nil && q.Rest.Side.Outcome == finding.InvalidSPIRV {
-		if i := slices.IndexFunc(bugs, func(bug *finding.Finding) bool { return Shows(q.Rest.Side, bug) }); i >= 0 {
+		if i := slices.IndexFunc(bugs, func(bug *finding.Finding) bool { return q.Rest.shows(bug) }); i >= 0 {
 			q.Bugs, q.Rest = append(q.Bugs, bugs[i]), nil
 		}
 	}
@@ -146,7 +159,7 @@ func (q *inquiry) matchIncurable(ctx context.Context, tester *difftest.Tester, b
 	hangs := q.Rest != nil && q.Rest.Side.Outcome == finding.Timeout && !q.Rest.Side.Built
 	if hangs {
 		suspects = slices.DeleteFunc(slices.Clone(bugs), func(bug *finding.Finding) bool {
-			return !Shows(q.Rest.Side, bug) || bug.Blame.Stage != finding.StagePass && !slices.Contains(suspects, bug)
+			return !q.Rest.shows(bug) || bug.Blame.Stage != finding.StagePass && !slices.Contains(suspects, bug)
 		})
 	}
 	if len(suspects) == 0 {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/batch"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -106,6 +107,7 @@ type reduction struct {
 	cure       string      // the narrowest that the first case has
 	history    []*kernel.Case
 	blamed     map[*kernel.Case]string
+	launches   []kernel.Launch // as in the failure
 
 	hurried    bool   // keep to a budget of candidates
 	cutShort   bool   // by that budget
@@ -114,7 +116,7 @@ type reduction struct {
 }
 
 func (r Reducer) start(ctx context.Context, failure Failure, more ...condition) (*reduction, error) {
-	red := &reduction{Reducer: r, history: []*kernel.Case{failure.Case}, blamed: map[*kernel.Case]string{}}
+	red := &reduction{Reducer: r, history: []*kernel.Case{failure.Case}, blamed: map[*kernel.Case]string{}, launches: failure.launches}
 	passing := finding.Side{Outcome: finding.OK, Built: true}
 	compiled := asIs
 	if failure.Unflattened != nil {
@@ -243,6 +245,11 @@ func (red *reduction) minimize(ctx context.Context) error {
 	}
 	if red.alone {
 		options.BatchSize = 1
+	}
+	if batch.HasNeighbours(red.best()) {
+		if done, err := red.shrinkModule(ctx, options); done || err != nil {
+			return err
+		}
 	}
 	best, stats, err := minimize.Minimize(ctx, red.best(), red.holds, options)
 	red.cutShort = stats.Exhausted

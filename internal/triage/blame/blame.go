@@ -133,16 +133,20 @@ func unknown(evidence string) finding.Blame {
 
 const noDumps = "the device's compiler wrote no IGC dumps"
 
-// read returns the kernel's part of a dump.
+// read returns the part of a dump that the case's kernels use.
 func (in *inquiry) read(path string) (*dump.Module, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	return dump.Read(string(text), in.c.Kernel)
+	var kernels []string
+	for _, f := range in.c.Module.Kernels() {
+		kernels = append(kernels, f.Name)
+	}
+	return dump.Read(string(text), in.c.Kernel, kernels...)
 }
 
-// text returns the kernel's part of a dump for people, or nothing if there is none.
+// text returns that part of a dump for people, or nothing if there is none.
 func (in *inquiry) text(path string) string {
 	if m, err := in.read(path); err == nil {
 		return m.Text

@@ -2,6 +2,7 @@ package blame
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,6 +30,9 @@ func (in *inquiry) blameWrongCode(ctx context.Context) (finding.Blame, error) {
 			return blame, nil
 		}
 		return unknown(noDumps + ", and the SPIR-V does not show the fault"), nil
+	}
+	if last := len(set.Attempts) - 1; last > 0 && errors.Is(in.judge.load(set.Attempts[last].Final).err, dump.ErrNoKernel) {
+		set.Attempts = set.Attempts[:last] // it was a neighbour that spilled
 	}
 	suspect, final := 0, verdict{state: right}
 	for i, attempt := range set.Attempts {

@@ -30,8 +30,11 @@ type reader struct {
 	metadata metadata
 }
 
-// Read extracts one kernel from the text of a dump.
-func Read(text, kernel string) (*Module, error) {
+// ErrNoKernel is for a dump that lacks the kernel. IGC's second attempt has only those that spilled.
+var ErrNoKernel = errors.New("the dump has no kernel")
+
+// Read extracts one kernel from the text of a dump, and any of its neighbours that are named.
+func Read(text, kernel string, neighbours ...string) (*Module, error) {
 	r := reader{byName: map[string]*entity{}, metadata: metadata{}}
 	r.split(text)
 	if len(r.header) == 0 {
@@ -39,10 +42,13 @@ func Read(text, kernel string) (*Module, error) {
 	}
 	symbol := r.symbol(kernel)
 	if r.byName[symbol] == nil {
-		return nil, fmt.Errorf("the dump has no kernel %s", kernel)
+		return nil, fmt.Errorf("%w %s", ErrNoKernel, kernel)
 	}
 	m := &Module{Kernel: r.metadata.kernel(symbol)}
 	r.use(symbol)
+	for _, name := range neighbours {
+		r.use(r.symbol(name))
+	}
 	// IGC reaches these through a base address, so the code may no longer name them.
 	for _, placed := range m.Kernel.Constants {
 		r.use(r.symbol(placed.Name))

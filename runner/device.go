@@ -1,4 +1,4 @@
-// Package runner runs SPIR-V kernels on a device: a real OpenCL driver, or real IGC whose
+// Package runner runs SPIR-V kernels on a device: a real OpenCL or Level Zero driver, or real IGC whose
 // machine code executes in a functional emulator.
 package runner
 
@@ -87,7 +87,9 @@ type Info struct {
 	Emulated bool   `json:"emulated"`         // the code runs in the emulator
 	IntelGPU bool   `json:"intel_gpu"`        // the code runs on Intel graphics hardware
 	Target   string `json:"target,omitempty"` // the name that ocloc and emu: know it by, such as bmg
-	Driver   string `json:"driver,omitempty"` // the OpenCL driver's version
+	API      string `json:"api,omitempty"`    // the driver that builds: opencl or level-zero; empty for ocloc
+	Driver   string `json:"driver,omitempty"` // that driver's version
+	Note     string `json:"note,omitempty"`   // what its user may not expect of it, for people
 
 	// IGC is nil where another compiler builds the code, as on a CPU runtime.
 	IGC *Compiler `json:"igc,omitempty"`

@@ -5,12 +5,11 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/igcfuzz/igcfuzz/internal/spirv"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 	"github.com/igcfuzz/igcfuzz/runner/internal/emu"
 	"github.com/igcfuzz/igcfuzz/runner/internal/zebin"
 )
@@ -24,29 +23,53 @@ func Targets() []string {
 	return names
 }
 
-// An emulator compiles with the real IGC and executes the machine code that comes out.
-type emulator struct {
-	target       *emu.Target
-	igc          *toolchain.IGC
-	disassembler *toolchain.Tool
+// A builder turns SPIR-V into machine code with the real IGC.
+type builder interface {
+	// build returns a zebin and a result for each launch, which is empty unless the launch is refused.
+	build(ctx context.Context, program Program, launches []kernel.Launch) ([]byte, []Result, error)
+	// describe fills in the compiler, the driver and the capabilities.
+	describe(*Info)
+
+	Dump(ctx context.Context, program Program, dir string, everyPass bool) error
+	Close() error
 }
 
-func openEmulator(ctx context.Context, name, toolchainName string) (Device, error) {
+// An emulator executes the machine code that its builder gives it.
+type emulator struct {
+	builder
+	target       *emu.Target
+	disassembler *toolchain.Tool
+	note         string
+}
+
+// openEmulator builds with ocloc if api is nil, and else with that driver.
+func openEmulator(ctx context.Context, name string, api *driver.API, toolchainSpec string) (Device, error) {
 	target, ok := emu.FindTarget(name)
 	if !ok {
 		return nil, fmt.Errorf("unknown device emu:%s: the emulator's targets are %s", name, strings.Join(Targets(), ", "))
 	}
-	igc, err := toolchain.OpenIGC(ctx, toolchainName)
+	if api != nil {
+		rehearsal, err := openRehearsal(ctx, api, target, toolchainSpec)
+		if err != nil {
+			return nil, err
+		}
+		return newEmulator(ctx, target, rehearsal)
+	}
+	igc, err := toolchain.OpenIGC(ctx, toolchainSpec)
 	if err != nil {
 		return nil, err
 	}
-	e := &emulator{target: target, igc: igc}
+	return newEmulator(ctx, target, oclocBuilder{target, igc})
+}
+
+// newEmulator closes the builder if it fails.
+func newEmulator(ctx context.Context, target *emu.Target, b builder) (_ Device, err error) {
+	e := &emulator{builder: b, target: target}
 	if e.disassembler, err = toolchain.FindTool("iga64"); err == nil {
 		err = e.checkTools(ctx)
 	}
 	if err != nil {
-		igc.Close()
-		return nil, err
+		return nil, errors.Join(err, b.Close())
 	}
 	return e, nil
 }
@@ -76,75 +99,25 @@ func (e *emulator) checkTools(ctx context.Context) error {
 	launch := kernel.Launch{Kernel: "k", Dims: 1, Global: [3]int{1, 1, 1}, Local: [3]int{1, 1, 1}}
 	results, err := e.Run(ctx, Program{SPIRV: module}, []kernel.Launch{launch})
 	var failure *Failure
-	switch {
+	switch igc := e.Info().IGC; {
 	case errors.As(err, &failure):
 		return fmt.Errorf("IGC %s (toolchain %s) cannot build for %s: %s; choose another --device or --toolchain",
-			e.igc.Version, e.igc.Name, e.target.Name, failure.Message)
+			igc.Version, igc.Toolchain, e.target.Name, failure.Message)
 	case err == nil && results[0].Failure != nil:
 		return fmt.Errorf("emu:%s cannot run what IGC %s builds, read with %s: %s",
-			e.target.Name, e.igc.Version, e.disassembler.Path, results[0].Failure.Message)
+			e.target.Name, igc.Version, e.disassembler.Path, results[0].Failure.Message)
 	}
 	return err
 }
 
 func (e *emulator) Info() Info {
-	return Info{
-		Spec: "emu:" + e.target.Name, Name: "emulated " + e.target.Product, Emulated: true, Target: e.target.Name,
-		IGC: &Compiler{
-			Toolchain: e.igc.Name, Version: e.igc.Version, Packager: e.igc.Packager,
-			LLVMVersion: e.igc.LLVMVersion, LibraryHash: e.igc.LibraryHash,
-		},
-		Capabilities: Capabilities{
-			Half: true, Double: e.target.Double, GenericPointers: true, IndirectPointers: true,
-			MaxSPIRVVersion: e.maxSPIRVVersion(), MaxGroupSize: e.target.MaxGroupSize, LocalMemory: e.target.LocalMemory,
-			SIMDWidths: slices.Clone(e.target.SIMDWidths),
-		},
-	}
-}
-
-// maxSPIRVVersion returns the newest version that this line of IGC is known to read.
-func (e *emulator) maxSPIRVVersion() string {
-	if strings.HasPrefix(e.igc.Version, "1.") {
-		return "1.4"
-	}
-	return "1.6"
-}
-
-func (e *emulator) Close() error {
-	e.igc.Close()
-	return nil
-}
-
-func (e *emulator) Dump(ctx context.Context, program Program, dir string, everyPass bool) error {
-	_, err := e.compile(ctx, program, toolchain.Job{DumpDir: dir, DumpEveryPass: everyPass})
-	return err
-}
-
-var buildFailures = map[toolchain.FailureKind]FailureKind{
-	toolchain.Crashed: CompilerCrash, toolchain.Rejected: CompilerError,
-	toolchain.TimedOut: Timeout, toolchain.Unsupported: Unsupported,
-}
-
-func (e *emulator) compile(ctx context.Context, program Program, job toolchain.Job) ([]byte, error) {
-	if program.SIMD != 0 && !slices.Contains(e.target.SIMDWidths, program.SIMD) {
-		return nil, &Failure{Kind: Unsupported, Message: fmt.Sprintf("%s has no SIMD width %d", e.target.Name, program.SIMD)}
-	}
-	job.SPIRV, job.Options, job.SIMD, job.Target = program.SPIRV, program.Options, program.SIMD, e.target.Name
-	job.Timeout = program.BuildTimeout
-	output, err := e.igc.Compile(ctx, job)
-	failure, failed := errors.AsType[*toolchain.Failure](err)
-	if !failed {
-		return output, err
-	}
-	// Old IGC exits without a word on a newer module.
-	if version := spirv.Version(program.SPIRV); version > e.maxSPIRVVersion() {
-		return nil, &Failure{Kind: Unsupported, Message: fmt.Sprintf("IGC %s does not read SPIR-V %s", e.igc.Version, version)}
-	}
-	return nil, &Failure{Kind: buildFailures[failure.Kind], Signal: failure.Signal, Message: failure.Message}
+	info := Info{Spec: "emu:" + e.target.Name, Name: "emulated " + e.target.Product, Emulated: true, Target: e.target.Name, Note: e.note}
+	e.describe(&info)
+	return info
 }
 
 func (e *emulator) Run(ctx context.Context, program Program, launches []kernel.Launch) ([]Result, error) {
-	output, err := e.compile(ctx, program, toolchain.Job{Fresh: program.Fresh, Divisible: program.Divisible})
+	output, results, err := e.build(ctx, program, launches)
 	if err != nil {
 		return nil, err
 	}
@@ -152,10 +125,12 @@ func (e *emulator) Run(ctx context.Context, program Program, launches []kernel.L
 	if err != nil {
 		return nil, &Failure{Kind: Unsupported, Message: "the emulator cannot read IGC's output: " + err.Error()}
 	}
-	results := make([]Result, len(launches))
 	var kernels []*emu.Kernel
 	var launched []int // each kernel's index in launches
 	for i := range launches {
+		if results[i].Failure != nil {
+			continue
+		}
 		if k, err := e.target.Link(module, launches[i].Kernel); err != nil {
 			results[i].Failure = &Failure{Kind: Unsupported, Message: err.Error()}
 		} else {

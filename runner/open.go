@@ -4,24 +4,33 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/igcfuzz/igcfuzz/internal/gpuhost"
+	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
+	"github.com/igcfuzz/igcfuzz/runner/internal/levelzero"
+	"github.com/igcfuzz/igcfuzz/runner/internal/opencl"
 )
 
 // Options chooses a device and its compiler. The zero value is the default of both.
 type Options struct {
 	// Device is one of:
 	//
-	//	auto         the Intel GPU, or emu:bmg on a host that has none
-	//	opencl       the Intel GPU
-	//	opencl:TEXT  the OpenCL device with this index, of this kind (cpu or gpu), or with TEXT in its name
-	//	emu:TARGET   IGC's code for TARGET, in the emulator
+	//	auto             the Intel GPU, through OpenCL or else Level Zero; or emu:bmg on a host that has none
+	//	opencl           the Intel GPU
+	//	opencl:TEXT      the OpenCL device with this index, of this kind (cpu or gpu), or with TEXT in its name
+	//	level-zero[:TEXT] the same through Level Zero
+	//	emu:TARGET       IGC's code for TARGET, in the emulator
 	Device string
 
 	// Toolchain is system, the name of an installed toolchain, or the path of an IGC prefix or build
 	// tree. The default is system for a GPU and current for the emulator.
 	Toolchain string
+
+	// Driver says who builds for the emulator: ocloc, the default, or Intel's opencl or level-zero
+	// driver, which then takes every call that it would take on a GPU. With auto it chooses the API.
+	Driver string
 }
 
 const defaultTarget = "bmg"
@@ -31,34 +40,54 @@ func Open(ctx context.Context, options Options) (Device, error) {
 	return open(ctx, options, gpuhost.Host{})
 }
 
+var apis = map[string]*driver.API{opencl.API.Name: opencl.API, levelzero.API.Name: levelzero.API}
+
 func open(ctx context.Context, options Options, host gpuhost.Host) (Device, error) {
+	api := apis[options.Driver] // nil for ocloc
+	if api == nil && options.Driver != "" && options.Driver != "ocloc" {
+		return nil, fmt.Errorf("unknown driver %q: use ocloc, opencl or level-zero", options.Driver)
+	}
 	kind, text, hasText := strings.Cut(options.Device, ":")
 	switch {
 	case options.Device == "" || options.Device == "auto":
-		return openAuto(ctx, options.Toolchain, host)
-	case kind == "opencl" && (text != "" || !hasText):
-		return openOpenCL(ctx, text, options.Toolchain, host)
+		return openAuto(ctx, api, options.Toolchain, host)
 	case kind == "emu" && text != "":
-		return openEmulator(ctx, text, options.Toolchain)
+		return openEmulator(ctx, text, api, options.Toolchain)
+	case apis[kind] == nil || hasText && text == "":
+		return nil, fmt.Errorf("unknown device %q: use auto, opencl[:TEXT], level-zero[:TEXT] or emu:TARGET, such as emu:%s",
+			options.Device, defaultTarget)
+	case options.Driver != "" && options.Driver != kind:
+		return nil, fmt.Errorf("device %s builds with its own driver; --driver %s goes with --device emu:TARGET", options.Device, options.Driver)
 	}
-	return nil, fmt.Errorf("unknown device %q: use auto, opencl, opencl:TEXT or emu:TARGET, such as emu:%s",
-		options.Device, defaultTarget)
+	return openDriver(ctx, apis[kind], text, options.Toolchain, host)
 }
 
 // openAuto never falls back from a GPU that is there: a nightly job would go on passing in the
-// emulator while its owner believed that it tested hardware.
-func openAuto(ctx context.Context, toolchain string, host gpuhost.Host) (Device, error) {
-	hasGPU := len(host.IntelGPUs()) > 0
-	if !hasGPU && !host.IsWSL() {
-		return openEmulator(ctx, defaultTarget, toolchain)
+// emulator while its owner believed that it tested hardware. If api is set, it tries no other.
+func openAuto(ctx context.Context, api *driver.API, toolchain string, host gpuhost.Host) (Device, error) {
+	if !host.MayHaveGPU() {
+		return openEmulator(ctx, defaultTarget, api, toolchain)
 	}
-	device, err := openOpenCL(ctx, "", toolchain, host)
-	var missing *noDeviceError
-	switch {
-	case !errors.As(err, &missing):
-		return device, err
-	case hasGPU:
-		return nil, fmt.Errorf("%w\nTo go on without the GPU, pass --device emu:%s", err, defaultTarget)
+	candidates := []*driver.API{opencl.API, levelzero.API}
+	if api != nil {
+		candidates = []*driver.API{api}
 	}
-	return openEmulator(ctx, defaultTarget, toolchain) // under WSL only the driver could have shown a GPU
+	var reasons []string
+	for _, candidate := range candidates {
+		device, err := openDriver(ctx, candidate, "", toolchain, host)
+		if !errors.As(err, new(*noDeviceError)) {
+			return device, err
+		}
+		reasons = append(reasons, err.Error())
+	}
+	why := strings.Join(slices.Compact(reasons), "\n")
+	if len(host.IntelGPUs()) > 0 {
+		return nil, fmt.Errorf("%s\nTo go on without the GPU, pass --device emu:%s", why, defaultTarget)
+	}
+	// Under WSL only a driver could have shown an Intel GPU, so there may be none.
+	device, err := openEmulator(ctx, defaultTarget, api, toolchain)
+	if err == nil {
+		device.(*emulator).note = "emulating, since no driver shows an Intel GPU under WSL. If Windows has one, " + why
+	}
+	return device, err
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
 	"github.com/igcfuzz/igcfuzz/kernel"
-	"github.com/igcfuzz/igcfuzz/runner/internal/opencl"
+	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 )
 
 const cpuKernels = `
@@ -113,7 +113,7 @@ func TestOpenRefusesWhatCannotWork(t *testing.T) {
 }
 
 func TestPick(t *testing.T) {
-	devices := []opencl.Device{
+	devices := []driver.Device{
 		{Index: 0, Name: "cpu-skylake-Intel(R) Xeon(R)", Platform: "Portable Computing Language", PlatformVersion: "PoCL 7.1", CPU: true},
 		{Index: 1, Name: "Intel(R) Xeon(R)", Platform: "Intel(R) OpenCL", PlatformVendor: "Intel", VendorID: 0x8086, CPU: true},
 		{Index: 2, Name: "Mesa Intel(R) Arc(tm) A770", Platform: "rusticl", PlatformVendor: "Mesa", VendorID: 0x8086, GPU: true},

@@ -23,7 +23,7 @@ type testerFlags struct {
 
 func (f *testerFlags) register(cmd *cobra.Command) {
 	f.registerDevice(cmd)
-	cmd.Flags().StringVar(&f.Toolchain, "toolchain", "", "which IGC: current, legacy, bookworm, system, an installed name or a path (default: current when emulating, else system)")
+	cmd.Flags().StringVar(&f.Toolchain, "toolchain", "", "which IGC: current, bookworm, legacy, system, an installed name or a path (default: current when emulating, else system)")
 }
 
 func (f *testerFlags) registerPass(cmd *cobra.Command) {
@@ -33,24 +33,30 @@ func (f *testerFlags) registerPass(cmd *cobra.Command) {
 
 func (f *testerFlags) registerDevice(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.Device, "device", "auto", "where kernels run: auto, opencl, opencl:TEXT or emu:TARGET")
+	flags.StringVar(&f.Device, "device", "auto", "where kernels run: auto, opencl[:TEXT], level-zero[:TEXT] or emu:TARGET")
+	flags.StringVar(&f.Driver, "driver", "", "who builds for emu:TARGET: ocloc (the default), or Intel's opencl or level-zero driver")
 	flags.StringVar(&f.Translator, "translator", "khronos", "LLVM to SPIR-V translator: khronos or llvm")
 	flags.StringVar(&f.TranslatorCommand, "translator-command", "", "your own translator, a shell `command`: bitcode in, SPIR-V out")
-	devices := []string{"auto", "opencl"}
+	devices := []string{"auto", "opencl", "level-zero"}
 	for _, target := range runner.Targets() {
 		devices = append(devices, "emu:"+target)
 	}
 	complete(cmd, "device", devices...)
+	complete(cmd, "driver", "ocloc", "opencl", "level-zero")
 	complete(cmd, "translator", "khronos", "llvm")
 }
 
-// open returns a tester, and says which device it took. It fetches a Debian toolchain that is missing.
+// open returns a tester, and says which device it took. It fetches a Debian toolchain or driver that is missing.
 func (f *testerFlags) open(cmd *cobra.Command) (*difftest.Tester, error) {
 	tester, err := difftest.Open(cmd.Context(), f.Options)
-	if missing, ok := errors.AsType[*toolchain.NotInstalledError](err); ok && toolchain.IsDebian(missing.Name) {
-		logf(cmd, "toolchain %s is not installed: fetching it now", missing.Name)
-		if err := toolchain.Install(cmd.Context(), missing.Name, toolchain.InstallOptions{Log: cmd.ErrOrStderr()}); err != nil {
-			return nil, fmt.Errorf("`igcfuzz toolchain install %s` failed: %w", missing.Name, err)
+	if name := fetchable(err); name != "" {
+		logf(cmd, "%v; doing that now", err)
+		options := toolchain.InstallOptions{Log: cmd.ErrOrStderr()}
+		if f.Driver != "" && f.Driver != "ocloc" {
+			options.Drivers = []string{f.Driver}
+		}
+		if err := toolchain.Install(cmd.Context(), name, options); err != nil {
+			return nil, fmt.Errorf("`igcfuzz toolchain install %s` failed: %w", name, err)
 		}
 		tester, err = difftest.Open(cmd.Context(), f.Options)
 	}
@@ -62,11 +68,28 @@ func (f *testerFlags) open(cmd *cobra.Command) (*difftest.Tester, error) {
 	}
 	info := tester.Device.Info()
 	compiler := ""
+	if info.Emulated && info.API != "" {
+		compiler = fmt.Sprintf(", %s driver %s", info.API, info.Driver)
+	}
 	if info.IGC != nil {
-		compiler = fmt.Sprintf(", IGC %s (%s)", info.IGC.Version, info.IGC.Toolchain)
+		compiler += fmt.Sprintf(", IGC %s (%s)", info.IGC.Version, info.IGC.Toolchain)
 	}
 	logf(cmd, "device %s: %s%s", info.Spec, info.Name, compiler)
+	if info.Note != "" {
+		logf(cmd, "note: %s", info.Note)
+	}
 	return tester, nil
+}
+
+// fetchable returns the Debian toolchain whose install would mend an error, or "".
+func fetchable(err error) string {
+	if missing, ok := errors.AsType[*toolchain.NotInstalledError](err); ok && toolchain.IsDebian(missing.Name) {
+		return missing.Name
+	}
+	if missing, ok := errors.AsType[*toolchain.MissingDriverError](err); ok && missing.Fetchable() {
+		return missing.Toolchain
+	}
+	return ""
 }
 
 // caseFlags say how to launch and build a file, in place of or on top of its header.

@@ -12,8 +12,13 @@ import (
 
 // Options says what to test with, in the words of the command line. Empty fields take the defaults.
 type Options struct {
-	Device, Toolchain             string
+	Device, Toolchain, Driver     string
 	Translator, TranslatorCommand string
+}
+
+// ForDevice returns the options that choose the device.
+func (o Options) ForDevice() runner.Options {
+	return runner.Options{Device: o.Device, Toolchain: o.Toolchain, Driver: o.Driver}
 }
 
 // Open returns a tester, which the caller must close.
@@ -21,7 +26,7 @@ func Open(ctx context.Context, options Options) (*Tester, error) {
 	if options.Translator == "" {
 		options.Translator = "khronos"
 	}
-	device, err := runner.Open(ctx, runner.Options{Device: options.Device, Toolchain: options.Toolchain})
+	device, err := runner.Open(ctx, options.ForDevice())
 	if err != nil {
 		return nil, err
 	}

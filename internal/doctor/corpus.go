@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
@@ -19,8 +20,8 @@ func (d *Doctor) checkCorpus(ctx context.Context, r *Report, tester *difftest.Te
 	var err error
 	if r.Device.Emulated {
 		d.readRecords(r, tester.Environment(ctx).Setup())
-	} else if r.Device.IGC != nil {
-		if emulator := d.openEmulator(ctx, r); emulator != nil {
+	} else if gpu, ok := tester.Device.(emulable); ok && r.Device.IGC != nil {
+		if emulator := openEmulator(ctx, r, gpu); emulator != nil {
 			defer emulator.Close()
 			err = d.run(ctx, r, tester.WithDevice(emulator), func(row *Row, result *finding.Result) { row.Reference = result })
 		}
@@ -46,13 +47,14 @@ func (d *Doctor) readRecords(r *Report, setup finding.Setup) {
 	}
 }
 
-// run checks each case alone and passes its result to keep. A case that hangs in the emulator stays
-// off the GPU, since a GPU's reset can take the whole host with it.
+// run checks each case alone and passes its result to keep. A case that is known to hang or to fault
+// stays off a GPU, since a GPU's reset can take the whole host with it.
 func (d *Doctor) run(ctx context.Context, r *Report, tester *difftest.Tester, keep func(*Row, *finding.Result)) error {
 	info := tester.Device.Info()
 	var indices []int
-	for i, row := range r.Cases {
-		if info.Emulated || !hangs(row.Reference) {
+	for i := range r.Cases {
+		row := &r.Cases[i]
+		if row.Withheld = info.IntelGPU && endangers(row.Reference, d.Cases[i].Observations); !row.Withheld {
 			indices = append(indices, i)
 		}
 	}
@@ -67,9 +69,16 @@ func (d *Doctor) run(ctx context.Context, r *Report, tester *difftest.Tester, ke
 	}, func(err error) error { return err })
 }
 
-func hangs(result *finding.Result) bool {
-	hung := func(side finding.Side) bool { return side.Outcome == finding.Timeout && side.Built }
-	return result != nil && (hung(result.Off) || hung(result.On))
+// endangers reports whether a case hung or faulted in the emulator or, if that could not judge it,
+// with any compiler on record.
+func endangers(emulated *finding.Result, records finding.Observations) bool {
+	stopped := func(outcome finding.Outcome) bool {
+		return outcome == finding.Timeout || outcome == finding.DeviceFault
+	}
+	if emulated != nil && (emulated.Off.Built && stopped(emulated.Off.Outcome) || emulated.On.Built && stopped(emulated.On.Outcome)) {
+		return true
+	}
+	return !conclusive(emulated) && slices.ContainsFunc(records, func(o finding.Observation) bool { return stopped(o.Off) || stopped(o.On) })
 }
 
 func conclusive(result *finding.Result) bool {
@@ -109,8 +118,5 @@ func sumUp(r *Report) (Status, string) {
 		return OK, text + fmt.Sprintf("\nAll %d that could be compared agree with %s.", compared, reference)
 	}
 	text += fmt.Sprintf("\n%d of the %d that could be compared differ from %s.", differing, compared, reference)
-	if r.Emulator != nil && r.Emulator.IGC.LibraryHash != r.Device.IGC.LibraryHash {
-		return Note, text + " The two use different builds of IGC, which may be why."
-	}
 	return Differs, text
 }

@@ -37,13 +37,16 @@ func (d *Doctor) Examine(ctx context.Context) (*Report, error) {
 	if err != nil {
 		r.add("translator", Problem, err.Error())
 	}
-	device, err := d.Open(ctx, runner.Options{Device: d.Device, Toolchain: d.Toolchain})
+	device, err := d.Open(ctx, d.ForDevice())
 	if err != nil {
 		r.add("device", Problem, err.Error())
 	} else {
 		defer device.Close()
 		r.Device = new(device.Info())
 		r.add("device", OK, describe(r.Device))
+		if r.Device.Note != "" {
+			r.add("device", Note, r.Device.Note)
+		}
 		if translator != nil {
 			d.checkCorpus(ctx, r, difftest.New(device, translator))
 		}
@@ -101,7 +104,7 @@ func (d *Doctor) checkGPUs(r *Report) {
 	}
 	// A GPU that is out of reach is no obstacle to a run that asks for another device.
 	fault := Note
-	if slices.Contains([]string{"", "auto", "opencl"}, d.Device) {
+	if slices.Contains([]string{"", "auto", toolchain.OpenCL, toolchain.LevelZero}, d.Device) {
 		fault = Problem
 	}
 	anyUsable := slices.ContainsFunc(gpus, func(g gpuhost.GPU) bool { return g.Check() == nil })
@@ -115,38 +118,56 @@ func (d *Doctor) checkGPUs(r *Report) {
 			r.add("gpu", fault, problem.Error())
 		}
 	}
-	for _, driver := range d.Host.Drivers() {
-		r.add("driver", OK, fmt.Sprintf("%s registers %s", driver.File, driver.Library))
+	if len(gpus) == 0 {
+		fault = Note
 	}
-	if problem := d.Host.CheckIntelDriver(); problem != nil && len(gpus) > 0 {
-		r.add("driver", fault, problem.Error())
+	d.checkDrivers(r, fault)
+}
+
+// checkDrivers counts a missing driver as a fault only if the device cannot do without it.
+func (d *Doctor) checkDrivers(r *Report, fault Status) {
+	apis := []string{toolchain.OpenCL, toolchain.LevelZero}
+	usable := func(api string) bool {
+		return d.Host.CheckIntelDriver(api) == nil && (d.Device == api || !slices.Contains(apis, d.Device))
+	}
+	if slices.ContainsFunc(apis, usable) || d.Toolchain != "" && d.Toolchain != toolchain.System { // it may bring its own
+		fault = Note
+	}
+	for _, api := range apis {
+		for _, driver := range d.Host.Drivers(api) {
+			r.add("driver", OK, driver.String())
+		}
+		if problem := d.Host.CheckIntelDriver(api); problem != nil && d.Host.MayHaveGPU() {
+			r.add("driver", fault, problem.Error())
+		}
 	}
 }
 
-// openEmulator returns the emulator for a GPU's target, with the GPU's own IGC if ocloc can load
-// it, or nil.
-func (d *Doctor) openEmulator(ctx context.Context, r *Report) runner.Device {
-	if r.Device.Target == "" {
-		r.add("emulator", Note, "it does not model this GPU; its targets are "+strings.Join(runner.Targets(), ", "))
-		return nil
+// An emulable device is a GPU whose driver can build for the emulator.
+type emulable interface {
+	Emulator(context.Context) (runner.Device, error)
+}
+
+// openEmulator returns the emulator, fed by a GPU's own driver, or nil.
+func openEmulator(ctx context.Context, r *Report, gpu emulable) runner.Device {
+	emulator, err := gpu.Emulator(ctx)
+	switch {
+	case err == nil:
+		r.Emulator = new(emulator.Info())
+		r.add("emulator", OK, describe(r.Emulator))
+		return emulator
+	case r.Device.Target == "":
+		r.add("emulator", Note, err.Error()+"; its targets are "+strings.Join(runner.Targets(), ", "))
+	default:
+		r.add("emulator", Problem, "the GPU cannot be compared with it: "+err.Error())
 	}
-	for _, spec := range slices.Compact([]string{r.Device.IGC.Toolchain, toolchain.Default}) {
-		emulator, err := d.Open(ctx, runner.Options{Device: "emu:" + r.Device.Target, Toolchain: spec})
-		if err == nil {
-			r.Emulator = new(emulator.Info())
-			r.add("emulator", OK, describe(r.Emulator))
-			return emulator
-		}
-		r.add("emulator", Note, err.Error())
-	}
-	r.add("emulator", Problem, "it runs with no toolchain, so the GPU cannot be compared with it")
 	return nil
 }
 
 func describe(info *runner.Info) string {
 	text := info.Spec + ": " + info.Name
 	if info.Driver != "" {
-		text += ", driver " + info.Driver
+		text += fmt.Sprintf(", %s driver %s", info.API, info.Driver)
 	}
 	if info.IGC != nil {
 		text += fmt.Sprintf(", IGC %s (%s), target %s", info.IGC.Version, info.IGC.Toolchain, cmp.Or(info.Target, "unknown"))

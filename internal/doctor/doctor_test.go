@@ -75,8 +75,16 @@ func TestEverythingMissingIsNamedAtOnce(t *testing.T) {
 // A standIn is the emulator in the guise of another device, whose results change can alter.
 type standIn struct {
 	runner.Device
-	info   runner.Info
-	change func(*runner.Result)
+	info     runner.Info
+	change   func(*runner.Result)
+	emulator runner.Device
+}
+
+func (s *standIn) Emulator(context.Context) (runner.Device, error) {
+	if s.info.Target == "" {
+		return nil, errors.New("the emulator does not model this GPU")
+	}
+	return s.emulator, nil
 }
 
 func (s *standIn) Info() runner.Info { return s.info }
@@ -92,32 +100,38 @@ func (s *standIn) Run(ctx context.Context, program runner.Program, launches []ke
 
 func TestGPUAgainstTheEmulator(t *testing.T) {
 	device := testers.Open(t, difftest.Options{Device: "emu:bmg"}).Device
-	emulator := &standIn{device, device.Info(), func(*runner.Result) {}}
+	emulator := &standIn{device, device.Info(), func(*runner.Result) {}, nil}
 	gpu := new(*emulator)
-	gpu.info.Spec, gpu.info.Emulated, gpu.info.IntelGPU, gpu.info.IGC = "opencl", false, true, new(*emulator.info.IGC)
-	gpu.info.IGC.Toolchain = "system"
+	gpu.info.Spec, gpu.info.Emulated, gpu.info.IntelGPU, gpu.emulator = "opencl", false, true, emulator
 	d := newDoctor(t, gpuhosttest.WithGPU(t), "auto")
-	d.Open = func(_ context.Context, options runner.Options) (runner.Device, error) {
-		switch options {
-		case runner.Options{Device: "auto"}:
-			return gpu, nil
-		case runner.Options{Device: "emu:bmg", Toolchain: "current"}:
-			return emulator, nil
-		}
-		return nil, errors.New("ocloc is not on PATH")
-	}
-	expect(t, d, OK, "kernel driver xe", "note emulator ocloc is not on PATH", "opencl emu:bmg", "agree with the emulator")
+	d.Open = func(context.Context, runner.Options) (runner.Device, error) { return gpu, nil }
+	expect(t, d, OK, "kernel driver xe", "note driver Intel's Level Zero", "opencl emu:bmg", "agree with the emulator")
 
 	gpu.change = func(r *runner.Result) { r.Buffers[0][0]++ }
 	expect(t, d, Differs, "control mismatch / mismatch ok / ok DIFFERS", "1 of the 1 that could be compared differ")
 
-	gpu.info.IGC.LibraryHash = "another"
-	expect(t, d, OK, "DIFFERS", "different builds of IGC")
+	gpu.change = func(*runner.Result) { t.Error("a kernel that hangs or faults reached the GPU") }
+	for _, kind := range []runner.FailureKind{runner.Timeout, runner.DeviceFault} {
+		emulator.change = func(r *runner.Result) { *r = runner.Result{Failure: &runner.Failure{Kind: kind}} }
+		expect(t, d, Problem, "it is known to hang or fault", "no case got a verdict")
+	}
 
-	emulator.change = func(r *runner.Result) { *r = runner.Result{Failure: &runner.Failure{Kind: runner.Timeout}} }
-	gpu.change = func(*runner.Result) { t.Error("a kernel that hangs reached the GPU") }
-	expect(t, d, Problem, "it would hang the GPU", "no case got a verdict")
+	gpu.info.Target = ""
+	d.Cases[0].Observations = finding.Observations{{Off: finding.DeviceFault, On: finding.OK}}
+	expect(t, d, Problem, "it is known to hang or fault")
 
-	gpu.info.Target, gpu.change = "", func(*runner.Result) {}
-	expect(t, d, OK, "it does not model this GPU", "None could be compared")
+	d.Cases[0].Observations, gpu.change = nil, func(*runner.Result) {}
+	expect(t, d, OK, "does not model this GPU", "None could be compared")
+}
+
+func TestEitherDriverWillDoUnlessOneIsNamed(t *testing.T) {
+	host := gpuhosttest.WithGPU(t)
+	gpuhosttest.Remove(t, host, gpuhosttest.ICDFile)
+	gpuhosttest.Write(t, host, gpuhosttest.LevelZeroLibrary, "")
+	for device, want := range map[string]Status{"auto": OK, "level-zero": OK, "opencl": Problem} {
+		r := new(Report)
+		if newDoctor(t, host, device).checkGPUs(r); r.Status != want {
+			t.Errorf("--device %s: got %+v, want %s", device, r, want)
+		}
+	}
 }

@@ -48,6 +48,7 @@ type Row struct {
 	// device is the emulator.
 	Reference *finding.Result `json:"reference,omitempty"`
 	Differs   bool            `json:"differs"`
+	Withheld  bool            `json:"withheld,omitempty"` // kept off the GPU, where it would hang or fault
 }
 
 func (r *Report) add(name string, status Status, detail string) {
@@ -112,8 +113,8 @@ func (row Row) remark() string {
 	switch {
 	case row.Differs:
 		return "DIFFERS"
-	case row.Device == nil && hangs(row.Reference):
-		return "not run: it would hang the GPU"
+	case row.Withheld:
+		return "not run: it is known to hang or fault"
 	case row.Device != nil && row.Device.Reason != "":
 		return row.Device.Reason
 	case row.Reference != nil:

@@ -1,5 +1,5 @@
 // Package gpuhost reads what a Linux host has for running kernels on an Intel GPU: the hardware,
-// its device nodes and the OpenCL drivers that are registered. It loads no driver, so it can
+// its device nodes and the drivers that are installed. It loads no driver, so it can
 // explain why one does not load.
 package gpuhost
 
@@ -10,9 +10,13 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
+
+	"github.com/moby/sys/mountinfo"
+	"golang.org/x/sys/unix"
 )
 
 // IntelVendorID is Intel's number on the PCI bus and in OpenCL.
@@ -62,6 +66,34 @@ func (h Host) IntelGPUs() []GPU {
 	return gpus
 }
 
+// GPUAt returns the Intel GPU at a PCI address, or the zero GPU.
+func (h Host) GPUAt(address string) GPU {
+	for _, gpu := range h.IntelGPUs() {
+		if gpu.Address == address {
+			return gpu
+		}
+	}
+	return GPU{}
+}
+
+// MayHaveGPU reports whether a driver could find an Intel GPU here.
+func (h Host) MayHaveGPU() bool { return len(h.IntelGPUs()) > 0 || h.IsWSL() }
+
+// SharesNode reports whether the GPU's render node is the kernel's own, which all users of the
+// machine lock. A container's /dev holds copies, each with a lock of its own.
+func (h Host) SharesNode(gpu GPU) bool {
+	table, err := os.Open(h.path("proc/self/mountinfo"))
+	if err != nil {
+		return true // nothing says otherwise
+	}
+	defer table.Close()
+	var node unix.Stat_t
+	mounts, err := mountinfo.GetMountsFromReader(table, mountinfo.FSTypeFilter("devtmpfs"))
+	return err != nil || unix.Stat(gpu.RenderNode, &node) != nil || slices.ContainsFunc(mounts, func(m *mountinfo.Info) bool {
+		return unix.Mkdev(uint32(m.Major), uint32(m.Minor)) == node.Dev
+	})
+}
+
 // IsWSL reports whether the host gets its GPUs from Windows, so that the PCI bus does not show them.
 func (h Host) IsWSL() bool {
 	_, err := os.Stat(h.path("dev/dxg"))
@@ -96,7 +128,7 @@ func (g GPU) Check() *Problem {
 func nodeProblem(node string, err error) *Problem {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return &Problem{node + " does not exist", "in a container, pass the GPU in with `--device /dev/dri`"}
+		return &Problem{node + " does not exist", "in a container, pass the GPU in with `--device /dev/dri -v /dev/dri:/dev/dri`"}
 	case errors.Is(err, syscall.EACCES):
 		return &Problem{"no permission to open " + node,
 			"run `sudo usermod -aG " + groupOf(node) + " $USER` and log in again"}
@@ -116,47 +148,6 @@ func groupOf(node string) string {
 		}
 	}
 	return "render"
-}
-
-// A Driver is an OpenCL driver that is registered with the ICD loader.
-type Driver struct {
-	File    string `json:"file"`    // the .icd file
-	Library string `json:"library"` // the library that it names
-}
-
-// Drivers returns the registered OpenCL drivers. Like the loader, it obeys OCL_ICD_VENDORS.
-func (h Host) Drivers() []Driver {
-	vendors := os.Getenv("OCL_ICD_VENDORS")
-	if vendors == "" {
-		vendors = h.path("etc/OpenCL/vendors")
-	}
-	files := filesIn(vendors, "*.icd")
-	if strings.HasSuffix(vendors, ".icd") {
-		files = append(files, vendors)
-	}
-	var drivers []Driver
-	for _, file := range files {
-		if text, err := os.ReadFile(file); err == nil {
-			drivers = append(drivers, Driver{File: file, Library: strings.TrimSpace(string(text))})
-		}
-	}
-	return drivers
-}
-
-// CheckIntelDriver returns why Intel's OpenCL GPU driver is not installed, or nil if it is.
-func (h Host) CheckIntelDriver() *Problem {
-	const install = "run `sudo apt install intel-opencl-icd`"
-	problem := &Problem{"Intel's OpenCL GPU driver is not registered with the ICD loader", install}
-	for _, driver := range h.Drivers() {
-		if !strings.Contains(filepath.Base(driver.Library), "igdrcl") {
-			continue
-		}
-		if _, err := os.Stat(driver.Library); err == nil || !filepath.IsAbs(driver.Library) {
-			return nil
-		}
-		problem = &Problem{fmt.Sprintf("%s names %s, which does not exist", driver.File, driver.Library), install}
-	}
-	return problem
 }
 
 // filesIn is filepath.Glob for a directory whose own name is not a pattern.

@@ -36,10 +36,10 @@ func TestDriversObeyTheLoadersVariable(t *testing.T) {
 	}
 	for _, vendors := range []string{dir, file} {
 		t.Setenv("OCL_ICD_VENDORS", vendors)
-		if got := (Host{}).Drivers(); len(got) != 1 || got[0] != (Driver{file, "libigdrcl.so"}) {
+		if got := (Host{}).Drivers("opencl"); len(got) != 1 || got[0] != (Driver{file, "libigdrcl.so"}) {
 			t.Errorf("with %s: got %v", vendors, got)
 		}
-		if problem := (Host{}).CheckIntelDriver(); problem != nil {
+		if problem := (Host{}).CheckIntelDriver("opencl"); problem != nil {
 			t.Errorf("with %s: %v", vendors, problem)
 		}
 	}

@@ -54,6 +54,11 @@ type WorkerOptions struct {
 	runtime libraries
 }
 
+// WorkerOptions returns the options for a worker that is to load the driver.
+func (d *Driver) WorkerOptions(env []string, dir string) WorkerOptions {
+	return WorkerOptions{Env: env, Dir: dir, runtime: d.libraries}
+}
+
 // A Worker is a copy of this program that answers requests, one at a time, so that a library can
 // crash or hang without taking the program with it.
 type Worker struct {

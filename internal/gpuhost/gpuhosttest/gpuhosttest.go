@@ -15,11 +15,14 @@ const (
 	RenderNode = "dev/dri/renderD128"
 	ICDFile    = "etc/OpenCL/vendors/intel.icd"
 	Library    = "usr/lib/libigdrcl.so"
+
+	LevelZeroLibrary = "usr/lib/libze_intel_gpu.so.1" // absent, for tests to add
 )
 
 // WithoutGPU returns a host that has an Intel network card and another maker's GPU.
 func WithoutGPU(t testing.TB) gpuhost.Host {
 	t.Setenv("OCL_ICD_VENDORS", "")
+	t.Setenv("ZE_ENABLE_ALT_DRIVERS", "")
 	host := gpuhost.Host{Root: t.TempDir()}
 	addDevice(t, host, "sys/bus/pci/devices/0000:00:1f.6", "0x8086", "0x020000")
 	addDevice(t, host, "sys/bus/pci/devices/0000:01:00.0", "0x1002", "0x030000")

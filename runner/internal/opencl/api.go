@@ -1,61 +1,56 @@
 package opencl
 
 import (
-	"cmp"
 	"fmt"
-	"os"
 	"unsafe"
 
-	"github.com/ebitengine/purego"
+	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 )
-
-// LoaderVariable names the environment variable that replaces the system's ICD loader.
-const LoaderVariable = "IGCFUZZ_OPENCL_LOADER"
 
 // A handle is any OpenCL object, or an address in device memory.
 type handle = uintptr
 
 // An infoFunc is a clGet*Info function with its objects bound.
-type infoFunc func(name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) Status
+type infoFunc func(name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) status
 
 // api holds the loader's entry points.
 type api struct {
-	getPlatformIDs   func(count uint32, platforms []handle, countOut *uint32) Status
-	getPlatformInfo  func(platform handle, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) Status
+	getPlatformIDs   func(count uint32, platforms []handle, countOut *uint32) status
+	getPlatformInfo  func(platform handle, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) status
 	getExtension     func(platform handle, function string) uintptr
-	getDeviceIDs     func(platform handle, kinds uint64, count uint32, devices []handle, countOut *uint32) Status
-	getDeviceInfo    func(device handle, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) Status
-	createContext    func(properties uintptr, count uint32, device *handle, notify, user uintptr, status *Status) handle
-	createQueue      func(context, device handle, properties uint64, status *Status) handle
-	createProgram    func(context handle, il []byte, size uintptr, status *Status) handle
-	buildProgram     func(program handle, count uint32, device *handle, options string, notify, user uintptr) Status
-	getBuildInfo     func(program, device handle, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) Status
-	releaseProgram   func(program handle) Status
-	createKernel     func(program handle, name string, status *Status) handle
-	setArg           func(kernel handle, index uint32, size uintptr, value unsafe.Pointer) Status
-	setExecInfo      func(kernel handle, name uint32, size uintptr, value unsafe.Pointer) Status
-	getWorkGroupInfo func(kernel, device handle, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) Status
-	releaseKernel    func(kernel handle) Status
-	createBuffer     func(context handle, flags uint64, size uintptr, data []byte, status *Status) handle
-	createSubBuffer  func(buffer handle, flags uint64, kind uint32, region *[2]uintptr, status *Status) handle
-	readBuffer       func(queue, buffer handle, block uint32, offset, size uintptr, data []byte, waits uint32, waitList, event *handle) Status
-	releaseBuffer    func(buffer handle) Status
-	enqueueKernel    func(queue, kernel handle, dims uint32, offset, global, local *[3]uintptr, waits uint32, waitList, event *handle) Status
-	finish           func(queue handle) Status
-	getEventInfo     func(event handle, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) Status
-	releaseEvent     func(event handle) Status
+	getDeviceIDs     func(platform handle, kinds uint64, count uint32, devices []handle, countOut *uint32) status
+	getDeviceInfo    func(device handle, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) status
+	createContext    func(properties uintptr, count uint32, device *handle, notify, user uintptr, out *status) handle
+	createQueue      func(context, device handle, properties uint64, out *status) handle
+	createProgram    func(context handle, il []byte, size uintptr, out *status) handle
+	buildProgram     func(program handle, count uint32, device *handle, options string, notify, user uintptr) status
+	getBuildInfo     func(program, device handle, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) status
+	getProgramInfo   func(program handle, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) status
+	releaseProgram   func(program handle) status
+	createKernel     func(program handle, name string, out *status) handle
+	setArg           func(kernel handle, index uint32, size uintptr, value unsafe.Pointer) status
+	setExecInfo      func(kernel handle, name uint32, size uintptr, value unsafe.Pointer) status
+	getWorkGroupInfo func(kernel, device handle, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) status
+	releaseKernel    func(kernel handle) status
+	createBuffer     func(context handle, flags uint64, size uintptr, data []byte, out *status) handle
+	createSubBuffer  func(buffer handle, flags uint64, kind uint32, region *[2]uintptr, out *status) handle
+	readBuffer       func(queue, buffer handle, block uint32, offset, size uintptr, data []byte, waits uint32, waitList, event *handle) status
+	releaseBuffer    func(buffer handle) status
+	enqueueKernel    func(queue, kernel handle, dims uint32, offset, global, local *[3]uintptr, waits uint32, waitList, event *handle) status
+	finish           func(queue handle) status
+	getEventInfo     func(event handle, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) status
+	releaseEvent     func(event handle) status
 
-	library uintptr
+	library driver.Library
 }
 
-func loadAPI() (*api, error) {
-	name := cmp.Or(os.Getenv(LoaderVariable), "libOpenCL.so.1")
-	library, err := purego.Dlopen(name, purego.RTLD_NOW)
+func loadAPI(name string) (*api, error) {
+	library, err := driver.OpenLoader(name)
 	if err != nil {
-		return nil, &LoaderError{Message: err.Error()}
+		return nil, err
 	}
 	cl := &api{library: library}
-	err = bind(cl.symbol, map[string]any{
+	err = driver.Bind(library.Symbol, map[string]any{
 		"clGetPlatformIDs":                         &cl.getPlatformIDs,
 		"clGetPlatformInfo":                        &cl.getPlatformInfo,
 		"clGetExtensionFunctionAddressForPlatform": &cl.getExtension,
@@ -66,6 +61,7 @@ func loadAPI() (*api, error) {
 		"clCreateProgramWithIL":                    &cl.createProgram,
 		"clBuildProgram":                           &cl.buildProgram,
 		"clGetProgramBuildInfo":                    &cl.getBuildInfo,
+		"clGetProgramInfo":                         &cl.getProgramInfo,
 		"clReleaseProgram":                         &cl.releaseProgram,
 		"clCreateKernel":                           &cl.createKernel,
 		"clSetKernelArg":                           &cl.setArg,
@@ -82,27 +78,9 @@ func loadAPI() (*api, error) {
 		"clReleaseEvent":                           &cl.releaseEvent,
 	})
 	if err != nil {
-		return nil, &LoaderError{Message: fmt.Sprintf("%s is older than OpenCL 2.1: %v", name, err)}
+		return nil, &driver.LoaderError{Message: fmt.Sprintf("%s is older than OpenCL 2.1: %v", name, err)}
 	}
 	return cl, nil
-}
-
-// symbol returns the address of one of the loader's functions, or 0.
-func (cl *api) symbol(name string) uintptr {
-	address, _ := purego.Dlsym(cl.library, name)
-	return address
-}
-
-// bind points each Go function variable at the C function of its name.
-func bind(lookUp func(name string) uintptr, functions map[string]any) error {
-	for name, variable := range functions {
-		address := lookUp(name)
-		if address == 0 {
-			return fmt.Errorf("%s is missing", name)
-		}
-		purego.RegisterFunc(variable, address)
-	}
-	return nil
 }
 
 // infoList returns an array property, or nil if the driver does not know the property.
@@ -163,7 +141,9 @@ const (
 	memCopyHostPtr   = 1 << 5
 	bufferTypeRegion = 0x1220
 
-	programBuildLog = 0x1183
+	programBinarySizes = 0x1165
+	programBinaries    = 0x1166
+	programBuildLog    = 0x1183
 
 	kernelWorkGroupSize  = 0x11b0
 	kernelLocalMemSize   = 0x11b2

@@ -1,69 +1,23 @@
 package opencl
 
 import (
-	"encoding/binary"
-	"errors"
-	"fmt"
-	"slices"
 	"unsafe"
 
 	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 )
 
-// An Output is what a launch left in memory.
-type Output struct {
-	Buffers     [][]byte
-	GuardWrites []GuardWrite
-}
-
-// A GuardWrite is a changed byte just outside a buffer.
-type GuardWrite struct {
-	Buffer int
-	Offset int // from the buffer's start: negative, or at least its length
-	Got    byte
-}
-
-const minGuardSize = 2 * kernel.BufferAlign
-
-// guardSize returns the number of bytes on each side of a buffer. It keeps the buffer aligned.
-func (s *session) guardSize() int { return max(minGuardSize, s.BufferAlign) }
-
-// guardByte returns what a guard holds at an offset from the buffer's start. It is never 0 or
-// 0xff, and differs from its neighbours, so that a stray copy shows as well as a stray constant.
-func guardByte(offset int) byte { return 0x40 + byte(offset*37)&0x7f }
-
-func withGuards(data []byte, guard int) []byte {
-	all := make([]byte, len(data)+2*guard)
-	for i := range all {
-		all[i] = guardByte(i - guard)
-	}
-	copy(all[guard:], data)
-	return all
-}
-
-// add appends a buffer, given with its guards.
-func (o *Output) add(all []byte, guard int) {
-	size := len(all) - 2*guard
-	for i, got := range all {
-		if offset := i - guard; (offset < 0 || offset >= size) && got != guardByte(offset) {
-			o.GuardWrites = append(o.GuardWrites, GuardWrite{len(o.Buffers), offset, got})
-		}
-	}
-	o.Buffers = append(o.Buffers, all[guard:guard+size])
-}
-
-// launch runs one kernel of a built program on fresh buffers.
-func (s *session) launch(program handle, l *kernel.Launch) (_ Output, err error) {
-	var status Status
-	k := s.createKernel(program, l.Kernel, &status)
-	if status != success {
-		return Output{}, check("clCreateKernel", status)
+func (p *program) Launch(l *kernel.Launch) (_ driver.Output, err error) {
+	s := p.session
+	var code status
+	k := s.createKernel(p.handle, l.Kernel, &code)
+	if code != success {
+		return driver.Output{}, check("clCreateKernel", code)
 	}
 	var blocks []block
 	defer func() {
-		var call *CallError
-		if errors.As(err, &call) && call.Ran {
-			return // after a fault a release can block, and the process is about to be ended
+		if driver.MayBlock(err) {
+			return
 		}
 		s.releaseKernel(k)
 		for _, b := range blocks {
@@ -71,42 +25,38 @@ func (s *session) launch(program handle, l *kernel.Launch) (_ Output, err error)
 		}
 	}()
 	if blocks, err = s.allocate(k, l); err != nil {
-		return Output{}, err
+		return driver.Output{}, err
 	}
 	if err := s.setArgs(k, l, blocks); err != nil {
-		return Output{}, err
+		return driver.Output{}, err
 	}
 	if err := s.checkLimits(k, l); err != nil {
-		return Output{}, err
+		return driver.Output{}, err
 	}
 	var event handle
 	global, local := sizes(l.Global), sizes(l.Local)
-	if status := s.enqueueKernel(s.queue, k, uint32(l.Dims), nil, global, local, 0, nil, &event); status != success {
-		return Output{}, check("clEnqueueNDRangeKernel", status)
+	if code := s.enqueueKernel(s.queue, k, uint32(l.Dims), nil, global, local, 0, nil, &event); code != success {
+		return driver.Output{}, check("clEnqueueNDRangeKernel", code)
 	}
 	output, err := s.await(event, l, blocks)
-	if call := (*CallError)(nil); errors.As(err, &call) {
-		call.Ran = true
-	}
-	return output, err
+	return output, driver.AfterSubmission(err)
 }
 
 func sizes(n [3]int) *[3]uintptr { return &[3]uintptr{uintptr(n[0]), uintptr(n[1]), uintptr(n[2])} }
 
 // allocate returns a block for each buffer. The caller frees them, even after an error.
 func (s *session) allocate(k handle, l *kernel.Launch) ([]block, error) {
-	indirect := slices.ContainsFunc(l.Args, func(arg kernel.Arg) bool { return len(arg.Pointers) > 0 })
 	newBlock := s.newBufferObject
-	if indirect {
+	if driver.IsIndirect(l) {
 		if s.shared == nil {
-			return nil, &LimitError{"pointers inside an argument need USM or SVM, and the device has neither"}
+			return nil, &driver.LimitError{Message: "pointers inside an argument need USM or SVM, and the device has neither"}
 		}
 		newBlock = s.newSharedBlock
 	}
 	var blocks []block
 	var addresses []handle
 	for _, buffer := range l.Buffers {
-		b, err := newBlock(withGuards(buffer.Data, s.guardSize()))
+		b, err := newBlock(driver.WithGuards(buffer.Data, s.GuardSize()))
 		if err != nil {
 			return blocks, err
 		}
@@ -130,10 +80,7 @@ func (s *session) setArgs(k handle, l *kernel.Launch, blocks []block) error {
 		case kernel.ArgLocal:
 			err = check("clSetKernelArg", s.setArg(k, index, uintptr(max(arg.Size, 1)), nil))
 		case kernel.ArgValue:
-			for _, p := range arg.Pointers {
-				address := blocks[p.Buffer].(*sharedBlock).start() + uintptr(p.Offset)
-				binary.LittleEndian.PutUint64(arg.Bytes[p.At:], uint64(address))
-			}
+			driver.FillPointers(arg, func(buffer int) uintptr { return blocks[buffer].(*sharedBlock).start() })
 			value := unsafe.Pointer(unsafe.SliceData(arg.Bytes))
 			err = check("clSetKernelArg", s.setArg(k, index, uintptr(len(arg.Bytes)), value))
 		}
@@ -144,51 +91,29 @@ func (s *session) setArgs(k handle, l *kernel.Launch, blocks []block) error {
 	return nil
 }
 
-// checkLimits refuses what the device cannot hold. Drivers would answer CL_OUT_OF_RESOURCES,
-// which is also their word for a hang, or not check at all.
 func (s *session) checkLimits(k handle, l *kernel.Launch) error {
-	info := func(name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) Status {
+	info := func(name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) status {
 		return s.getWorkGroupInfo(k, s.id, name, size, value, sizeOut)
 	}
-	parameterBytes := 0
-	for _, arg := range l.Args {
-		if arg.Kind == kernel.ArgValue {
-			parameterBytes += len(arg.Bytes)
-		} else {
-			parameterBytes += int(unsafe.Sizeof(k))
-		}
-	}
-	for _, limit := range []struct {
-		what       string
-		need, have int
-	}{
-		{"work-items in a group", l.GroupSize(), infoValue[int](info, kernelWorkGroupSize)},
-		{"bytes of local memory", infoValue[int](info, kernelLocalMemSize), s.LocalMemory},
-		{"bytes of arguments", parameterBytes, s.ParameterBytes},
-	} {
-		if limit.need > limit.have {
-			return &LimitError{fmt.Sprintf("the kernel needs %d %s, and the device allows %d", limit.need, limit.what, limit.have)}
-		}
-	}
-	return nil
+	return s.CheckLimits(l, infoValue[int](info, kernelWorkGroupSize), infoValue[int](info, kernelLocalMemSize))
 }
 
 // await waits for a kernel and reads back its buffers.
-func (s *session) await(event handle, l *kernel.Launch, blocks []block) (Output, error) {
+func (s *session) await(event handle, l *kernel.Launch, blocks []block) (driver.Output, error) {
 	if err := check("clFinish", s.finish(s.queue)); err != nil {
-		return Output{}, err
+		return driver.Output{}, err
 	}
-	if status := infoValue[Status](objectInfo(s.getEventInfo, event), eventExecutionStatus); status < 0 {
-		return Output{}, check("the kernel's event", status)
+	if code := infoValue[status](objectInfo(s.getEventInfo, event), eventExecutionStatus); code < 0 {
+		return driver.Output{}, check("the kernel's event", code)
 	}
 	s.releaseEvent(event)
-	var output Output
+	var output driver.Output
 	for i, b := range blocks {
-		all := make([]byte, len(l.Buffers[i].Data)+2*s.guardSize())
+		all := make([]byte, len(l.Buffers[i].Data)+2*s.GuardSize())
 		if err := b.read(all); err != nil {
-			return Output{}, err
+			return driver.Output{}, err
 		}
-		output.add(all, s.guardSize())
+		output.Add(all, s.GuardSize())
 	}
 	return output, nil
 }

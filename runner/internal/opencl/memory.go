@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 )
 
 // A block is one buffer in device memory, between its guards.
@@ -21,17 +22,17 @@ type bufferObject struct {
 }
 
 func (s *session) newBufferObject(data []byte) (block, error) {
-	var status Status
-	whole := s.createBuffer(s.context, memReadWrite|memCopyHostPtr, uintptr(len(data)), data, &status)
-	if status != success {
-		return nil, check("clCreateBuffer", status)
+	var code status
+	whole := s.createBuffer(s.context, memReadWrite|memCopyHostPtr, uintptr(len(data)), data, &code)
+	if code != success {
+		return nil, check("clCreateBuffer", code)
 	}
 	// The view keeps the rear guard: a GPU drops writes past the end of a surface.
-	region := [2]uintptr{uintptr(s.guardSize()), uintptr(len(data) - s.guardSize())}
-	view := s.createSubBuffer(whole, memReadWrite, bufferTypeRegion, &region, &status)
-	if status != success {
+	region := [2]uintptr{uintptr(s.GuardSize()), uintptr(len(data) - s.GuardSize())}
+	view := s.createSubBuffer(whole, memReadWrite, bufferTypeRegion, &region, &code)
+	if code != success {
 		s.releaseBuffer(whole)
-		return nil, check("clCreateSubBuffer", status)
+		return nil, check("clCreateSubBuffer", code)
 	}
 	return &bufferObject{s, whole, view}, nil
 }
@@ -56,20 +57,20 @@ type sharedMemory struct {
 	name       string
 	allocate   func(size uintptr) handle
 	release    func(context, address handle)
-	move       func(queue handle, block uint32, to, from, size uintptr, waits uint32, waitList, event *handle) Status
-	setPointer func(k handle, index uint32, address handle) Status
-	allowUse   func(k handle, addresses []handle) Status // of memory that no pointer argument names
+	move       func(queue handle, block uint32, to, from, size uintptr, waits uint32, waitList, event *handle) status
+	setPointer func(k handle, index uint32, address handle) status
+	allowUse   func(k handle, addresses []handle) status // of memory that no pointer argument names
 }
 
 func (s *session) bindUSM() (*sharedMemory, error) {
-	var allocate func(context, device, properties handle, size uintptr, align uint32, status *Status) handle
+	var allocate func(context, device, properties handle, size uintptr, align uint32, out *status) handle
 	m := &sharedMemory{name: "USM"}
 	m.allocate = func(size uintptr) handle { return allocate(s.context, s.id, 0, size, kernel.BufferAlign, nil) }
-	m.allowUse = func(k handle, _ []handle) Status {
+	m.allowUse = func(k handle, _ []handle) status {
 		allow := uint32(clTrue)
 		return s.setExecInfo(k, execInfoUSMIndirect, unsafe.Sizeof(allow), unsafe.Pointer(&allow))
 	}
-	return m, bind(func(name string) uintptr { return s.getExtension(s.platform, name) }, map[string]any{
+	return m, driver.Bind(func(name string) uintptr { return s.getExtension(s.platform, name) }, map[string]any{
 		"clDeviceMemAllocINTEL":         &allocate,
 		"clMemBlockingFreeINTEL":        &m.release,
 		"clEnqueueMemcpyINTEL":          &m.move,
@@ -81,10 +82,10 @@ func (s *session) bindSVM() (*sharedMemory, error) {
 	var allocate func(context handle, flags uint64, size uintptr, align uint32) handle
 	m := &sharedMemory{name: "SVM"}
 	m.allocate = func(size uintptr) handle { return allocate(s.context, memReadWrite, size, kernel.BufferAlign) }
-	m.allowUse = func(k handle, addresses []handle) Status {
+	m.allowUse = func(k handle, addresses []handle) status {
 		return s.setExecInfo(k, execInfoSVMPointers, uintptr(len(addresses))*unsafe.Sizeof(k), unsafe.Pointer(&addresses[0]))
 	}
-	return m, bind(s.symbol, map[string]any{
+	return m, driver.Bind(s.library.Symbol, map[string]any{
 		"clSVMAlloc":               &allocate,
 		"clSVMFree":                &m.release,
 		"clEnqueueSVMMemcpy":       &m.move,
@@ -101,7 +102,7 @@ type sharedBlock struct {
 func (s *session) newSharedBlock(data []byte) (block, error) {
 	b := &sharedBlock{s, s.shared.allocate(uintptr(len(data)))}
 	if b.base == 0 {
-		return nil, check(s.shared.name+" allocation", OutOfResources)
+		return nil, check(s.shared.name+" allocation", outOfResources)
 	}
 	if err := b.copy(data, func(host uintptr) (to, from uintptr) { return b.base, host }); err != nil {
 		b.free()
@@ -120,7 +121,7 @@ func (b *sharedBlock) copy(data []byte, ends func(host uintptr) (to, from uintpt
 }
 
 // start returns the device address of the buffer's first byte.
-func (b *sharedBlock) start() handle { return b.base + uintptr(b.guardSize()) }
+func (b *sharedBlock) start() handle { return b.base + uintptr(b.GuardSize()) }
 
 func (b *sharedBlock) setArg(k handle, index uint32) error {
 	return check(b.shared.name+" argument", b.shared.setPointer(k, index, b.start()))

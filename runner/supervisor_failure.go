@@ -5,9 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
-	"github.com/igcfuzz/igcfuzz/runner/internal/opencl"
+	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 )
 
 // driverError adds context to an error that no program is to blame for. It keeps only the text of
@@ -24,14 +25,14 @@ func driverError(doing string, err error) error {
 
 // buildFailure returns a *Failure if the program caused a build's error, and else a plain error.
 func buildFailure(err error) error {
-	if call, ok := errors.AsType[*opencl.CallError](err); ok {
-		switch call.Status {
-		case opencl.CompilerNotAvailable, opencl.OutOfHostMemory:
+	if call, ok := errors.AsType[*driver.CallError](err); ok {
+		switch call.Cause {
+		case driver.HostTrouble:
 			return driverError("the driver's compiler does not run", err)
-		case opencl.InvalidBuildOptions:
+		case driver.BadOptions:
 			return &Failure{Kind: Unsupported, Message: "the driver does not take these build options"}
 		}
-		// IGC logs through the driver what it logs through ocloc, caught signals included.
+		// IGC logs through the driver what it logs through ocloc.
 		err = toolchain.BuildLogError(cmp.Or(call.Log, call.Error()))
 	}
 	death, ok := errors.AsType[*toolchain.Failure](err)
@@ -42,29 +43,33 @@ func buildFailure(err error) error {
 	if kind == Timeout {
 		return &Failure{Kind: Timeout, Message: "the build did not finish"}
 	}
-	return &Failure{Kind: kind, Signal: death.Signal, Message: cmp.Or(death.Message, death.Signal)}
+	return &Failure{Kind: kind, Signal: death.Signal, Message: death.Message}
 }
 
 // launchFailure returns the outcome that a launch's error stands for, or nil if the error says
 // nothing about the kernel.
-func launchFailure(err error, device *opencl.Device) *Failure {
+func (d *supervisor) launchFailure(err error, elapsed time.Duration) *Failure {
 	if death, ok := errors.AsType[*toolchain.Failure](err); ok {
 		if death.Kind == toolchain.TimedOut {
 			return &Failure{Kind: Timeout, Message: "the kernel did not finish"}
 		}
-		// Intel's driver aborts on a page fault; on a CPU the kernel's own fault ends the process.
+		// With the out-of-tree i915, Intel's driver aborts on a page fault; on a CPU the kernel's own fault ends the process.
 		return &Failure{Kind: DeviceFault, Signal: death.Signal, Message: faultMessage(death)}
 	}
-	if limit, ok := errors.AsType[*opencl.LimitError](err); ok {
+	if limit, ok := errors.AsType[*driver.LimitError](err); ok {
 		return &Failure{Kind: Unsupported, Message: limit.Message}
 	}
-	call, ok := errors.AsType[*opencl.CallError](err)
+	call, ok := errors.AsType[*driver.CallError](err)
 	switch {
-	case !ok || call.Status == opencl.OutOfHostMemory:
+	case !ok || call.Cause == driver.HostTrouble:
 		return nil
 	case !call.Ran:
 		return &Failure{Kind: Unsupported, Message: "the driver refuses the launch: " + call.Error()}
-	case device.UsesIGC() && call.Status == opencl.OutOfResources:
+	case d.device.UsesIGC() && call.Cause == driver.DeviceLost:
+		// One status stands for both. i915 ends a context for a hang alone, and xe for a page fault too.
+		if d.gpu.KernelDriver != "i915" && elapsed < d.watchdogTime {
+			return &Failure{Kind: DeviceFault, Message: "the GPU ended the kernel too soon for a hang: " + call.Error()}
+		}
 		return &Failure{Kind: Timeout, Message: "the GPU hung: " + call.Error()}
 	}
 	return &Failure{Kind: DeviceFault, Message: call.Error()}

@@ -1,4 +1,4 @@
-package opencl
+package driver
 
 import (
 	"testing"
@@ -20,13 +20,16 @@ func TestTarget(t *testing.T) {
 		{0x05004000, 0xe20b, "bmg"},
 		{0x05010004, 0x64a0, "lnl"},
 		{0x07800004, 0xb080, "ptl"},
-		{0x08c28004, 0, ""},           // Nova Lake
+		{0x07810004, 0, "ptl"},        // Nova Lake S
+		{0x07814004, 0, "ptl"},        // Nova Lake U
+		{0x08c28004, 0, ""},           // Nova Lake P
 		{0x02400009, 0x1912, ""},      // Skylake
 		{0x000c0000, 0x9a49, "tgllp"}, // in the old format from here on
 		{0x000c0701, 0x56a0, "dg2"},
 		{0x000c0700, 0x7d55, "mtl"},
 		{0x000c0801, 0x0bd5, "pvc"},
-		{0, 0, ""},
+		{0, 0x46a6, "tgllp"}, // from a Level Zero driver that gives no version
+		{0, 0x1912, ""},
 	} {
 		if got := (&Device{IPVersion: test.ip, DeviceID: test.id}).Target(); got != test.want {
 			t.Errorf("IP version %#x, id %#x: got %q, want %q", test.ip, test.id, got, test.want)
@@ -35,14 +38,14 @@ func TestTarget(t *testing.T) {
 }
 
 func TestProbeIsValid(t *testing.T) {
-	if err := spirv.Validate(t.Context(), probeModule()); err != nil {
+	if err := spirv.Validate(t.Context(), probeModule(0)); err != nil {
 		t.Error(err)
 	}
 }
 
 func FuzzLacks(f *testing.F) {
-	f.Add(probeModule())
-	f.Add(probeModule()[:25])
+	f.Add(probeModule(0))
+	f.Add(probeModule(0)[:25])
 	f.Fuzz(func(t *testing.T, module []byte) {
 		everything := Device{MaxSPIRVVersion: "999.0", Half: true, Double: true, GenericPointers: true}
 		if lacks := everything.Lacks(module); lacks != "" {

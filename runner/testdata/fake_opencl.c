@@ -1,43 +1,13 @@
-/* A stand-in for the ICD loader and Intel's GPU driver that misbehaves on request. It compiles
- * nothing: a build's options say how the build goes, and a kernel's name says what it does.
- * Files in $FAKE_GPU are the state of the hardware, which all processes share. */
+/* A stand-in for the ICD loader and Intel's OpenCL driver, on the GPU of fake_gpu.h. */
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#define _cl_kernel kernel
 #include <CL/cl_ext.h>
-#include <dlfcn.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "fake_gpu.h"
 
-struct _cl_kernel { char name[32]; unsigned char *arg; size_t local_bytes; int indirect; };
 struct _cl_mem { unsigned char *bytes; };
 
-static const char *build_log = "";
-static long resets_at_start;
-static int damaged;
-static cl_int finish_status, event_status;
-
-static int is(const char *a, const char *b) { return strcmp(a, b) == 0; }
-
-static const char *state(const char *name) {
-  static char path[4096];
-  snprintf(path, sizeof path, "%s/%s", getenv("FAKE_GPU"), name);
-  return path;
-}
-
-static long count(const char *name) {
-  struct stat s;
-  return stat(state(name), &s) ? 0 : s.st_size;
-}
-
-static void add_one(const char *name) {
-  FILE *f = fopen(state(name), "a");
-  fputc('.', f);
-  fclose(f);
-}
+static cl_int event_status;
 
 static cl_int answer(const void *value, size_t n, size_t size, void *out, size_t *size_out) {
   if (out && size < n) return CL_INVALID_VALUE;
@@ -51,8 +21,7 @@ static cl_int answer(const void *value, size_t n, size_t size, void *out, size_t
 #define MADE(object) (*status = CL_SUCCESS, (void *)(object))
 
 cl_int clGetPlatformIDs(cl_uint n, cl_platform_id *ids, cl_uint *n_out) {
-  const char *beside = getenv("FAKE_IGC");
-  if (!dlopen("libigc.so.2", RTLD_LAZY | RTLD_NOLOAD) && beside) dlopen(beside, RTLD_LAZY);
+  load_igc();
   if (ids) ids[0] = (void *)1;
   if (n_out) *n_out = 1;
   return CL_SUCCESS;
@@ -86,7 +55,7 @@ cl_int clGetDeviceInfo(cl_device_id d, INFO) {
   case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT: return LIST(cl_bool, CL_TRUE);
   case 0x410f /* PCI address */: return LIST(cl_uint, 0, 3, 0, 0);
   case 0x4108 /* sub-group sizes */: return LIST(size_t, 16, 32);
-  case 0x4250 /* IP version */: return LIST(cl_uint, 20 << 22 | 1 << 14);
+  case 0x4250 /* IP version */: return LIST(cl_uint, IP_VERSION);
   }
   return CL_INVALID_VALUE;
 }
@@ -95,46 +64,30 @@ void *clGetExtensionFunctionAddressForPlatform(cl_platform_id p, const char *nam
 
 cl_context clCreateContext(const cl_context_properties *p, cl_uint n, const cl_device_id *d,
                            void (*notify)(const char *, const void *, size_t, void *), void *user, cl_int *status) {
-  if (unlink(state("resetting")) == 0) return *status = CL_DEVICE_NOT_AVAILABLE, NULL;
-  resets_at_start = count("resets");
-  return MADE(1);
+  return open_context() ? MADE(1) : (*status = CL_DEVICE_NOT_AVAILABLE, NULL);
 }
 
 cl_command_queue clCreateCommandQueue(cl_context c, cl_device_id d, cl_command_queue_properties p, cl_int *status) {
   return MADE(1);
 }
 
-cl_program clCreateProgramWithIL(cl_context c, const void *il, size_t n, cl_int *status) { return MADE(1); }
-
-static void dump(const char *name) {
-  char path[4096];
-  snprintf(path, sizeof path, "%s/%s", getenv("IGC_DumpToCustomDir"), name);
-  fclose(fopen(path, "w"));
-}
+cl_program clCreateProgramWithIL(cl_context c, const void *il, size_t n, cl_int *status) { return MADE(memcpy(malloc(n), il, n)); }
 
 cl_int clBuildProgram(cl_program p, cl_uint n, const cl_device_id *d, const char *options,
                       void (*notify)(cl_program, void *), void *user) {
-  const char *cache = getenv("NEO_CACHE_PERSISTENT");
-  if (!cache || !is(cache, "0")) return CL_COMPILER_NOT_AVAILABLE;
-  if (getenv("IGC_ShaderDumpEnable")) dump("stages.ll");
-  if (getenv("IGC_ShaderDumpEnableAll")) dump("passes.ll");
-  if (damaged || is(options, "crash")) *(volatile int *)8 = 0;
-  damaged = is(options, "damage");
-  if (is(options, "killed")) raise(SIGKILL);
-  if (is(options, "hang")) for (;;) pause();
-  if (is(options, "meet")) for (add_one("met"); count("met") < 2;) usleep(1000);
-  if (is(options, "unknown")) return CL_INVALID_BUILD_OPTIONS;
-  if (strncmp(options, "log:", 4)) return CL_SUCCESS;
-  build_log = strdup(options + 4);
-  return CL_BUILD_PROGRAM_FAILURE;
+  return (cl_int[]){CL_SUCCESS, CL_COMPILER_NOT_AVAILABLE, CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE}[build((void *)p, options)];
+}
+
+cl_int clGetProgramInfo(cl_program p, INFO) {
+  if (name == CL_PROGRAM_BINARY_SIZES) return LIST(size_t, count("binary"));
+  read_binary(*(void **)out);
+  return CL_SUCCESS;
 }
 
 cl_int clGetProgramBuildInfo(cl_program p, cl_device_id d, INFO) { return TEXT(build_log); }
 
 cl_kernel clCreateKernel(cl_program p, const char *name, cl_int *status) {
-  cl_kernel k = calloc(1, sizeof *k);
-  snprintf(k->name, sizeof k->name, "%s", name);
-  return MADE(k);
+  return MADE(new_kernel(name));
 }
 
 /* Every kernel takes one address: a buffer, or the second field of a struct of 16 bytes. */
@@ -185,29 +138,13 @@ cl_int clEnqueueSVMMemcpy(cl_command_queue q, cl_bool block, void *to, const voi
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue q, cl_kernel k, cl_uint dims, const size_t *offset,
                               const size_t *global, const size_t *local, EVENTS) {
-  const char *simd = getenv("IGC_ForceOCLSIMDWidth");
   if (is(k->name, "too_big")) return CL_OUT_OF_RESOURCES;
-  if (is(k->name, "reset")) add_one("resets");
-  if (is(k->name, "wedge")) add_one("wedged");
-  finish_status = count("wedged") || count("resets") != resets_at_start ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
   event_status = is(k->name, "bad_event") ? CL_INVALID_OPERATION : CL_COMPLETE;
-  if (is(k->name, "ask") && !count("wrong")) *(cl_uint *)k->arg += 0x01020304;
-  if (is(k->name, "stray")) k->arg[-1] = 0, k->arg[4] = 0xff;
-  if (is(k->name, "simd")) k->arg[0] = simd ? atoi(simd) : 0;
-  if (is(k->name, "spin")) for (add_one("spinning");;) pause();
-  if (is(k->name, "page_fault")) {
-    fprintf(stderr, "Segmentation fault from GPU at 0x%x, ctx_id: %d, aborting.\n", 0xabc000, getpid());
-    abort();
-  }
-  if (is(k->name, "alone")) {
-    k->arg[0] = mkdir(state("busy"), 0700) == 0;
-    usleep(5000);
-    rmdir(state("busy"));
-  }
+  run(k);
   return CL_SUCCESS;
 }
 
-cl_int clFinish(cl_command_queue q) { return finish_status; }
+cl_int clFinish(cl_command_queue q) { return context_is_lost() ? CL_OUT_OF_RESOURCES : CL_SUCCESS; }
 cl_int clGetEventInfo(cl_event e, INFO) { return LIST(cl_int, event_status); }
 cl_int clReleaseEvent(cl_event e) { return CL_SUCCESS; }
 cl_int clReleaseKernel(cl_kernel k) { return CL_SUCCESS; }

@@ -1,4 +1,4 @@
-package opencl
+package driver
 
 import (
 	"bytes"
@@ -10,12 +10,12 @@ import (
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
-// probeModule returns a kernel that every working device gets right. It is SPIR-V 1.0 for
+// probeModule returns a kernel that every working device gets right. It is SPIR-V 1.minor for
 //
 //	kernel void ask(global uint *p) { *p += 0x01020304; }
 //
 // and is spelled out so that opening a device needs no translator.
-func probeModule() []byte {
+func probeModule(minor uint32) []byte {
 	const (
 		uintType = iota + 1
 		voidType
@@ -30,7 +30,7 @@ func probeModule() []byte {
 		idBound
 	)
 	const name = 'a' | 's'<<8 | 'k'<<16
-	words := []uint32{spirvMagic, 0x00010000, 0, idBound, 0}
+	words := []uint32{spirvMagic, 1<<16 | minor<<8, 0, idBound, 0}
 	for _, instruction := range [][]uint32{
 		{opCapability, 4},                         // Addresses
 		{opCapability, 6},                         // Kernel
@@ -58,10 +58,17 @@ func probeModule() []byte {
 	return module
 }
 
-// Probe returns an error unless the device runs a known-good kernel and gets it right.
+// Builds reports whether the driver builds a module of a version of SPIR-V, such as 1.4. If it does
+// not, the worker may have ended.
+func (w *Worker) Builds(ctx context.Context, version string) bool {
+	return w.Build(ctx, probeModule(uint32(version[len("1.")]-'0')), "", startTimeout) == nil
+}
+
+// Probe returns an error unless the device runs a known-good kernel and gets it right. The error is
+// a WrongOutput if all the calls succeed.
 func (w *Worker) Probe(ctx context.Context, timeout time.Duration) error {
 	if !w.hasProbe {
-		if err := w.build(ctx, probeSlot, probeModule(), "", startTimeout); err != nil {
+		if err := w.build(ctx, probeSlot, probeModule(0), "", startTimeout); err != nil {
 			return err
 		}
 		w.hasProbe = true
@@ -72,11 +79,17 @@ func (w *Worker) Probe(ctx context.Context, timeout time.Duration) error {
 		Args:    []kernel.Arg{{Kind: kernel.ArgBuffer}},
 		Buffers: []kernel.Buffer{{Data: []byte{0x10, 0x20, 0x30, 0x40}}},
 	}, timeout)
-	if err != nil {
-		return err
+	if err == nil && !bytes.Equal(output.Buffers[0], probeOutput) {
+		return WrongOutput(output.Buffers[0])
 	}
-	if got, want := output.Buffers[0], []byte{0x14, 0x23, 0x32, 0x41}; !bytes.Equal(got, want) {
-		return fmt.Errorf("it wrote %x, not %x", got, want)
-	}
-	return nil
+	return err
+}
+
+var probeOutput = []byte{0x14, 0x23, 0x32, 0x41}
+
+// A WrongOutput is what the known-good kernel left in its buffer.
+type WrongOutput []byte
+
+func (got WrongOutput) Error() string {
+	return fmt.Sprintf("it wrote %x, not %x", []byte(got), probeOutput)
 }

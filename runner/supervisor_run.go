@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -12,33 +13,42 @@ import (
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
-func (d *clDevice) Run(ctx context.Context, program Program, launches []kernel.Launch) ([]Result, error) {
+func (d *supervisor) Run(ctx context.Context, program Program, launches []kernel.Launch) ([]Result, error) {
+	s, err := d.submit(ctx, program)
+	if err != nil {
+		return nil, err
+	}
+	defer s.finish()
+	return s.run(ctx, launches)
+}
+
+// submit builds a program. The caller finishes the submission.
+func (d *supervisor) submit(ctx context.Context, program Program) (*submission, error) {
 	if d.info.IGC == nil {
 		program.SIMD = 0 // it is IGC's setting, and changes no kernel's meaning
 	}
 	if err := d.admit(program); err != nil {
 		return nil, err
 	}
-	w, err := d.build(ctx, program)
+	w, err := d.builtWorker(ctx, program)
 	if err != nil {
 		return nil, err
 	}
-	s := &submission{device: d, program: program, worker: w, built: true}
-	defer s.finish()
-	if len(launches) == 0 {
-		return nil, nil
-	}
-	return s.run(ctx, launches)
+	return &submission{device: d, program: program, worker: w, built: true}, nil
 }
 
-func (d *clDevice) Dump(ctx context.Context, program Program, dir string, everyPass bool) error {
+func (d *supervisor) Dump(ctx context.Context, program Program, dir string, everyPass bool) error {
 	if d.info.IGC == nil {
 		return &Failure{Kind: Unsupported, Message: d.info.Name + " does not compile with IGC, so it has no shader dumps"}
 	}
 	if err := d.admit(program); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		err = os.MkdirAll(dir, 0o755)
+	}
+	if err != nil {
 		return err
 	}
 	// A worker of its own, which builds nothing else: dir gets this program alone.
@@ -51,7 +61,7 @@ func (d *clDevice) Dump(ctx context.Context, program Program, dir string, everyP
 }
 
 // admit refuses a program that needs what the device lacks.
-func (d *clDevice) admit(program Program) error {
+func (d *supervisor) admit(program Program) error {
 	if err := d.pool.err(); err != nil {
 		return err
 	}
@@ -65,8 +75,8 @@ func (d *clDevice) admit(program Program) error {
 	return nil
 }
 
-// build returns a worker that has built the program.
-func (d *clDevice) build(ctx context.Context, program Program) (*clWorker, error) {
+// builtWorker returns a worker that has built the program.
+func (d *supervisor) builtWorker(ctx context.Context, program Program) (*pooledWorker, error) {
 	if w := d.pool.take(program); w != nil {
 		err := d.buildIn(ctx, w, program)
 		if err == nil {
@@ -74,7 +84,7 @@ func (d *clDevice) build(ctx context.Context, program Program) (*clWorker, error
 		}
 		// An earlier program may have damaged the process, or it may have been killed while it
 		// was idle. Only a crash that a new process repeats is this program's.
-		if failure := (*Failure)(nil); errors.As(err, &failure) && failure.Kind != CompilerCrash {
+		if failure := (*Failure)(nil); errors.As(err, &failure) && (failure.Kind != CompilerCrash || program.Divisible) {
 			return nil, err
 		}
 	}
@@ -90,23 +100,23 @@ func (d *clDevice) build(ctx context.Context, program Program) (*clWorker, error
 }
 
 // buildIn builds the program in w. After an error w is no longer the caller's.
-func (d *clDevice) buildIn(ctx context.Context, w *clWorker, program Program) error {
+func (d *supervisor) buildIn(ctx context.Context, w *pooledWorker, program Program) error {
 	w.builds++
 	err := buildFailure(w.Build(ctx, program.SPIRV, program.Options, program.BuildTimeout))
 	if failure := (*Failure)(nil); errors.As(err, &failure) && (failure.Kind == CompilerError || failure.Kind == Unsupported) {
 		d.pool.put(w)
 	} else if err != nil {
-		w.Close() // IGC survives some crashes by a longjmp, but not in good health
+		w.Close()
 	}
 	return err
 }
 
 // A submission runs the launches of one program, changing workers after each fault.
 type submission struct {
-	device  *clDevice
+	device  *supervisor
 	program Program
-	worker  *clWorker // nil once there is no healthy one
-	built   bool      // the worker has the program
+	worker  *pooledWorker // nil once there is no healthy one
+	built   bool          // the worker has the program
 }
 
 func (s *submission) finish() {
@@ -121,6 +131,9 @@ func (s *submission) dropWorker() {
 }
 
 func (s *submission) run(ctx context.Context, launches []kernel.Launch) ([]Result, error) {
+	if len(launches) == 0 {
+		return nil, nil
+	}
 	d := s.device
 	release, err := d.lock.acquire(ctx)
 	if err != nil {
@@ -131,7 +144,7 @@ func (s *submission) run(ctx context.Context, launches []kernel.Launch) ([]Resul
 		return nil, err
 	}
 	// Another submitter's hang may have cost this worker its context.
-	if !d.device.CPU && s.worker.Probe(ctx, d.launchTimeout) != nil {
+	if !d.device.CPU && d.probe(ctx, s.worker) != nil {
 		if err := s.revive(ctx, "another kernel's fault"); err != nil {
 			return nil, err
 		}
@@ -154,6 +167,7 @@ func (s *submission) launch(ctx context.Context, launch *kernel.Launch) (Result,
 		}
 		s.built = true
 	}
+	started := time.Now()
 	output, err := s.worker.Launch(ctx, launch, d.launchTimeout)
 	if err == nil {
 		result := Result{Buffers: output.Buffers}
@@ -162,7 +176,7 @@ func (s *submission) launch(ctx context.Context, launch *kernel.Launch) (Result,
 		}
 		return result, nil
 	}
-	failure := launchFailure(err, d.device)
+	failure := d.launchFailure(err, time.Since(started))
 	switch {
 	case failure == nil:
 		s.dropWorker()

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/igcfuzz/igcfuzz/runner/internal/opencl"
+	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 )
 
 // maxBuilds is how many programs a worker builds before it is replaced, since compilers leak.
 const maxBuilds = 200
 
-// A clWorker is a worker process that is kept for many programs.
-type clWorker struct {
-	*opencl.Worker
+// A pooledWorker is a worker process that is kept for many programs.
+type pooledWorker struct {
+	*driver.Worker
 	simd   int // IGC reads its variables once, so a process keeps its forced width
 	builds int
 }
@@ -22,14 +22,14 @@ type clWorker struct {
 // A workerPool holds the workers that are idle.
 type workerPool struct {
 	mu      sync.Mutex
-	idle    []*clWorker // the longest idle first
-	stopped error       // why the device takes no more work
+	idle    []*pooledWorker // the longest idle first
+	stopped error           // why the device takes no more work
 }
 
-var errDeviceClosed = errors.New("the OpenCL device is closed")
+var errDeviceClosed = errors.New("the device is closed")
 
 // take returns an idle worker that suits a program, or nil if there is none.
-func (p *workerPool) take(program Program) *clWorker {
+func (p *workerPool) take(program Program) *pooledWorker {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for i, w := range slices.Backward(p.idle) {
@@ -42,7 +42,7 @@ func (p *workerPool) take(program Program) *clWorker {
 }
 
 // put keeps a healthy worker for later, or ends it.
-func (p *workerPool) put(w *clWorker) {
+func (p *workerPool) put(w *pooledWorker) {
 	const widths = 4 // none forced, 8, 16 and 32
 	p.mu.Lock()
 	if p.stopped == nil && w.builds < maxBuilds {

@@ -10,7 +10,7 @@ import (
 	"syscall"
 
 	"github.com/igcfuzz/igcfuzz/internal/gpuhost"
-	"github.com/igcfuzz/igcfuzz/runner/internal/opencl"
+	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 )
 
 // A submitLock is the path of a file that is locked by whoever runs kernels on a GPU. A hang
@@ -18,15 +18,14 @@ import (
 // The empty path locks nothing.
 type submitLock string
 
-// lockFor prefers the GPU's render node, which all users and containers that reach the GPU share.
-func lockFor(device *opencl.Device, host gpuhost.Host) submitLock {
+// lockFor prefers the GPU's render node, which all of the host's users share. A lock belongs to an
+// inode, so a container shares it only if the host's /dev/dri is mounted there.
+func lockFor(device *driver.Device, gpu gpuhost.GPU, host gpuhost.Host) submitLock {
 	if device.CPU {
 		return ""
 	}
-	for _, gpu := range host.IntelGPUs() {
-		if gpu.Address == device.PCIAddress && gpu.Check() == nil {
-			return submitLock(gpu.RenderNode)
-		}
+	if gpu.Check() == nil {
+		return submitLock(gpu.RenderNode)
 	}
 	// Not TMPDIR, which schedulers set for each job.
 	return submitLock(filepath.Join(host.Root, "/tmp", "igcfuzz-gpu"+device.PCIAddress+".lock"))

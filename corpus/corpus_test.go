@@ -19,12 +19,16 @@ import (
 
 var update = flag.String("update", "", "record anew what the installed compilers make of the entries whose names start with this; * is all")
 
+// legacy's ocloc builds for none of the emulator's targets, but its driver does.
+var legacy = difftest.Options{Device: "emu:tgllp", Toolchain: "legacy", Driver: "opencl", Translator: "khronos"}
+
 // setups are those that the corpus keeps observations for.
 var setups = []difftest.Options{
 	{Device: "emu:bmg", Toolchain: "current", Translator: "khronos"},
 	{Device: "emu:tgllp", Toolchain: "current", Translator: "khronos"},
 	{Device: "emu:tgllp", Toolchain: "bookworm", Translator: "khronos"},
 	{Device: "emu:bmg", Toolchain: "current", Translator: "llvm"},
+	legacy,
 }
 
 func updating(name string) bool {
@@ -94,7 +98,7 @@ func TestCases(t *testing.T) {
 
 func homeOf(bug *finding.Finding) difftest.Options {
 	e := bug.Environment
-	return difftest.Options{Device: e.Device.Spec, Toolchain: e.Device.IGC.Toolchain, Translator: e.Translator}
+	return difftest.Options{Device: e.Device.Spec, Toolchain: e.Device.IGC.Toolchain, Driver: e.Device.API, Translator: e.Translator}
 }
 
 // elusive reports whether a failed build changes when IGC dumps between passes. How such a bug fails

@@ -1,6 +1,11 @@
 package finding
 
-import "github.com/igcfuzz/igcfuzz/internal/crash"
+import (
+	"slices"
+	"strings"
+
+	"github.com/igcfuzz/igcfuzz/internal/crash"
+)
 
 // migrate brings a finding that an earlier release stored up to date. Its ID stays.
 func (f *Finding) migrate() {
@@ -8,6 +13,15 @@ func (f *Finding) migrate() {
 	for i := range f.Routes {
 		f.Routes[i].Signature.migrate("")
 	}
+	own := f.Environment.Setup()
+	if seen, ok := f.Observations.In(own); ok && f.Environment.predatesAPIs() {
+		f.Observations[slices.Index(f.Observations, seen)].Setup = own
+	}
+}
+
+// predatesAPIs reports whether e was stored when every real device was OpenCL's, and so names no API.
+func (e Environment) predatesAPIs() bool {
+	return e.Device.API == "" && strings.HasPrefix(e.Device.Spec, "opencl")
 }
 
 // migrate drops the words that a crash had from the driver or from ocloc, which once were part of its signature.

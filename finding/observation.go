@@ -7,11 +7,15 @@ type Setup struct {
 	IGC        string `json:"igc"` // its version; empty on a device with another compiler
 	Target     string `json:"target"`
 	Translator string `json:"translator"`
+	Driver     string `json:"driver,omitempty"` // opencl or level-zero; empty for ocloc
 }
 
 // Setup returns what decides a case's result in e.
 func (e Environment) Setup() Setup {
-	setup := Setup{Target: e.Device.Target, Translator: e.Translator}
+	setup := Setup{Target: e.Device.Target, Translator: e.Translator, Driver: e.Device.API}
+	if e.predatesAPIs() {
+		setup.Driver = "opencl"
+	}
 	if e.Device.IGC != nil {
 		setup.IGC = e.Device.IGC.Version
 	}
@@ -33,13 +37,15 @@ func (o Observation) Verdict() Verdict {
 // Observations holds at most one observation for each setup.
 type Observations []Observation
 
-// In returns the observation made in a setup.
+// In returns the observation made in a setup. For a driver that has none it returns ocloc's, whose
+// Setup says so: the two run the same IGC, but not always with the same options.
 func (list Observations) In(setup Setup) (Observation, bool) {
-	i := slices.IndexFunc(list, func(o Observation) bool { return o.Setup == setup })
-	if i < 0 {
-		return Observation{}, false
+	for _, setup.Driver = range []string{setup.Driver, ""} {
+		if i := slices.IndexFunc(list, func(o Observation) bool { return o.Setup == setup }); i >= 0 {
+			return list[i], true
+		}
 	}
-	return list[i], true
+	return Observation{}, false
 }
 
 // With returns a new list in which result stands for its setup.

@@ -34,7 +34,8 @@ var pageTemplate = template.Must(template.New("page.html").Funcs(template.FuncMa
 		return []bundle.Fact{{Name: before, Value: blame.Before}, {Name: after, Value: blame.After}}
 	},
 	"fieldName": bundle.FieldName, "fieldRemark": bundle.FieldRemark, "symptom": bundle.Symptom, "standing": bundle.Standing,
-	"hold": bundle.Hold, "caution": bundle.Caution, "issueCommand": bundle.IssueCommand, "passDiff": bundle.PassDiff,
+	"withoutDriver": bundle.WithoutDriver,
+	"hold":          bundle.Hold, "caution": bundle.Caution, "issueCommand": bundle.IssueCommand, "passDiff": bundle.PassDiff,
 	"versions": bundle.Versions, "trials": bundle.Trials, "files": bundle.Files, "rebuildCommand": bundle.RebuildCommand,
 }).ParseFS(pageFiles, "page.html", "page.css"))
 

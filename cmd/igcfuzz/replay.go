@@ -13,10 +13,12 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 )
 
-// A replayLine is a line of `check --json`, with the verdict on record for the same IGC, target and translator.
+// A replayLine is a line of `check --json`, with the verdict on record for the same IGC, target, translator and driver.
 type replayLine struct {
 	checkLine
 	Recorded finding.Verdict `json:"recorded,omitempty"`
+	// RecordedWith is ocloc where the driver has no record of its own.
+	RecordedWith string `json:"recorded_with,omitempty"`
 }
 
 func newReplayCommand() *cobra.Command {
@@ -57,6 +59,9 @@ func replay(cmd *cobra.Command, device *testerFlags, entries []corpus.Entry, asJ
 		line := replayLine{checkLine: checkLine{File: entry.Name, Result: &result}}
 		if recorded, ok := entry.Observations.In(setup); ok {
 			line.Recorded = recorded.Verdict()
+			if recorded.Setup != setup {
+				line.RecordedWith = "ocloc"
+			}
 		}
 		return line
 	}, func(line replayLine) error {
@@ -83,7 +88,11 @@ func (line replayLine) print(cmd *cobra.Command, asJSON bool) error {
 		return printJSON(cmd, line)
 	}
 	text := line.File + ": " + line.Brief()
-	if line.Recorded != "" && line.Recorded != line.Verdict {
+	switch {
+	case line.Recorded == "" || line.Recorded == line.Verdict:
+	case line.RecordedWith != "":
+		text += fmt.Sprintf("; %s with %s", line.Recorded, line.RecordedWith)
+	default:
 		text += fmt.Sprintf("; CHANGED from %s", line.Recorded)
 	}
 	return quote.WritePrintable(cmd.OutOrStdout(), text+"\n")

@@ -51,6 +51,7 @@ type Manifest struct {
 
 	Translate  string      `json:"translate,omitempty"` // the command that makes the failing side's SPIR-V
 	Validation *Validation `json:"validation,omitempty"`
+	Ocloc      *Trial      `json:"ocloc,omitempty"` // the finding's own IGC without its driver
 	Trials     []Trial     `json:"trials,omitempty"`
 	NotTried   []string    `json:"not_tried,omitempty"`
 	Missing    []string    `json:"missing,omitempty"` // parts that could not be made, and why
@@ -73,7 +74,7 @@ func key(f *finding.Finding, repro []byte) string {
 		library = device.IGC.LibraryHash
 	}
 	facts := fmt.Appendf(nil, "%q", []string{
-		string(repro), device.Spec, library, f.Environment.Translator, string(f.Off.Outcome), string(f.On.Outcome),
+		string(repro), deviceWords(device), library, f.Environment.Translator, string(f.Off.Outcome), string(f.On.Outcome),
 		f.Blame.Pass, f.Blame.Before, f.Blame.After,
 	})
 	return fmt.Sprintf("%x", sha256.Sum256(facts))

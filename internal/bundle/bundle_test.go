@@ -253,14 +253,14 @@ func TestTranslatorCrash(t *testing.T) {
 
 func TestWhereAndWhetherToFile(t *testing.T) {
 	igc := &runner.Compiler{Version: "2.1", Packager: "Intel"}
-	emulator, gpu, cpu := runner.Info{Emulated: true, Target: "bmg", IGC: igc}, runner.Info{IntelGPU: true, Name: "Arc", IGC: igc}, runner.Info{Name: "CPU"}
+	emulator, gpu, cpu := runner.Info{Emulated: true, Target: "bmg", IGC: igc}, runner.Info{IntelGPU: true, Name: "Arc", Spec: "opencl", IGC: igc}, runner.Info{Name: "CPU"}
 	for _, test := range []struct {
 		device                  runner.Info
 		component               finding.Component
 		confirmed               bool
 		tracker, hold, standing string
 	}{
-		{gpu, finding.IGC, true, "intel/intel-graphics-compiler", "", "Seen on a GPU: Arc. IGC's own dumps bear it out."},
+		{gpu, finding.IGC, true, "intel/intel-graphics-compiler", "", "Seen on a GPU: Arc, through its OpenCL driver. IGC's own dumps bear it out."},
 		{gpu, finding.IGC, false, "intel/intel-graphics-compiler", "Do not file this yet: the fault could be the driver's", "do not bear it out"},
 		{emulator, finding.IGC, false, "intel/intel-graphics-compiler", "Do not file this yet: the fault could be the emulator's", "not run on a GPU"},
 		{cpu, finding.IGC, false, "", "Do not file this with IGC", "not an Intel GPU"},

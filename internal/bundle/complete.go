@@ -66,7 +66,7 @@ func Complete(ctx context.Context, out string, findings []*finding.Finding, cons
 }
 
 func (c Consent) options(env finding.Environment) (difftest.Options, error) {
-	options := difftest.Options{Device: env.Device.Spec, Translator: env.Translator}
+	options := difftest.Options{Device: env.Device.Spec, Driver: driverFlag(env), Translator: env.Translator}
 	if env.TranslatorCommand != "" {
 		if env.TranslatorCommand != c.TranslatorCommand {
 			return options, needsFlag("--translator-command", env.TranslatorCommand)
@@ -96,7 +96,7 @@ func needsFlag(flag, command string) error {
 // prepare checks that tester is the one that env describes, and gives it env's pass.
 func (c Consent) prepare(tester *difftest.Tester, env finding.Environment) error {
 	have, want := tester.Device.Info(), env.Device
-	if have.Target != want.Target || (have.IGC == nil) != (want.IGC == nil) {
+	if have.Target != want.Target || want.IntelGPU && want.Target == "" && have.Name != want.Name || (have.IGC == nil) != (want.IGC == nil) {
 		return fmt.Errorf("%s is %s here, and not %s", want.Spec, have.Name, want.Name)
 	}
 	if want.IGC != nil && have.IGC.LibraryHash != want.IGC.LibraryHash {

@@ -119,15 +119,20 @@ func wrongFields(side finding.Side) string {
 func Standing(f *finding.Finding) string {
 	device, side := f.Environment.Device, f.FailingSide()
 	seen := "Seen on " + device.Name + ", which is not an Intel GPU."
+	driver := driverName(f.Environment)
 	switch {
 	case side.Outcome.InTranslation():
 		return "Seen in translation, before any device or its compiler took part."
+	case device.Emulated && !side.Built && driver != "":
+		return "Seen with Intel's " + driver + ": the build fails, so neither a GPU nor igcfuzz's emulator took part."
+	case device.Emulated && driver != "":
+		seen = "Seen in igcfuzz's emulator, which ran the machine code that Intel's " + driver + " built for " + device.Target + "; not run on a GPU."
 	case device.Emulated && !side.Built:
 		return "Seen with ocloc alone: the build fails, so neither a GPU nor igcfuzz's emulator took part."
 	case device.Emulated:
 		seen = "Seen in igcfuzz's emulator, which ran IGC's machine code for " + device.Target + "; not run on a GPU."
 	case device.IntelGPU:
-		seen = "Seen on a GPU: " + device.Name + "."
+		seen = "Seen on a GPU: " + device.Name + ", through its " + driver + "."
 	}
 	switch {
 	case f.Component != finding.IGC && f.Blame.Confirmed:
@@ -167,6 +172,9 @@ func Hold(f *finding.Finding, m *Manifest) string {
 	case !f.Blame.Confirmed && device.Emulated:
 		return "Do not file this yet: the fault could be the emulator's. First run host.c on a " + device.Target +
 			" GPU, or find the fault in the assembly in dumps.zip."
+	case !f.Blame.Confirmed && device.IntelGPU && device.Target == "":
+		return "Do not file this yet: the fault could be the driver's or the hardware's. First see that host.c fails " +
+			"every time, and try the reproducer on a second GPU: the emulator has no target for this one."
 	case !f.Blame.Confirmed:
 		return "Do not file this yet: the fault could be the driver's or the hardware's. First see that host.c fails " +
 			"every time, and try the reproducer in the emulator or on a second GPU."
@@ -216,7 +224,7 @@ func Versions(env finding.Environment) []Fact {
 		}
 	}
 	add("Device", env.Device.Name+" ("+env.Device.Spec+")")
-	add("Driver", env.Device.Driver)
+	add("Driver", strings.TrimSpace(driverName(env)+" "+env.Device.Driver))
 	if igc := env.Device.IGC; igc != nil {
 		add("IGC", igc.Version)
 		add("IGC's packager", igc.Packager)

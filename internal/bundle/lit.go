@@ -19,8 +19,10 @@ func (d *draft) addLitTest(context.Context) error {
 	if !inIGC(d.f) || d.Validation == nil {
 		return nil
 	}
-	if assembly := d.files[failingStem(d.f)+".spvasm"]; !d.f.FailingSide().Built && assembly != nil && d.f.Environment.Device.Target != "" {
-		d.files[buildTestFile] = buildTest(d.f, string(assembly), d.Validation.SPIRVVersion)
+	if assembly := d.files[failingStem(d.f)+".spvasm"]; !d.f.FailingSide().Built && assembly != nil {
+		if d.f.Environment.Device.Target != "" && oclocShows(d.f, &d.Manifest) {
+			d.files[buildTestFile] = buildTest(d.f, string(assembly), d.Validation.SPIRVVersion)
+		}
 		return nil
 	}
 	blame := d.f.Blame

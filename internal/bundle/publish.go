@@ -60,6 +60,7 @@ func (p *Publisher) Publish(ctx context.Context, f *finding.Finding) error {
 		{"spirv-val run", d.addValidation},
 		{"C host", d.addHost},
 		{"shader dumps", d.addDumps},
+		{"run with ocloc alone", d.addOclocTrial},
 		{"lit test", d.addLitTest},
 		{"runs with other compilers", d.addTrials},
 		{"tool wrappers", d.addTools},

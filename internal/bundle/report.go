@@ -38,7 +38,7 @@ var reportTemplate = template.Must(template.New(ReportFile).Funcs(template.FuncM
 	"fieldName":   FieldName, "fieldRemark": FieldRemark, "symptom": Symptom, "standing": Standing, "hold": Hold,
 	"caution": Caution, "tracker": Tracker, "issueCommand": IssueCommand, "passDiff": PassDiff, "versions": Versions,
 	"trials": Trials, "inIGC": inIGC, "rebuildCommand": RebuildCommand, "checkCommand": CheckCommand, "files": Files,
-	"trimSuffix": strings.TrimSuffix,
+	"withoutDriver": WithoutDriver, "oclocShows": oclocShows, "driverName": driverName, "trimSuffix": strings.TrimSuffix,
 }).Parse(reportSource))
 
 func writeReport(dir string, f *finding.Finding, m *Manifest) error {
@@ -54,7 +54,7 @@ func writeReport(dir string, f *finding.Finding, m *Manifest) error {
 	if m != nil && m.Has(stem+".spvasm") {
 		page.Assembly = readText(dir, stem+".spvasm")
 	}
-	if m != nil && m.Has(stem+".spv") && inIGC(f) && f.Environment.Device.Target != "" {
+	if m != nil && m.Has(stem+".spv") && inIGC(f) {
 		page.Ocloc = "mkdir -p dumps\n" + quote.Shell(oclocWords(f, stem+".spv", "dumps")...)
 	}
 	var text bytes.Buffer
@@ -66,7 +66,7 @@ func writeReport(dir string, f *finding.Finding, m *Manifest) error {
 
 // oclocWords returns the command that builds a finding's SPIR-V as its device did.
 func oclocWords(f *finding.Finding, spirvFile, dumpDir string) []string {
-	job := toolchain.Job{Target: f.Environment.Device.Target, Options: f.Case.Build.Options, SIMD: f.Case.Build.SIMD, DumpDir: dumpDir}
+	job := toolchain.Job{Target: cmp.Or(f.Environment.Device.Target, "GPU"), Options: f.Case.Build.Options, SIMD: f.Case.Build.SIMD, DumpDir: dumpDir}
 	env, argv := new(toolchain.IGC).CommandLine(job, spirvFile)
 	if len(env) == 0 {
 		return argv
@@ -78,6 +78,9 @@ func oclocWords(f *finding.Finding, spirvFile, dumpDir string) []string {
 func CheckCommand(f *finding.Finding) string {
 	env := f.Environment
 	words := []string{"igcfuzz", "check", finding.ReproFile, "--device", env.Device.Spec}
+	if driver := driverFlag(env); driver != "" {
+		words = append(words, "--driver", driver)
+	}
 	if env.Device.IGC != nil {
 		words = append(words, "--toolchain", env.Device.IGC.Toolchain)
 	}

@@ -20,7 +20,7 @@ type Trial struct {
 	Detail   string          `json:"detail,omitempty"`
 }
 
-// commonTarget is the one target that both lines of IGC releases have.
+// commonTarget is the one target that all lines of IGC releases have.
 const commonTarget = "tgllp"
 
 // rivals are the other installed builds of IGC. They run in the emulator, so a reproducer that
@@ -28,10 +28,14 @@ const commonTarget = "tgllp"
 type rivals struct {
 	devices  []runner.Device
 	notTried []string
+	ocloc    runner.Device // the finding's own IGC without its driver, or nil
 }
 
 func openRivals(ctx context.Context, own runner.Info) *rivals {
 	r := new(rivals)
+	if own.API != "" && own.Target != "" {
+		r.ocloc = openOcloc(ctx, own)
+	}
 	installed, err := toolchain.List()
 	if err != nil {
 		r.notTried = append(r.notTried, err.Error())
@@ -42,29 +46,51 @@ func openRivals(ctx context.Context, own runner.Info) *rivals {
 			continue
 		}
 		seen = append(seen, other.LibraryHash)
-		if !r.open(ctx, other.Name, other.Version, own.Target) && own.Target != commonTarget {
-			elsewhere = r.open(ctx, other.Name, other.Version, commonTarget) || elsewhere
+		if (own.Target == "" || !r.open(ctx, other.Name, other.Version, own.Target, own.API)) && own.Target != commonTarget {
+			elsewhere = r.open(ctx, other.Name, other.Version, commonTarget, own.API) || elsewhere
 		}
 	}
-	if elsewhere { // without this, a pass on the other target could be the target's doing
-		r.open(ctx, own.IGC.Toolchain, own.IGC.Version, commonTarget)
+	if elsewhere || own.Target == "" { // without this, a pass on the other target could be the target's doing
+		r.open(ctx, own.IGC.Toolchain, own.IGC.Version, commonTarget, own.API)
 	}
 	return r
 }
 
-func (r *rivals) open(ctx context.Context, name, version, target string) bool {
-	device, err := runner.Open(ctx, runner.Options{Device: "emu:" + target, Toolchain: name})
+// openOcloc returns nil if the toolchain's ocloc does not build for the target with the driver's very IGC.
+func openOcloc(ctx context.Context, own runner.Info) runner.Device {
+	device, err := runner.Open(ctx, runner.Options{Device: "emu:" + own.Target, Toolchain: own.IGC.Toolchain})
 	if err != nil {
-		r.notTried = append(r.notTried, fmt.Sprintf("IGC %s on emu:%s, which could not be opened with it", version, target))
-		return false
+		return nil
 	}
-	r.devices = append(r.devices, device)
-	return true
+	if device.Info().IGC.LibraryHash != own.IGC.LibraryHash {
+		_ = device.Close() // an emulator has nothing to lose
+		return nil
+	}
+	return device
+}
+
+// open prefers the finding's driver, then ocloc. The legacy ocloc knows none of the emulator's targets, but its driver does.
+func (r *rivals) open(ctx context.Context, name, version, target, api string) bool {
+	drivers := []string{api, ""}
+	if target == commonTarget && api != toolchain.OpenCL {
+		drivers = append(drivers, toolchain.OpenCL)
+	}
+	for _, driver := range slices.Compact(drivers) {
+		if device, err := runner.Open(ctx, runner.Options{Device: "emu:" + target, Toolchain: name, Driver: driver}); err == nil {
+			r.devices = append(r.devices, device)
+			return true
+		}
+	}
+	r.notTried = append(r.notTried, fmt.Sprintf("IGC %s on emu:%s, which could not be opened with it", version, target))
+	return false
 }
 
 func (r *rivals) close() {
-	if r != nil {
-		for _, device := range r.devices {
+	if r == nil {
+		return
+	}
+	for _, device := range append(r.devices, r.ocloc) {
+		if device != nil {
 			_ = device.Close() // an emulator has nothing to lose
 		}
 	}
@@ -108,7 +134,7 @@ func (d *draft) addTrials(ctx context.Context) error {
 			return err
 		}
 		info, side := device.Info(), sides[0]
-		trial := Trial{Compiler: compilerName(info.IGC), Device: info.Spec, Outcome: side.Outcome, Detail: side.Signal}
+		trial := Trial{Compiler: compilerName(info.IGC), Device: deviceWords(info), Outcome: side.Outcome, Detail: side.Signal}
 		if side.Outcome == finding.Unsupported {
 			trial.Detail = side.Message
 		} else if side.Outcome == finding.Timeout && !side.Built {
@@ -122,8 +148,8 @@ func (d *draft) addTrials(ctx context.Context) error {
 // onRecord reports whether a finding holds its result with a rival. Records go by version number,
 // which a user's own build shares with the release that it patches, so only Debian's builds qualify.
 func onRecord(f *finding.Finding, rival finding.Environment) bool {
-	_, recorded := f.Observations.In(rival.Setup())
-	return recorded && rival.Setup() != f.Environment.Setup() && toolchain.IsDebian(rival.Device.IGC.Toolchain)
+	seen, recorded := f.Observations.In(rival.Setup())
+	return recorded && seen.Setup == rival.Setup() && rival.Setup() != f.Environment.Setup() && toolchain.IsDebian(rival.Device.IGC.Toolchain)
 }
 
 func (d *draft) tryOtherTranslator(ctx context.Context) error {
@@ -165,6 +191,9 @@ func Trials(f *finding.Finding, m *Manifest) []Trial {
 			continue
 		}
 		trial := Trial{Compiler: "IGC " + seen.IGC, Device: seen.Target, Outcome: seen.Off, Detail: "recorded earlier, translator " + seen.Translator}
+		if seen.Driver != "" {
+			trial.Detail += ", driver " + seen.Driver
+		}
 		if seen.IGC == "" {
 			trial.Compiler = "a compiler other than IGC"
 		}

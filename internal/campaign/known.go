@@ -103,7 +103,7 @@ func (c *campaign) replayKnown(ctx context.Context) ([]finding.Result, error) {
 func sameCompilers(a, b finding.Environment) bool {
 	x, y := a.Device.IGC, b.Device.IGC
 	return x != nil && y != nil && x.LibraryHash != "" && x.LibraryHash == y.LibraryHash &&
-		a.Device.Emulated && a.Device.Spec == b.Device.Spec &&
+		a.Device.Emulated && a.Device.Spec == b.Device.Spec && a.Device.API == b.Device.API && a.Device.Driver == b.Device.Driver &&
 		a.Translator == b.Translator && a.TranslatorVersion == b.TranslatorVersion &&
 		a.TranslatorCommand+b.TranslatorCommand+a.Pass+b.Pass == ""
 }
@@ -125,14 +125,14 @@ func listed(known *finding.Finding) *finding.Finding {
 	return &f
 }
 
-// expectedToFail reports whether a bug was seen with this IGC, or, if it was never tried with this
-// one, with any other on the same target and translator.
+// expectedToFail reports whether a bug was seen with this IGC and driver, or, if it was never tried with
+// this IGC, with any other on the same target and translator. One IGC under another driver has fixed nothing.
 func expectedToFail(known *finding.Finding, setup finding.Setup) bool {
 	if seen, ok := known.Observations.In(setup); ok {
-		return seen.Verdict().Fails()
+		return seen.Setup == setup && seen.Verdict().Fails()
 	}
 	return slices.ContainsFunc(known.Observations, func(seen finding.Observation) bool {
-		return seen.Target == setup.Target && seen.Translator == setup.Translator && seen.Verdict().Fails()
+		return (seen.IGC == "") == (setup.IGC == "") && seen.Target == setup.Target && seen.Translator == setup.Translator && seen.Verdict().Fails()
 	})
 }
 

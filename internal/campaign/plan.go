@@ -60,6 +60,7 @@ func checkSameCampaign(config Config, asked, stored *finding.Run) error {
 		{"shard", config.Shards != 0, shardName(asked), shardName(stored)},
 		{"features", config.Features != "", asked.Mask, stored.Mask},
 		{"device", true, asked.Environment.Device.Spec, stored.Environment.Device.Spec},
+		{"driver", true, driverOf(asked), driverOf(stored)},
 		{"IGC version", true, asked.Environment.Setup().IGC, stored.Environment.Setup().IGC},
 		{"translator", true, asked.Environment.Translator, stored.Environment.Translator},
 		{"translator command", true, asked.Environment.TranslatorCommand, stored.Environment.TranslatorCommand},
@@ -73,6 +74,8 @@ func checkSameCampaign(config Config, asked, stored *finding.Run) error {
 	}
 	return nil
 }
+
+func driverOf(run *finding.Run) string { return cmp.Or(run.Environment.Setup().Driver, "ocloc") }
 
 func shardName(run *finding.Run) string { return fmt.Sprintf("%d/%d", run.Shard, run.Shards) }
 

@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,8 +11,10 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/batch"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/quote"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame"
 	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/runner"
 )
 
 // ErrNotReproduced means that a case does not fail in a module of its own.
@@ -63,7 +66,7 @@ func describe(ctx context.Context, tester *difftest.Tester, c *kernel.Case, resu
 		f.Signature.Shape = f.Trigger
 	} else {
 		f.Signature.Neighbours = batch.HasNeighbours(c)
-		f.Remark = "Not reduced: each attempt could hang the GPU. Reduce it on the emulator, with `igcfuzz minimize --device emu:TARGET --toolchain system`."
+		f.Remark = "Not reduced: each attempt could hang the GPU. " + howToReduce(f.Environment.Device)
 	}
 	if len(f.Cures) > 0 {
 		f.Signature.Cure = keyCure(f.Cures)
@@ -71,6 +74,17 @@ func describe(ctx context.Context, tester *difftest.Tester, c *kernel.Case, resu
 	f.ID, f.Title = f.Signature.ID(), title(f)
 	f.Observations = f.Observations.With(f.Environment.Setup(), result)
 	return f, nil
+}
+
+func howToReduce(gpu runner.Info) string {
+	words := []string{"igcfuzz", "minimize", "--device", "emu:" + cmp.Or(gpu.Target, "tgllp")}
+	if gpu.IGC != nil {
+		words = append(words, "--toolchain", gpu.IGC.Toolchain, "--driver", cmp.Or(gpu.API, "ocloc"))
+	}
+	if gpu.Target == "" {
+		return "The emulator has no target for this device, but another may show the bug too: try `" + quote.Shell(words...) + "`."
+	}
+	return "Reduce it on the emulator, with `" + quote.Shell(words...) + "`."
 }
 
 var symptomWords = map[string]string{

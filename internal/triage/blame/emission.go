@@ -1,7 +1,9 @@
 package blame
 
 import (
+	"bytes"
 	"context"
+	"debug/elf"
 	"errors"
 	"fmt"
 	"os"
@@ -42,6 +44,10 @@ func (in *inquiry) blameEmission(ctx context.Context, set *dump.Set) (finding.Bl
 
 // addVISAEvidence runs the vISA, and confirms the blame if that goes wrong just as the device did.
 func (in *inquiry) addVISAEvidence(ctx context.Context, blame *finding.Blame, set *dump.Set) error {
+	set, err := in.withZebin(ctx, set)
+	if err != nil {
+		return err
+	}
 	runs := runVISA(set, &in.c.Launch)
 	var device [][]byte
 	if in.side.Outcome == finding.Mismatch {
@@ -76,6 +82,16 @@ func (in *inquiry) addVISAEvidence(ctx context.Context, blame *finding.Blame, se
 		blame.Evidence += "; the vISA is right, which leaves IGC's vISA finalizer, or " + below
 	}
 	return nil
+}
+
+// withZebin returns dumps whose program is a zebin, which says how to launch the vISA. Drivers before
+// 2023, such as those that many Gen9 GPUs still have, ask IGC for patch tokens.
+func (in *inquiry) withZebin(ctx context.Context, set *dump.Set) (*dump.Set, error) {
+	if program, _ := os.ReadFile(set.Binary); bytes.HasPrefix(program, []byte(elf.ELFMAG)) { // runVISA tells of a missing one
+		return set, nil
+	}
+	again, _, err := in.build(ctx, false, "EnableZEBinary=1")
+	return again, err
 }
 
 // A visaRun is what came of running one version of the kernel's vISA.

@@ -19,8 +19,7 @@ import (
 
 var update = flag.String("update", "", "record anew what the installed compilers make of the entries whose names start with this; * is all")
 
-// legacy's ocloc builds for none of the emulator's targets, but its driver does.
-var legacy = difftest.Options{Device: "emu:tgllp", Toolchain: "legacy", Driver: "opencl", Translator: "khronos"}
+var legacy = difftest.Options{Device: "emu:tgllp", Toolchain: "legacy", Translator: "khronos"}
 
 // setups are those that the corpus keeps observations for.
 var setups = []difftest.Options{
@@ -143,6 +142,45 @@ func TestBugs(t *testing.T) {
 	}
 }
 
+var record = flag.Bool("record-legacy", false, "record anew what legacy's IGC makes of each bug, and leave the rest of its entry alone")
+
+// No bug was found with legacy's IGC, so TestBugs never runs it. A hang takes long to prove, and TestBugs has some.
+func TestLegacy(t *testing.T) {
+	tester := testers.Open(t, legacy)
+	setup := tester.Environment(t.Context()).Setup()
+	var wrongCode []*finding.Finding
+	var cases []*kernel.Case
+	for _, bug := range must(corpus.Bugs())(t) {
+		seen, ok := bug.Observations.In(setup)
+		switch {
+		case *record:
+			bug.Observations = bug.Observations.With(setup, must(tester.Check(t.Context(), bug.Case))(t))
+			store(t, bug)
+		case !ok && slices.ContainsFunc(bug.Observations, func(o finding.Observation) bool { return o.IGC == legacyOnRecord }):
+			t.Logf("%s: not on record for %+v", bug.ID, setup)
+		case !ok:
+			t.Errorf("%s has no result on record for toolchain legacy", bug.ID)
+		case bug.Component != finding.IGC, seen.Off == finding.Timeout, seen.On == finding.Timeout, elusive(bug):
+		case batchable(seen.Off) && batchable(seen.On):
+			wrongCode, cases = append(wrongCode, bug), append(cases, bug.Case)
+		default:
+			observe(t, tester, corpus.Entry{Name: bug.ID, Case: bug.Case, Observations: bug.Observations})
+		}
+	}
+	for i, got := range must(tester.CheckAll(t.Context(), cases))(t) {
+		bug := wrongCode[i]
+		if seen, _ := bug.Observations.In(setup); seen.Off != got.Off.Outcome || seen.On != got.On.Outcome {
+			observe(t, tester, corpus.Entry{Name: bug.ID, Case: bug.Case, Observations: bug.Observations})
+		}
+	}
+}
+
+const legacyOnRecord = "1.0.17791"
+
+func batchable(o finding.Outcome) bool {
+	return o == finding.OK || o == finding.Mismatch || o == finding.DeviceFault
+}
+
 // firstToShow returns a tester on which a route fails as its signature says, or nil.
 func firstToShow(t *testing.T, b bench, route *finding.Finding) *difftest.Tester {
 	t.Helper()
@@ -177,11 +215,16 @@ func refresh(t *testing.T, b bench, bug *finding.Finding) *finding.Finding {
 			fresh.Observations = observe(t, b.tester(t, options), corpus.Entry{Name: bug.ID, Case: bug.Case, Observations: fresh.Observations})
 		}
 	}
+	store(t, fresh)
+	return fresh
+}
+
+func store(t *testing.T, bug *finding.Finding) {
+	t.Helper()
 	out := t.TempDir()
-	must(0, fresh.Save(out))(t)
+	must(0, bug.Save(out))(t)
 	for _, name := range []string{finding.FindingFile, finding.ReproFile} {
-		data := must(os.ReadFile(filepath.Join(fresh.Dir(out), name)))(t)
+		data := must(os.ReadFile(filepath.Join(bug.Dir(out), name)))(t)
 		must(0, os.WriteFile(filepath.Join("bugs", bug.ID, name), data, 0o666))(t)
 	}
-	return fresh
 }

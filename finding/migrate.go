@@ -24,9 +24,15 @@ func (e Environment) predatesAPIs() bool {
 	return e.Device.API == "" && strings.HasPrefix(e.Device.Spec, "opencl")
 }
 
-// migrate drops the words that a crash had from the driver or from ocloc, which once were part of its signature.
+// migrate drops the words that a crash or a hang had from the driver or from ocloc, which once were part of its signature.
 func (s *Signature) migrate(signal string) {
-	if s.Symptom == string(CompilerCrash) {
+	switch {
+	case s.Symptom == string(Timeout):
+		s.Message = ""
+	case s.Symptom != string(CompilerCrash):
+	case crash.IsExit(s.Message):
+		s.Symptom = string(CompilerError)
+	default:
 		s.Message = crash.Cause(signal, s.Message)
 	}
 }

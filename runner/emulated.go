@@ -55,7 +55,7 @@ func openEmulator(ctx context.Context, name string, api *driver.API, toolchainSp
 		}
 		return newEmulator(ctx, target, rehearsal)
 	}
-	igc, err := toolchain.OpenIGC(ctx, toolchainSpec)
+	igc, err := toolchain.OpenIGCForXe(ctx, toolchainSpec)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/igcfuzz/igcfuzz/internal/crash"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 )
@@ -42,6 +43,9 @@ func buildFailure(err error) error {
 	kind := buildFailures[death.Kind]
 	if kind == Timeout {
 		return &Failure{Kind: Timeout, Message: "the build did not finish"}
+	}
+	if kind == CompilerCrash && crash.IsExit(death.Message) { // IGC gave up and ended the process, as it does ocloc's
+		kind = CompilerError
 	}
 	return &Failure{Kind: kind, Signal: death.Signal, Message: death.Message}
 }

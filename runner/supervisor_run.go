@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
@@ -52,12 +53,25 @@ func (d *supervisor) Dump(ctx context.Context, program Program, dir string, ever
 		return err
 	}
 	// A worker of its own, which builds nothing else: dir gets this program alone.
-	w, err := d.openWorker(ctx, toolchain.Job{SIMD: program.SIMD, DumpDir: dir, DumpEveryPass: everyPass})
+	w, err := d.openWorker(ctx, toolchain.Job{SIMD: program.SIMD, DumpDir: dir, DumpEveryPass: everyPass, Env: settingsIn(program.Options)})
 	if err != nil {
 		return err
 	}
 	defer w.Close()
 	return buildFailure(w.Build(ctx, program.SPIRV, program.Options, program.BuildTimeout))
+}
+
+// settingsIn returns the -igc_opts of build options as variables. IGC reads that option only on its
+// first call, which a driver may make for itself while it opens the device.
+func settingsIn(options string) (env []string) {
+	_, list, _ := strings.Cut(options, "-igc_opts '")
+	list, _, _ = strings.Cut(list, "'")
+	for setting := range strings.SplitSeq(list, ",") {
+		if strings.Contains(setting, "=") {
+			env = append(env, "IGC_"+strings.TrimSpace(setting))
+		}
+	}
+	return env
 }
 
 // admit refuses a program that needs what the device lacks.

@@ -240,7 +240,11 @@ func wrappers(ctx context.Context, tester *difftest.Tester) (map[string][]byte, 
 	if compiler == nil {
 		return scripts, nil
 	}
-	igc, err := toolchain.OpenIGC(ctx, compiler.Toolchain)
+	open := toolchain.OpenIGC
+	if tester.Device.Info().Emulated {
+		open = toolchain.OpenIGCForXe
+	}
+	igc, err := open(ctx, compiler.Toolchain)
 	if err == nil {
 		scripts["ocloc"] = wrapper(igc.Ocloc())
 		igc.Close()

@@ -69,13 +69,9 @@ func openOcloc(ctx context.Context, own runner.Info) runner.Device {
 	return device
 }
 
-// open prefers the finding's driver, then ocloc. The legacy ocloc knows none of the emulator's targets, but its driver does.
+// open prefers the finding's driver, then ocloc.
 func (r *rivals) open(ctx context.Context, name, version, target, api string) bool {
-	drivers := []string{api, ""}
-	if target == commonTarget && api != toolchain.OpenCL {
-		drivers = append(drivers, toolchain.OpenCL)
-	}
-	for _, driver := range slices.Compact(drivers) {
+	for _, driver := range slices.Compact([]string{api, ""}) {
 		if device, err := runner.Open(ctx, runner.Options{Device: "emu:" + target, Toolchain: name, Driver: driver}); err == nil {
 			r.devices = append(r.devices, device)
 			return true

@@ -44,9 +44,17 @@ func TestCrashesStoredWithTheDriversWordsMergeAndKeepTheirIDs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	bugs = slices.DeleteFunc(bugs, func(f *finding.Finding) bool { return f.Off.Outcome != finding.CompilerCrash })
+	bugs = slices.DeleteFunc(bugs, func(f *finding.Finding) bool { return f.Off.Built || f.Component != finding.IGC })
 	var logged, died []*finding.Finding
 	for _, bug := range bugs {
+		if bug.Off.Outcome != finding.CompilerCrash {
+			twin := storedOnGPU(bug, finding.CompilerCrash, "exit status _")
+			if bug.Off.Outcome == finding.Timeout {
+				twin = storedOnGPU(bug, finding.Timeout, "the build did not finish")
+			}
+			logged, died = append(logged, twin), append(died, twin)
+			continue
+		}
 		logged = append(logged, storedOnGPU(bug, finding.CompilerCrash, cmp.Or(bug.Off.Message, "IGC: Internal Compiler Error: Segmentation violation")))
 		died = append(died, storedOnGPU(bug, finding.CompilerCrash, bug.Off.Signal))
 	}
@@ -69,7 +77,7 @@ func TestCrashesStoredWithTheDriversWordsMergeAndKeepTheirIDs(t *testing.T) {
 	if !triage.HasName(merged[large], hung.ID) {
 		t.Errorf("the hang in the driver is not among %v", merged[large].Aliases)
 	}
-	if hung.Environment = bugs[large].Environment; triage.Owner(bugs, hung) != nil {
+	if hung.Environment, hung.Signature.Message = bugs[large].Environment, ""; triage.Owner(bugs, hung) != nil {
 		t.Error("a hang under ocloc passes for a crash")
 	}
 }

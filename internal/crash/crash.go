@@ -2,7 +2,10 @@
 // the program that the compiler ran in.
 package crash
 
-import "regexp"
+import (
+	"regexp"
+	"strings"
+)
 
 // division is how IGC reports SIGFPE where it catches that, as it does under ocloc.
 const division = "IGC: Internal Compiler Error: Floating point exception"
@@ -16,6 +19,10 @@ var (
 		`(malloc|calloc|realloc|free|munmap_chunk|malloc_consolidate|mremap_chunk)\(\): |double free or corruption|corrupted |` +
 		`Fatal glibc error: |\*\*\* (stack smashing|buffer overflow|longjmp) |pure virtual method called)`)
 )
+
+// IsExit reports whether a process that ended with this message called exit. Under ocloc that is an
+// error like any other, so it must be one in a driver too.
+func IsExit(message string) bool { return strings.HasPrefix(message, "exit status ") }
 
 // Cause returns the part of a crash's message that is the same under ocloc and under every driver.
 // A division by zero is the one signal that is never chance.

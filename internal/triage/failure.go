@@ -58,8 +58,11 @@ func symptomOf(side finding.Side) (symptom, message string) {
 	if side.WrongCode() {
 		return finding.WrongCode, ""
 	}
-	if side.Outcome == finding.CompilerCrash {
+	switch side.Outcome {
+	case finding.CompilerCrash:
 		side.Message = crash.Cause(side.Signal, side.Message)
+	case finding.Timeout: // the words are the device's, not the compiler's
+		side.Message = ""
 	}
 	return string(side.Outcome), steadyMessage(side.Message)
 }

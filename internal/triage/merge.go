@@ -71,7 +71,7 @@ func sameFault(a, b *finding.Finding) bool {
 func crashInDriver(f *finding.Finding) finding.Signature {
 	s := f.Signature
 	if s.Symptom == string(finding.Timeout) && f.Environment.Device.Driver != "" {
-		s.Symptom, s.Message = string(finding.CompilerCrash), ""
+		s.Symptom = string(finding.CompilerCrash)
 	}
 	return s
 }

@@ -1,0 +1,75 @@
+package corpus_test
+
+import (
+	"errors"
+	"flag"
+	"testing"
+
+	"github.com/igcfuzz/igcfuzz/corpus"
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/triage"
+)
+
+var identify = flag.Bool("identify", false, "work out every IGC bug's signature under each driver and under ocloc, and compare them")
+
+var drivers = []difftest.Options{
+	{Device: "emu:tgllp", Toolchain: "bookworm", Driver: "opencl"},
+	{Device: "emu:dg2", Toolchain: "current", Driver: "opencl"},
+	{Device: "emu:bmg", Toolchain: "current", Driver: "level-zero"},
+}
+
+// eachDriver calls test for every bug of IGC's, with a driver and with ocloc on the same IGC and target.
+func eachDriver(t *testing.T, test func(t *testing.T, bug *finding.Finding, driver, ocloc *difftest.Tester)) {
+	for _, options := range drivers {
+		t.Run(options.Toolchain+"-"+options.Driver, func(t *testing.T) {
+			b, without := bench{}, options
+			without.Driver = ""
+			for _, bug := range must(corpus.Bugs())(t) {
+				if bug.Component == finding.IGC {
+					test(t, bug, b.tester(t, options), b.tester(t, without))
+				}
+			}
+		})
+	}
+}
+
+func TestBuildThatFailsUnderOclocFailsAlikeUnderADriver(t *testing.T) {
+	eachDriver(t, func(t *testing.T, bug *finding.Finding, driver, ocloc *difftest.Tester) {
+		if bug.Off.Built || bug.Off.Outcome == finding.Timeout || bug.Environment.Device.IGC.Toolchain != driver.Device.Info().IGC.Toolchain {
+			return
+		}
+		got := must(driver.BuildAlone(t.Context(), bug.Case))(t)[0]
+		if triage.Shows(got, bug) || elusive(bug) && got.Built {
+			return
+		}
+		if want := must(ocloc.BuildAlone(t.Context(), bug.Case))(t)[0]; !triage.SameFailure(got, want) {
+			t.Errorf("%s: %+v under the driver, %+v under ocloc", bug.ID, got, want)
+		}
+	})
+}
+
+// Failures that only one of the two has are logged: a driver may ask for other code.
+func TestSignatureIsTheSameUnderADriver(t *testing.T) {
+	eachDriver(t, func(t *testing.T, bug *finding.Finding, driver, ocloc *difftest.Tester) {
+		if !*identify && bug.ID != map[string]string{"current": "large-result-crash", "bookworm": "old-array-call-crash"}[driver.Device.Info().IGC.Toolchain] {
+			return
+		}
+		got, err := triage.Identify(t.Context(), driver, bug.Case)
+		if err == nil && triage.HasSignature(bug, got.Signature) {
+			t.Logf("%s: its own signature", bug.ID)
+			return
+		}
+		want, oclocErr := triage.Identify(t.Context(), ocloc, bug.Case)
+		switch {
+		case err != nil && !errors.Is(err, triage.ErrNotReproduced), oclocErr != nil && !errors.Is(oclocErr, triage.ErrNotReproduced):
+			t.Fatalf("%s: %v", bug.ID, errors.Join(err, oclocErr))
+		case err != nil || oclocErr != nil:
+			t.Logf("%s: fails under the driver: %t; under ocloc: %t", bug.ID, err == nil, oclocErr == nil)
+		case triage.Owner([]*finding.Finding{want}, got) == nil:
+			t.Errorf("%s: %+v under the driver, %+v under ocloc", bug.ID, got.Signature, want.Signature)
+		default:
+			t.Logf("%s: the signature that ocloc gives it here", bug.ID)
+		}
+	})
+}

@@ -1,0 +1,27 @@
+package bundle
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
+)
+
+func TestReportNamesTheDriverAndTriesOclocAlone(t *testing.T) {
+	tester := testers.Open(t, difftest.Options{Device: "emu:tgllp", Toolchain: "bookworm", Driver: "opencl"})
+	f := identify(t, tester, testers.Case(t, "select_nested_insert_v14"))
+	out := t.TempDir()
+	must(t, f.Save(out))
+	must(t, Complete(t.Context(), out, []*finding.Finding{f}, Consent{}, t.Logf))
+	contains(t, readText(f.Dir(out), ReportFile), "Seen with Intel's OpenCL driver", "ocloc alone shows it too.", "it is the step that fails",
+		"--device emu:tgllp --driver opencl --toolchain bookworm", "| emu:tgllp --driver opencl |", "the driver's own build")
+
+	m := Load(out, f)
+	m.Ocloc.Outcome, m.Ocloc.Detail = finding.OK, ""
+	must(t, os.Remove(filepath.Join(f.Dir(out), ReportFile)))
+	must(t, writeReport(f.Dir(out), f, m))
+	contains(t, readText(f.Dir(out), ReportFile), "ocloc alone does not show it: the outcome is ok.", "Compile. This needs no GPU. ")
+}

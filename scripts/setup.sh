@@ -23,6 +23,7 @@ host_packages() {
   command -v clang >/dev/null || missing+=(clang)
   command -v chromium >/dev/null || command -v chromium-browser >/dev/null || missing+=(chromium)
   [[ -e /usr/include/CL/cl.h ]] || missing+=(opencl-c-headers)
+  [[ -e /usr/include/level_zero/ze_api.h ]] || missing+=(libze-dev)
   compgen -G '/usr/lib*/libOpenCL.so' >/dev/null || compgen -G '/usr/lib/*/libOpenCL.so' >/dev/null ||
     missing+=(ocl-icd-libopencl1 ocl-icd-opencl-dev)
   ((${#missing[@]})) || return 0
@@ -60,8 +61,7 @@ conda_env() (
 
 step() {
   case $1 in
-  current) go run ./cmd/igcfuzz toolchain install current --driver opencl,level-zero ;;
-  legacy | bookworm) go run ./cmd/igcfuzz toolchain install "$1" --driver opencl ;;
+  current | legacy | bookworm) go run ./cmd/igcfuzz toolchain install "$1" --driver opencl,level-zero ;;
   packages) host_packages ;;
   opencl)
     conda_env opencl/intel intel-opencl-rt

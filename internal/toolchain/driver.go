@@ -173,6 +173,14 @@ func driverFor(libigc string, drivers []string) (string, error) {
 	return "", fmt.Errorf("%s was built for another IGC: it does not load %s", drivers[0], sonames[0])
 }
 
+func (igc *IGC) tryDriver(ctx context.Context, api string, addition prefix) error {
+	driver, err := igc.driver(api, addition)
+	if err != nil {
+		return err
+	}
+	return driver.checkLinks(ctx, igc.Library)
+}
+
 // checkLinks has the dynamic loader resolve the driver, its API's loader and IGC, which it may only
 // open much later.
 func (d *Driver) checkLinks(ctx context.Context, libigc string) error {
@@ -185,7 +193,7 @@ func (d *Driver) checkLinks(ctx context.Context, libigc string) error {
 		if err != nil {
 			return err
 		}
-		if output := append(exit.Stderr, exit.Stdout...); exit.Code != 0 || bytes.Contains(output, []byte("not found")) {
+		if output := slices.Concat(exit.Stderr, exit.Stdout); exit.Code != 0 || bytes.Contains(output, []byte("not found")) {
 			return fmt.Errorf("%s does not fit the toolchain's libraries: %s", filepath.Base(library), summary(output))
 		}
 	}

@@ -18,7 +18,7 @@ func mustDriver(t *testing.T, spec, api string) *Driver {
 }
 
 func TestInstalledDriversNeedNothingOfTheHost(t *testing.T) {
-	for _, test := range [][2]string{{Default, OpenCL}, {Default, LevelZero}, {"legacy", OpenCL}, {"bookworm", OpenCL}} {
+	for _, test := range [][2]string{{Default, OpenCL}, {Default, LevelZero}, {"legacy", OpenCL}, {"legacy", LevelZero}, {"bookworm", OpenCL}, {"bookworm", LevelZero}} {
 		igc, driver := mustIGC(t, test[0]), mustDriver(t, test[0], test[1])
 		for _, path := range []string{driver.Library, driver.Loader, driver.libraries.loader} {
 			if !strings.HasPrefix(path, igc.root+"/") {
@@ -31,6 +31,20 @@ func TestInstalledDriversNeedNothingOfTheHost(t *testing.T) {
 	}
 	_, err := FindDriver(t.Context(), Default, "vulkan")
 	wantPlainError(t, err, "choose opencl or level-zero")
+}
+
+// A toolchain without its drivers' directory is what earlier releases installed.
+func TestMissingDriverNamesTheCommand(t *testing.T) {
+	root := mustIGC(t, Default).root
+	dir := useEmptyCache(t) + "/toolchains/current/"
+	if err := errors.Join(os.MkdirAll(dir, 0o755), os.Symlink(root+"/usr", dir+"usr"), os.Symlink(root+"/"+manifestFile, dir+manifestFile)); err != nil {
+		t.Fatal(err)
+	}
+	_, err := FindDriver(t.Context(), "", LevelZero)
+	if missing, ok := errors.AsType[*MissingDriverError](err); !ok || !missing.Fetchable() {
+		t.Errorf("got %v", err)
+	}
+	wantPlainError(t, err, "`igcfuzz toolchain install current --driver level-zero`")
 }
 
 func TestDriverOfABuildTree(t *testing.T) {

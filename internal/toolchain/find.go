@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -11,9 +12,6 @@ import (
 	"sync"
 )
 
-// minLLVM is the oldest release whose translator is at home with opaque pointers.
-const minLLVM = 17
-
 // packageOf names the Debian and Ubuntu package of each tool; N stands for LLVM's major version.
 var packageOf = map[string]string{
 	"llvm-as": "llvm-N", "llvm-dis": "llvm-N", "opt": "llvm-N", "llc": "llvm-N", "llvm-reduce": "llvm-N", "lli": "llvm-N",
@@ -22,16 +20,20 @@ var packageOf = map[string]string{
 	"iga64": "libigc2-tools (libigc-tools in older releases)",
 }
 
-// A MissingToolError says that a helper program is nowhere to be found. If installing the default
+// A MissingToolError says that a helper program is nowhere to be found, or only too old. If installing the default
 // toolchain would bring it, it wraps a *NotInstalledError.
 type MissingToolError struct {
 	Tool, Package string
+	TooOld        string // why one that is there was passed over, if any was
 
 	cure error
 }
 
 func (e *MissingToolError) Error() string {
 	text := fmt.Sprintf("%s is not on PATH or in a toolchain: install the package %s", e.Tool, e.Package)
+	if e.TooOld != "" {
+		text = e.TooOld + ": install a newer " + e.Package
+	}
 	if e.cure != nil {
 		text += ", or run `igcfuzz toolchain install " + Default + "`"
 	}
@@ -46,8 +48,11 @@ var foundTools = struct {
 }{byKey: map[[4]string]*Tool{}}
 
 // FindTool returns a helper program. It looks in the directories of IGCFUZZ_TOOLS, the default
-// toolchain, PATH and the other toolchains, in that order. All LLVM tools come from one release,
-// since each reads the bitcode of the others.
+// toolchain, the tools that came with an exported toolchain, PATH and the other toolchains, in that
+// order. All LLVM tools come from one release, since each reads the bitcode of the others.
+//
+// A tool that is too old to trust is passed over, unless IGCFUZZ_TOOLS names it; then the first
+// call prints a warning on standard error.
 func FindTool(name string) (*Tool, error) {
 	cache, _ := CacheDir() // without one, PATH remains
 	key := [4]string{name, cache, os.Getenv("PATH"), os.Getenv("IGCFUZZ_TOOLS")}
@@ -60,6 +65,9 @@ func FindTool(name string) (*Tool, error) {
 	if err != nil {
 		return nil, err
 	}
+	if doubt := tool.doubt(); doubt != "" {
+		fmt.Fprintf(os.Stderr, "igcfuzz: warning: %s; it is used because IGCFUZZ_TOOLS names it, and findings may be its fault\n", doubt)
+	}
 	foundTools.byKey[key] = tool
 	return tool, nil
 }
@@ -68,19 +76,31 @@ func FindTool(name string) (*Tool, error) {
 type place struct {
 	dirs      []string
 	libraries libraries
+	chosen    bool // by the user, who may know better than we do
 }
 
+func (p prefix) place() place { return place{dirs: p.binDirs(), libraries: p.libraries()} }
+
 func toolPlaces() []place {
-	places := []place{{dirs: pathDirs(os.Getenv("IGCFUZZ_TOOLS"))}, {dirs: pathDirs(os.Getenv("PATH"))}}
+	first := []place{{dirs: pathDirs(os.Getenv("IGCFUZZ_TOOLS")), chosen: true}}
+	last := []place{{dirs: pathDirs(os.Getenv("PATH"))}}
 	installed, _ := installedToolchains() // a broken cache is OpenIGC's to report
-	for _, t := range installed {
-		at := len(places)
+	for _, t := range defaultFirst(installed) {
 		if t.Name == Default {
-			at = 1
+			first = append(first, prefix(t.Dir).place())
+		} else {
+			last = append(last, prefix(t.Dir).place())
 		}
-		places = slices.Insert(places, at, place{prefix(t.Dir).binDirs(), prefix(t.Dir).libraries()})
+		first = append(first, prefix(filepath.Join(t.Dir, helpersDir)).place())
 	}
-	return places
+	return append(first, last...)
+}
+
+func defaultFirst(installed []Installed) []Installed {
+	if i := slices.IndexFunc(installed, func(t Installed) bool { return t.Name == Default }); i >= 0 {
+		return slices.Concat(installed[i:i+1], installed[:i], installed[i+1:])
+	}
+	return installed
 }
 
 func findTool(places []place, name string) (*Tool, error) {
@@ -92,23 +112,22 @@ func findTool(places []place, name string) (*Tool, error) {
 		missing.cure = &NotInstalledError{Name: Default}
 	}
 	stem, isLLVM := strings.CutSuffix(missing.Package, "N")
-	if !isLLVM {
-		for _, p := range places {
-			if tools := p.tools(name); len(tools) > 0 {
-				return tools[0].Tool, nil
-			}
+	major := 0
+	if isLLVM {
+		if major = chooseLLVM(places); major == 0 {
+			missing.Package += fmt.Sprintf(", where N is %d or more", trustedLLVM)
+		} else {
+			missing.Package = stem + strconv.Itoa(major)
 		}
-		return nil, missing
 	}
-	major := chooseLLVM(places)
-	if major == 0 {
-		missing.Package += fmt.Sprintf(", where N is %d or more", minLLVM)
-		return nil, missing
-	}
-	if tool := findLLVMTool(places, name, major); tool != nil {
+	if tool := firstUsable(places, name, major); tool != nil && (major != 0 || !isLLVM) {
 		return tool, nil
 	}
-	missing.Package = stem + strconv.Itoa(major)
+	for _, p := range places {
+		for _, c := range p.tools(name) {
+			missing.TooOld = cmp.Or(missing.TooOld, c.doubt())
+		}
+	}
 	return nil, missing
 }
 
@@ -120,38 +139,37 @@ func chooseLLVM(places []place) int {
 		for _, p := range places {
 			for _, tool := range p.tools(pair[0]) {
 				major := tool.major()
-				if major >= minLLVM && findLLVMTool(places, pair[1], major) != nil {
+				if major < minLLVM || !p.allows(tool) {
+					continue
+				}
+				if firstUsable(places, pair[1], major) != nil {
 					return major
 				}
-				if major >= minLLVM && fallback == 0 {
-					fallback = major
-				}
+				fallback = cmp.Or(fallback, major)
 			}
 		}
 	}
 	return fallback
 }
 
-func findLLVMTool(places []place, name string, major int) *Tool {
+// firstUsable returns the first tool of a name that may be used, and is of an LLVM release unless that is 0.
+func firstUsable(places []place, name string, major int) *Tool {
 	for _, p := range places {
 		for _, tool := range p.tools(name) {
-			if tool.major() == major {
-				return tool.Tool
+			if (major == 0 || tool.major() == major) && p.allows(tool) {
+				return tool
 			}
 		}
 	}
 	return nil
 }
 
-// A candidate is a program called NAME, or NAME-VERSION.
-type candidate struct {
-	*Tool
-	suffix int // the version's first number, or 0
-}
+func (p place) allows(tool *Tool) bool { return p.chosen || tool.doubt() == "" }
 
-// tools returns the place's programs of a name: the highest suffix first, and those without last.
-func (p place) tools(name string) []candidate {
-	var found []candidate
+// tools returns the place's programs called NAME or NAME-VERSION: the highest suffix first, and
+// those without last.
+func (p place) tools(name string) []*Tool {
+	var found []*Tool
 	for _, dir := range p.dirs {
 		for _, file := range dirNames(dir) {
 			rest, ok := strings.CutPrefix(file, name)
@@ -160,19 +178,19 @@ func (p place) tools(name string) []candidate {
 				continue
 			}
 			if path := filepath.Join(dir, file); isProgram(path) {
-				found = append(found, candidate{&Tool{Name: name, Path: path, libraries: p.libraries}, majorOf(version)})
+				found = append(found, &Tool{Name: name, Path: path, suffix: majorOf(version), libraries: p.libraries})
 			}
 		}
 	}
-	slices.SortStableFunc(found, func(a, b candidate) int { return b.suffix - a.suffix })
+	slices.SortStableFunc(found, func(a, b *Tool) int { return b.suffix - a.suffix })
 	return found
 }
 
-func (c candidate) major() int {
-	if c.suffix != 0 {
-		return c.suffix
+func (t *Tool) major() int {
+	if t.suffix != 0 {
+		return t.suffix
 	}
-	return majorOf(c.Version(context.Background()))
+	return majorOf(t.Version(context.Background()))
 }
 
 func majorOf(version string) int {

@@ -18,6 +18,8 @@ import (
 	"strings"
 
 	"github.com/google/renameio/v2"
+
+	"github.com/igcfuzz/igcfuzz/internal/toolchain/debian"
 )
 
 const unknown = "unknown"
@@ -148,8 +150,8 @@ func IdentifyLibrary(ctx context.Context, library string) (id Identity, err erro
 		return id, err
 	}
 	installed, _ := installedToolchains() // only a second source of the version and the packager
-	if p, ok := hostPackageOf(ctx, library); ok {
-		id.Version, id.Packager = p.igcVersion(), p.packager()
+	if p, ok := debian.Owner(ctx, library); ok {
+		id.Version, id.Packager = igcVersion(p), packager(p)
 	} else if i := slices.IndexFunc(installed, func(t Installed) bool { return t.LibraryHash == id.LibraryHash }); i >= 0 {
 		id = installed[i].Identity
 	}

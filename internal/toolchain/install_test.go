@@ -4,12 +4,15 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/igcfuzz/igcfuzz/internal/toolchain/debian"
 )
 
 // makeDeb writes a package of symbolic links, each under its path.
@@ -22,7 +25,7 @@ func makeDeb(t *testing.T, dir, name, version string, links map[string]string) {
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(filepath.Join(root, path)), 0o755), os.Symlink(target, filepath.Join(root, path)))
 	}
 	if err == nil {
-		_, err = hostTool(t.Context(), "dpkg-deb", "-Znone", "--build", root, filepath.Join(dir, name+"_"+version+".deb"))
+		err = exec.Command("dpkg-deb", "-Znone", "--build", root, filepath.Join(dir, name+"_"+version+".deb")).Run()
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -74,6 +77,8 @@ func wantCompiles(t *testing.T, igc *IGC) {
 func TestInstallFromDirectory(t *testing.T) {
 	debs := intelLikeDebs(t)
 	cache := useEmptyCache(t)
+	path := os.Getenv("PATH")
+	t.Setenv("PATH", cache) // no dpkg
 	if err := os.MkdirAll(cache+"/toolchains/.mine.partial/prefix/left-by-a-killed-install", 0o755); err != nil {
 		t.Fatal(err)
 	}
@@ -97,6 +102,7 @@ func TestInstallFromDirectory(t *testing.T) {
 	}
 	wantCompiles(t, mustIGC(t, "mine"))
 
+	t.Setenv("PATH", path)
 	makeDeb(t, debs, "other", "1", nil)
 	wantPlainError(t, Install(t.Context(), "mine", InstallOptions{From: debs}), "already installed from other packages")
 	makeDeb(t, debs, "other", "2", nil)
@@ -136,6 +142,31 @@ func TestFailedInstallLeavesNothing(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestHostWithoutAMirrorIsToldWhatToDo(t *testing.T) {
+	t.Setenv("PATH", useEmptyCache(t))
+	t.Setenv("IGCFUZZ_MIRROR", "")
+	err := Install(t.Context(), "legacy", InstallOptions{})
+	wantPlainError(t, err, "igcfuzz toolchain install legacy --mirror URL")
+	wantPlainError(t, err, "igcfuzz toolchain install legacy --from legacy.tar.zst")
+	t.Setenv("IGCFUZZ_MIRROR", "file:///no/mirror")
+	wantPlainError(t, Install(t.Context(), "legacy", InstallOptions{}), "file:///no/mirror has no signed list")
+}
+
+func TestDriverFromAMirrorThatHasMovedOn(t *testing.T) {
+	m := manifest{Packages: []string{"libc6=2.43-7", "libigc2=2.40.14-1", "libstdc++6=16.2.0-4", "zlib1g=1:1.3-1"}}
+	offered := []debian.Package{
+		{Name: "libigc2", Version: "2.40.14-1+b1"}, {Name: "intel-opencl-icd", Version: "26.27-1"},
+		{Name: "libc6", Version: "2.43-10"}, {Name: "libstdc++6", Version: "16.2.0~rc1-1"}, {Name: "zlib1g", Version: "1:1.3-1"},
+	}
+	lacking, err := m.lacks(offered, []string{"libigc2"})
+	if got := packageList(lacking); err != nil || !slices.Equal(got, []string{"intel-opencl-icd=26.27-1", "libc6=2.43-10"}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+	offered[0].Version = "2.41.2-1"
+	_, err = m.lacks(offered, []string{"libigc2"})
+	wantPlainError(t, err, "goes with libigc2 2.41.2-1, and the toolchain has 2.40.14-1")
 }
 
 func TestOpenNamesWhatIsMissing(t *testing.T) {

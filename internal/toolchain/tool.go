@@ -12,11 +12,15 @@ type Tool struct {
 	Name string // without a version suffix
 	Path string
 
+	suffix    int // the first number of the version in the file's name, or 0
 	libraries libraries
 	templates templates
 
 	mu      sync.Mutex
 	version string
+
+	vetted sync.Once
+	tooOld string
 }
 
 // Run runs the tool as c describes; c.Path is ignored.
@@ -45,7 +49,7 @@ func (t *Tool) Filter(ctx context.Context, stdin []byte, args ...string) ([]byte
 	return exit.Stdout, nil
 }
 
-var toolVersion = regexp.MustCompile(`(?:LLVM version |SPIRV-Tools v|Graphics Assembler )(\d[\d.]*\d)`)
+var toolVersion = regexp.MustCompile(`(?:LLVM version |SPIRV-Tools v?|Graphics Assembler )(\d[\d.]*\d)`)
 
 // Version returns the version that the tool prints, such as 22.1.8, or "unknown".
 func (t *Tool) Version(ctx context.Context) string {

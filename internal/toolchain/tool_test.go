@@ -35,13 +35,18 @@ func writeScript(t testing.TB, path, body string) {
 
 func TestFindToolOnPath(t *testing.T) {
 	for _, test := range []struct{ programs, tool, want string }{
-		{"llvm-as:14 llvm-as-14 llvm-as-20 llvm-as-21 llvm-spirv-14 llvm-spirv-20", "llvm-as", "llvm-as-20"},
-		{"llvm-as:19 llvm-spirv-19 opt-21 opt:19 opt-viewer", "opt", "opt"},
-		{"llvm-as-19 llvm-as-21 llc-19 llc-21", "llc", "llc-21"},
-		{"spirv-val", "spirv-val", "spirv-val"},
-		{"llvm-as:14 llvm-spirv-14", "llvm-as", "install the package llvm-N, where N is 17 or more"},
-		{"llvm-as-20 llvm-spirv-18", "llvm-spirv", "install the package llvm-spirv-20"},
-		{"llvm-spirv-18", "llvm-as", "install the package llvm-18"},
+		{"llvm-as:14 llvm-as-14 llvm-as-22 llvm-as-23 llvm-spirv-14 llvm-spirv-22", "llvm-as", "llvm-as-22"},
+		{"llvm-as:22 llvm-spirv-22 opt-23 opt:22 opt-viewer", "opt", "opt"},
+		{"llvm-as-22 llvm-as-23 llc-22 llc-23", "llc", "llc-23"},
+		{"spirv-val:2026", "spirv-val", "spirv-val"},
+		{"", "llvm-as", "install the package llvm-N, where N is"},
+		{"llvm-as-23 llvm-spirv-22", "llvm-spirv", "install the package llvm-spirv-23"},
+		{"llvm-spirv-22", "llvm-as", "install the package llvm-22"},
+		{"llvm-as-18 llvm-spirv-18", "llvm-spirv", "llvm-spirv-18 is too old to trust"},
+		{"llvm-as-18 llvm-spirv-18 llc-18", "llc", "llc-18 is too old to trust"},
+		{"llvm-as-18 llvm-spirv-18 llvm-as-22", "llvm-spirv", "install a newer llvm-spirv-22"},
+		{"spirv-val:2022", "spirv-val", "spirv-val is too old to trust"},
+		{"iga64", "iga64", "iga64 is too old to trust"},
 		{"", "spirv-val", "install the package spirv-tools"},
 		{"", "iga64", "install the package libigc2-tools"},
 	} {
@@ -71,6 +76,31 @@ func TestToolsVariableComesFirst(t *testing.T) {
 	if tool := mustTool(t, "llvm-spirv"); filepath.Dir(tool.Path) != dir {
 		t.Errorf("found %s", tool.Path)
 	}
+}
+
+func TestOldToolThatTheUserChoseIsNamedOnce(t *testing.T) {
+	dir := t.TempDir()
+	writeScript(t, dir+"/spirv-val", "echo SPIRV-Tools 2022.1")
+	t.Setenv("IGCFUZZ_TOOLS", dir)
+	log, err := os.Create(dir + "/stderr")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func(stderr *os.File) { os.Stderr = stderr }(os.Stderr)
+	os.Stderr = log
+	for _, name := range []string{"spirv-val", "spirv-val", "llvm-spirv", "iga64"} {
+		if _, err := FindTool(name); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if text, _ := os.ReadFile(log.Name()); strings.Count(string(text), "\n") != 1 || !strings.Contains(string(text), "warning: "+dir+"/spirv-val is too old to trust (version 2022.1,") {
+		t.Errorf("printed %q", text)
+	}
+}
+
+func TestRealOldDisassemblerIsPassedOver(t *testing.T) {
+	_, err := findTool([]place{prefix(mustIGC(t, "bookworm").root).place()}, "iga64")
+	wantPlainError(t, err, "iga64 is too old to trust")
 }
 
 func TestToolVersions(t *testing.T) {

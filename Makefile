@@ -5,7 +5,7 @@ BENCH_ARGS ?=
 # A campaign never overwrites an earlier one, so later runs get a directory of their own.
 OUT ?= igcfuzz-out$(if $(wildcard igcfuzz-out),-$(shell date +%Y%m%d-%H%M%S))
 
-.PHONY: build setup test fuzz lint bench
+.PHONY: build setup test fuzz lint bench release check-release
 
 build:
 	go build -o igcfuzz ./cmd/igcfuzz
@@ -25,6 +25,15 @@ lint:
 	go vet ./...
 	scripts/setup.sh lint
 	PATH="$$(scripts/setup.sh path)" golangci-lint run ./...
+
+# VERSION=1.2.3 replaces the version that git gives.
+release:
+	scripts/release.sh
+
+# Needs root. MIRROR_ARGS, such as "--mirror URL", adds an install from a mirror.
+check-release: release
+	scripts/setup.sh current
+	scripts/bare-root.sh dist/igcfuzz_*.tar.gz dist/igcfuzz_*.deb $(MIRROR_ARGS)
 
 bench:
 	scripts/setup.sh current

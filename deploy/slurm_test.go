@@ -137,15 +137,26 @@ func TestShardsAreMergedAndResumed(t *testing.T) {
 	}
 }
 
+func TestSubmitUsesTheProgramOfItsRelease(t *testing.T) {
+	release := t.TempDir()
+	must(t, os.CopyFS(release+"/deploy/slurm", os.DirFS("slurm")))
+	must(t, os.Symlink(tooltest.Igcfuzz(t), release+"/igcfuzz"))
+	env := append([]string{"IGCFUZZ=", "TOOLCHAIN=" + release + "/deploy/slurm/submit.sh"}, fakeCluster(t).env...)
+	text, code := run(t, "", env, release+"/deploy/slurm/submit.sh", "opencl", "1", release+"/out")
+	if _, err := os.Stat(release + "/out"); code != 2 || !strings.Contains(text, "not from `igcfuzz toolchain export`") || err == nil {
+		t.Errorf("a bad toolchain gave status %d and %q", code, text)
+	}
+}
+
 func TestSubmitRefusesBadArguments(t *testing.T) {
 	used := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(used, "seed"), []byte("7\n"), 0o600))
-	env := append([]string{"IGCFUZZ=/bin/sh", "SEED=1"}, fakeCluster(t).env...)
+	env := append([]string{"IGCFUZZ=/bin/true", "SEED=1"}, fakeCluster(t).env...)
 	for want, args := range map[string][]string{
 		"usage":            {"opencl", "4"},
 		"name the device":  {"auto", "4", used},
 		"SHARDS must be":   {"opencl", "0", used},
-		"with seed 7":      {"opencl", "4", used},
+		"with seed 7":      {"level-zero", "4", used},
 		"path that holds ": {"opencl", "4", used + "/100%"},
 	} {
 		if text, code := run(t, "", env, append([]string{"slurm/submit.sh"}, args...)...); code != 2 || !strings.Contains(text, want) {

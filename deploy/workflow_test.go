@@ -3,6 +3,7 @@ package deploy
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
@@ -39,18 +40,30 @@ func TestWorkflowFailsOnlyOnTheFirstNightOfABug(t *testing.T) {
 		quiet = "--no-builtin-known --seed 1 --count 1 --features none"
 		buggy = quiet + " --translator-command pwd" // which writes no SPIR-V
 	)
-	steps, dir := scripts(t), t.TempDir()
-	must(t, os.Symlink(tooltest.Igcfuzz(t), filepath.Join(dir, "igcfuzz")))
+	steps, dir, cache := scripts(t), t.TempDir(), filepath.Join(t.TempDir(), "cache")
+	program, release := tooltest.Igcfuzz(t), filepath.Join(t.TempDir(), "a release.tar.gz")
+	if text, status := run(t, filepath.Dir(program), nil, "tar", "-cf", release, "--use-compress-program=gzip -1", "--transform=s,^,igcfuzz_1/,", "igcfuzz"); status != 0 {
+		t.Fatal(text)
+	}
 	for i, night := range []struct {
 		flags  string
 		status int
 	}{{buggy, 1}, {quiet, 0}, {buggy, 0}} {
-		summary := filepath.Join(t.TempDir(), "summary")
-		env := []string{"DEVICE=emu:bmg", "FLAGS=" + night.flags, "GITHUB_STEP_SUMMARY=" + summary}
+		temp := t.TempDir()
+		summary := filepath.Join(temp, "summary")
+		env := []string{"DEVICE=emu:bmg", "FLAGS=" + night.flags, "GITHUB_STEP_SUMMARY=" + summary,
+			"RELEASE=" + release, "TOOLCHAIN=", "RUNNER_TEMP=" + temp, "GITHUB_PATH=" + temp + "/path"}
 		step := func(id string, want int) {
 			if text, status := run(t, dir, env, "bash", "-eo", "pipefail", "-c", steps[id]); status != want {
 				t.Fatalf("night %d: step %s ended with %d, want %d\n%s", i+1, id, status, want, text)
 			}
+		}
+		step("install", 0)
+		added, err := os.ReadFile(temp + "/path")
+		must(t, err)
+		env = append(env, "PATH="+strings.TrimSpace(string(added))+":"+os.Getenv("PATH"))
+		if i > 0 {
+			must(t, os.Rename(cache, filepath.Join(dir, "igcfuzz-known")))
 		}
 		step("fuzz", night.status)
 		step("collect", 0)
@@ -62,6 +75,6 @@ func TestWorkflowFailsOnlyOnTheFirstNightOfABug(t *testing.T) {
 		if known, err := finding.LoadAll(os.DirFS(filepath.Join(dir, "igcfuzz-known"))); len(known) == 0 {
 			t.Errorf("night %d: no bug is known: %v", i+1, err)
 		}
-		must(t, os.RemoveAll(filepath.Join(dir, "igcfuzz-out"))) // as the checkout does
+		must(t, os.CopyFS(cache, os.DirFS(filepath.Join(dir, "igcfuzz-known"))))
 	}
 }

@@ -1,5 +1,10 @@
 # A nightly campaign on self-hosted Intel runners. Copy this file to .github/workflows/, and list
 # your runners in the matrix. A job fails when it finds a bug that no earlier night found there.
+#
+# The runners need no Go. These repository variables say where igcfuzz comes from:
+#   IGCFUZZ_RELEASE    the URL or path of a release's .tar.gz; unset if the runners have the .deb
+#   IGCFUZZ_TOOLCHAIN  the URL or path of an exported toolchain, or else
+#   IGCFUZZ_MIRROR     the URL of a Debian mirror; neither is needed on a Debian runner
 name: igcfuzz nightly
 
 on:
@@ -11,8 +16,7 @@ on:
         description: Flags for igcfuzz fuzz
         default: --duration 5h
 
-permissions:
-  contents: read
+permissions: {}
 
 concurrency: igcfuzz-nightly
 
@@ -29,7 +33,7 @@ jobs:
         # The device is named, since auto would emulate all night on a host whose GPU is missing.
         include:
           - runner: intel-bmg
-            device: opencl
+            device: level-zero
           - runner: intel-dg2
             device: opencl
     runs-on: [self-hosted, linux, x64, "${{ matrix.runner }}"]
@@ -38,19 +42,29 @@ jobs:
       DEVICE: ${{ matrix.device }}
       FLAGS: ${{ inputs.flags || '--duration 5h' }}
     steps:
-      - uses: actions/checkout@v5
-        with:
-          persist-credentials: false
-
-      - uses: actions/setup-go@v6
-        with:
-          go-version-file: go.mod
-          cache: false
-
-      - name: Build igcfuzz and install its helper tools
+      - name: Install igcfuzz and its helper tools
+        id: install
+        env:
+          RELEASE: ${{ vars.IGCFUZZ_RELEASE }}
+          TOOLCHAIN: ${{ vars.IGCFUZZ_TOOLCHAIN }}
+          IGCFUZZ_MIRROR: ${{ vars.IGCFUZZ_MIRROR }}
         run: |
-          go build -o igcfuzz ./cmd/igcfuzz
-          ./igcfuzz toolchain install current
+          rm -rf igcfuzz-out igcfuzz-known # a self-hosted runner keeps its workspace
+          fetch() { if [[ $1 == *://* ]]; then curl -fsSL --retry 3 -o "$2" "$1"; else ln -sf "$(realpath -e "$1")" "$2"; fi; }
+          if [[ $RELEASE ]]; then
+            fetch "$RELEASE" "$RUNNER_TEMP/release.tar.gz"
+            mkdir -p "$RUNNER_TEMP/igcfuzz"
+            tar -xzf "$RUNNER_TEMP/release.tar.gz" -C "$RUNNER_TEMP/igcfuzz" --strip-components=1
+            PATH=$RUNNER_TEMP/igcfuzz:$PATH
+            echo "$RUNNER_TEMP/igcfuzz" >>"$GITHUB_PATH"
+          fi
+          igcfuzz --version
+          if [[ $TOOLCHAIN ]]; then
+            fetch "$TOOLCHAIN" "$RUNNER_TEMP/toolchain.tar.zst"
+            igcfuzz toolchain install current --from "$RUNNER_TEMP/toolchain.tar.zst"
+          else
+            igcfuzz toolchain install current
+          fi
 
       - name: Fetch the findings of earlier nights
         uses: actions/cache/restore@v4
@@ -65,7 +79,7 @@ jobs:
         run: |
           mkdir -p igcfuzz-known
           read -ra flags <<<"$FLAGS"
-          exec ./igcfuzz fuzz --device "$DEVICE" --known igcfuzz-known --out igcfuzz-out "${flags[@]}"
+          exec igcfuzz fuzz --device "$DEVICE" --known igcfuzz-known --out igcfuzz-out "${flags[@]}"
 
       # A bug stays known even after a night on which no kernel ran into it.
       - name: Add the findings to the known ones, and show the summary
@@ -77,7 +91,7 @@ jobs:
             rm -rf "igcfuzz-known/${finding##*/}"
             cp -R "$finding" igcfuzz-known/
           done
-          [[ -e igcfuzz-out/summary.md ]] || ./igcfuzz report igcfuzz-out # after kill -9
+          [[ -e igcfuzz-out/summary.md ]] || igcfuzz report igcfuzz-out # after kill -9
           cat igcfuzz-out/summary.md >>"$GITHUB_STEP_SUMMARY"
 
       - name: Upload the findings, junit.xml and the summary

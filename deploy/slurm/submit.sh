@@ -6,7 +6,8 @@
 # The flags go to `igcfuzz fuzz`. OUT must be on a file system that all nodes share; submitting it
 # again resumes it. The merge job's ID is printed last.
 #
-#   IGCFUZZ       the program (default: igcfuzz on PATH)
+#   IGCFUZZ       the program (default: that of the release archive that holds this script, or igcfuzz on PATH)
+#   TOOLCHAIN     an exported toolchain, to install as current before anything is submitted
 #   SEED          the campaign's seed (default: picked at random, and kept in OUT/seed)
 #   FUZZ_SBATCH   more sbatch options for the shards, such as "--partition=gpu --gres=gpu:1"
 #   MERGE_SBATCH  the same for the merge job
@@ -23,12 +24,15 @@ shift 3
 here=$(dirname "$(realpath "$0")")
 
 # On a node whose GPU is missing, auto would emulate all night.
-[[ $device == opencl* || $device == emu:* ]] || fail "name the device, such as opencl or emu:bmg, not '$device'"
+[[ $device == opencl* || $device == level-zero* || $device == emu:* ]] || fail "name the device, such as opencl, level-zero or emu:bmg, not '$device'"
 [[ $shards =~ ^[1-9][0-9]*$ ]] || fail "SHARDS must be a number above zero, not '$shards'"
 [[ ${SEED:-0} =~ ^[0-9]+$ ]] || fail "SEED must be a number, not '$SEED'"
 [[ $out != *[%\\]* ]] || fail "Slurm cannot write its logs to a path that holds % or \\: $out"
+[[ ${IGCFUZZ:-} || ! -f $here/../../igcfuzz ]] || IGCFUZZ=$here/../../igcfuzz
 igcfuzz=$(command -v "${IGCFUZZ:-igcfuzz}") || fail "cannot find ${IGCFUZZ:-igcfuzz}: put it on PATH, or set IGCFUZZ"
 igcfuzz=$(realpath "$igcfuzz")
+# Here and once, since compute nodes often have no network.
+"$igcfuzz" toolchain install current ${TOOLCHAIN:+--from "$TOOLCHAIN"} || exit 2
 
 mkdir -p "$out/logs"
 [[ -s $out/seed ]] || echo "${SEED:-$((RANDOM << 15 | RANDOM))}" >"$out/seed"

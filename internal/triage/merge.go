@@ -51,6 +51,8 @@ func sameFault(a, b *finding.Finding) bool {
 	switch {
 	case crashInDriver(a).Same(y) || crashInDriver(b).Same(x):
 		return true
+	case x.Origin != "" && x.Origin == y.Origin && x.Symptom == y.Symptom && x.Cure == y.Cure && nested(x.Shape, y.Shape):
+		return true // which pass falls over the same invalid IR depends on what uses it
 	case x.Component != y.Component || x.Symptom != y.Symptom || x.Pass != y.Pass:
 		return false
 	case x.Neighbours != y.Neighbours && alone(x).Same(alone(y)):

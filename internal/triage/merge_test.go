@@ -28,6 +28,7 @@ func TestOwner(t *testing.T) {
 		return func(f *finding.Finding) { f.Blame.Stage, f.Signature.Shape = finding.StageEmission, shape }
 	}
 	cures := func(names ...string) change { return func(f *finding.Finding) { f.Cures = names } }
+	fromO := func(f *finding.Finding) { f.Signature.Origin = "O" }
 	nothing := func(*finding.Finding) {}
 	for name, test := range map[string]struct {
 		both, other change
@@ -41,8 +42,11 @@ func TestOwner(t *testing.T) {
 		"no pass":                     {func(f *finding.Finding) { f.Blame.Stage = finding.StageEmission }, nothing, false},
 		"no pass, one rare construct": {inEmission("llvm.memmove", "array"), shaped("llvm.memmove", "half", "vector"), true},
 		"no pass, only calls":         {inEmission("noinline", "array"), shaped("noinline", "vector"), false},
-		"invalid IR from one pass":    {func(f *finding.Finding) { f.Signature.Origin = "O" }, cures("inline-calls"), true},
-		"invalid IR for one alone":    {nothing, func(f *finding.Finding) { f.Signature.Origin = "O" }, false},
+		"invalid IR from one pass":    {fromO, cures("inline-calls"), true},
+		"invalid IR for one alone":    {nothing, fromO, false},
+		"invalid IR, another victim":  {fromO, func(f *finding.Finding) { f.Signature.Pass, f.Signature.Shape = "Q", []string{"a"} }, true},
+		"another victim and shape":    {fromO, func(f *finding.Finding) { f.Signature.Pass = "Q" }, false},
+		"only beside others":          {inEmission("noinline"), func(f *finding.Finding) { f.Signature.Neighbours = true }, true},
 		"the library":                 {func(f *finding.Finding) { f.Signature.Pass = libraryImport }, nothing, false},
 		"a hang with other cures":     {func(f *finding.Finding) { f.Signature.Symptom = string(finding.Timeout) }, cures("flatten"), true},
 	} {

@@ -89,6 +89,7 @@ func (red *reduction) shrinkModule(ctx context.Context, options minimize.Options
 		return false, err
 	}
 	red.cutShort = false
+	settled := map[*kernel.Case]*kernel.Case{} // for each kernel, the module in which it last got no smaller
 	for changed := true; ; {
 		if err := s.dropKernels(ctx); err != nil || len(s.Kernels) == 1 {
 			return false, err
@@ -98,9 +99,13 @@ func (red *reduction) shrinkModule(ctx context.Context, options minimize.Options
 		}
 		before := red.best()
 		for i := range s.Kernels {
+			if settled[s.Kernels[i]] == red.best() {
+				continue
+			}
 			if err := s.shrinkKernel(ctx, i); err != nil {
 				return false, err
 			}
+			settled[s.Kernels[i]] = red.best()
 		}
 		changed = red.best() != before
 	}

@@ -150,7 +150,7 @@ func (d *draft) addHost(context.Context) error {
 	}
 	want, err := oracle.Run(d.f.Case, oracle.Options{})
 	if err == nil {
-		d.files[hostFile] = chost.Render(d.f.Case, want)
+		d.files[hostFile] = chost.Render(d.f.Case, want, d.f.Environment.Device.API)
 	}
 	return err
 }

@@ -12,6 +12,7 @@ import (
 	"text/template"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/chost"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
@@ -28,7 +29,7 @@ const maxBlock = 10_000
 var reportTemplate = template.Must(template.New(ReportFile).Funcs(template.FuncMap{
 	"text": func(value any) string { return quote.Markdown(quote.Clip(fmt.Sprint(value), maxBlock/5)) },
 	"code": func(value any) string { return quote.Code(fmt.Sprint(value)) },
-	"link": quote.Link,
+	"link": quote.Link, "hostCommand": chost.Command,
 	"fenced": func(language, text string) string {
 		return quote.Block(language, quote.Clip(text, maxBlock))
 	},
@@ -137,7 +138,7 @@ func Files(f *finding.Finding, m *Manifest) []Fact {
 		{onStem + ".spv", "that twin as SPIR-V"},
 		{onStem + ".spvasm", "the same as text"},
 		{dumpsFile, "IGC's shader dumps of the failing build"},
-		{hostFile, "an OpenCL program that prints expected and actual values"},
+		{hostFile, "a C program that prints expected and actual values"},
 		{passTestFile, "a lit test for IGC/Compiler/tests; not run, since no package ships igc_opt"},
 		{buildTestFile, "a lit test for IGC/ocloc_tests; not run under lit"},
 	} {

@@ -1,10 +1,10 @@
-// Package chost writes a stand-alone C program that runs a case through OpenCL and checks its
-// output, for people who have a GPU and no igcfuzz.
+// Package chost writes a stand-alone C program that runs a case through OpenCL or Level Zero and
+// checks its output, for people who have a GPU and no igcfuzz.
 package chost
 
 import (
 	"bytes"
-	_ "embed"
+	"embed"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -17,21 +17,35 @@ import (
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
 
-//go:embed host.c.tmpl
-var source string
+//go:embed *.c.tmpl
+var sources embed.FS
 
-// The template puts text from the case only in string literals, by way of quote.
-var host = template.Must(template.New("host.c").Funcs(template.FuncMap{
+// The templates put text from the case only in string literals, by way of quote.
+var functions = template.FuncMap{
 	"quote":   quote,
 	"bytes":   byteList,
 	"ints":    intList,
 	"isLocal": func(arg kernel.Arg) bool { return arg.Kind == kernel.ArgLocal },
 	"isValue": func(arg kernel.Arg) bool { return arg.Kind == kernel.ArgValue },
-}).Parse(source))
+}
 
-// Render returns the source of a program that takes the case's SPIR-V file and compares its output
-// with want, the oracle's result. It needs C99, the OpenCL headers and -lOpenCL.
-func Render(c *kernel.Case, want *oracle.Result) []byte {
+const levelZero = "level-zero"
+
+// Command returns the command that compiles the host for an API.
+func Command(api string) string {
+	if api == levelZero {
+		return "cc host.c -o host -lze_loader"
+	}
+	return "cc host.c -o host -lOpenCL"
+}
+
+// Render returns the C99 source of a program that takes the case's SPIR-V file and compares its output
+// with want, the oracle's result. It calls Level Zero if api says so, and otherwise OpenCL.
+func Render(c *kernel.Case, want *oracle.Result, api string) []byte {
+	if api != levelZero {
+		api = "opencl"
+	}
+	host := template.Must(template.New("host.c.tmpl").Funcs(functions).ParseFS(sources, "host.c.tmpl", api+".c.tmpl"))
 	fields := make([][]field, len(want.Buffers))
 	for i := range want.Buffers {
 		fields[i] = writtenFields(&want.Buffers[i])
@@ -42,7 +56,8 @@ func Render(c *kernel.Case, want *oracle.Result) []byte {
 		Fields   [][]field
 		Indirect bool
 		Align    int
-	}{c, fields, slices.ContainsFunc(c.Args, func(arg kernel.Arg) bool { return len(arg.Pointers) > 0 }), kernel.BufferAlign})
+		Command  string
+	}{c, fields, slices.ContainsFunc(c.Args, func(arg kernel.Arg) bool { return len(arg.Pointers) > 0 }), kernel.BufferAlign, Command(api)})
 	if err != nil {
 		panic(err) // want is not the result of c
 	}

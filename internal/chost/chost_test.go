@@ -67,15 +67,19 @@ func directCase(t *testing.T) *kernel.Case {
 }
 
 // compile returns the path of the case's host.
-func compile(t *testing.T, c *kernel.Case) string {
+func compile(t *testing.T, c *kernel.Case, api string, libraries ...string) string {
 	t.Helper()
 	want, err := oracle.Run(c, oracle.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	program := filepath.Join(t.TempDir(), "host")
-	cc := exec.Command(tooltest.Program(t, "cc"), "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-O1", "-xc", "-", "-o", program, "-lOpenCL")
-	cc.Stdin = strings.NewReader(string(Render(c, want)))
+	if libraries == nil {
+		libraries = strings.Fields(Command(api))[4:]
+	}
+	cc := exec.Command(tooltest.Program(t, "cc"),
+		append([]string{"-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-O1", "-xc", "-", "-xnone", "-o", program}, libraries...)...)
+	cc.Stdin = strings.NewReader(string(Render(c, want, api)))
 	if output, err := cc.CombinedOutput(); err != nil {
 		t.Fatalf("cc: %v; `make setup` installs what the tests need\n%s", err, output)
 	}
@@ -116,7 +120,7 @@ func expect(t *testing.T, command []string, status int, texts ...string) {
 }
 
 func TestHostTellsRightFromWrong(t *testing.T) {
-	host, right := compile(t, directCase(t)), translate(t, direct)
+	host, right := compile(t, directCase(t), ""), translate(t, direct)
 	expect(t, []string{host, right}, 0,
 		"ok    out[1].1.0 float at byte 16: expected 0x3fc00000 (1.5), actual 0x3fc00000 (1.5)\n", "PASS")
 	expect(t, []string{host, translate(t, strings.Replace(direct, store, "", 1)), "intel"}, 1,
@@ -147,7 +151,7 @@ func TestPointersInArgumentsAndNamesAsText(t *testing.T) {
 		},
 		Buffers: []kernel.Buffer{{Name: "other", Data: []byte{1, 1}}, {Name: hostile, Data: []byte{1, 1, 1}}},
 	}
-	expect(t, []string{compile(t, c), translate(t, indirect)}, 0, "ok    "+hostile, "expected 0x09, actual 0x09", "PASS")
+	expect(t, []string{compile(t, c, "opencl"), translate(t, indirect)}, 0, "ok    "+hostile, "expected 0x09, actual 0x09", "PASS")
 }
 
 func TestBuildSettingsAndKernelNameAsText(t *testing.T) {
@@ -155,11 +159,52 @@ func TestBuildSettingsAndKernelNameAsText(t *testing.T) {
 	c.Module.Func("k").Name = hostile
 	c.Launch = kernel.Launch{Kernel: hostile, Dims: 1, Global: [3]int{1, 1, 1}, Local: [3]int{1, 1, 1}}
 	c.Build = kernel.Build{Options: `-DNAME="*/"`, SIMD: 32}
-	compile(t, c)
-	source := string(Render(c, &oracle.Result{}))
+	compile(t, c, "opencl")
+	compile(t, c, levelZero)
+	source := string(Render(c, &oracle.Result{}, ""))
 	for _, want := range []string{`setenv("IGC_ForceOCLSIMDWidth", "32", 1)`, `build_options[] = "-DNAME=\042*/\042"`} {
 		if !strings.Contains(source, want) {
 			t.Errorf("the host lacks %s", want)
 		}
+	}
+}
+
+// No CPU runtime has Level Zero, so this host runs on the fake GPU, whose kernel "ask" adds a constant.
+func TestLevelZeroHost(t *testing.T) {
+	fake := filepath.Join(t.TempDir(), "fake.so")
+	if output, err := exec.Command("cc", "-shared", "-fPIC", "../../runner/testdata/fake_level_zero.c", "-o", fake).CombinedOutput(); err != nil {
+		t.Fatalf("cc: %v\n%s", err, output)
+	}
+	const ask = `%A = type { i8, ptr addrspace(1) }
+define spir_kernel void @ask(ptr byval(%A) align 8 %array) {
+  %field = getelementptr %A, ptr %array, i32 0, i32 1
+  %data = load ptr addrspace(1), ptr %field, align 8
+  %old = load i32, ptr addrspace(1) %data, align 4
+  %new = add i32 %old, 16909060
+  store i32 %new, ptr addrspace(1) %data, align 4
+  ret void
+}`
+	c := parse(t, ask)
+	c.Launch = kernel.Launch{
+		Kernel: "ask", Dims: 1, Global: [3]int{1, 1, 1}, Local: [3]int{1, 1, 1},
+		Args:    []kernel.Arg{{Kind: kernel.ArgValue, Bytes: make([]byte, 16), Pointers: []kernel.Pointer{{At: 8, Offset: 4}}}},
+		Buffers: []kernel.Buffer{{Name: "data", Data: slices.Repeat([]byte{1}, 8)}},
+	}
+	command := []string{compile(t, c, levelZero, fake), translate(t, ask)}
+	for state, want := range map[string]struct {
+		status int
+		text   string
+	}{
+		"reads_more": {0, "expected 0x02030405, actual 0x02030405"},
+		"wrong":      {1, "actual 0x01010101, never written"},
+		"unplugged":  {2, "no Level Zero device"},
+	} {
+		t.Setenv("FAKE_GPU", t.TempDir())
+		for _, name := range []string{"reads_more", state} {
+			if err := os.WriteFile(filepath.Join(os.Getenv("FAKE_GPU"), name), []byte{'.'}, 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		expect(t, command, want.status, want.text)
 	}
 }

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"strings"
@@ -74,30 +73,11 @@ func newEmulator(ctx context.Context, target *emu.Target, b builder) (_ Device, 
 	return e, nil
 }
 
-// emptyKernel is the SPIR-V of a kernel named "k" that only returns.
-var emptyKernel = []uint32{
-	0x07230203, 0x10000, 0, 5, 0, // version 1.0, ids below 5
-	2<<16 | 17, 4, // OpCapability Addresses
-	2<<16 | 17, 6, // OpCapability Kernel
-	3<<16 | 14, 2, 2, // OpMemoryModel Physical64 OpenCL
-	4<<16 | 15, 6, 1, 'k', // OpEntryPoint Kernel %1 "k"
-	2<<16 | 19, 2, // %2 = OpTypeVoid
-	3<<16 | 33, 3, 2, // %3 = OpTypeFunction %2
-	5<<16 | 54, 2, 1, 0, 3, // %1 = OpFunction %2 None %3
-	2<<16 | 248, 4, // %4 = OpLabel
-	1<<16 | 253, // OpReturn
-	1<<16 | 56,  // OpFunctionEnd
-}
-
 // checkTools runs an empty kernel, so that a tool which is too old for the target is one clear
 // error and not a finding for every kernel.
 func (e *emulator) checkTools(ctx context.Context) error {
-	module, err := binary.Append(nil, binary.LittleEndian, emptyKernel)
-	if err != nil {
-		return err
-	}
 	launch := kernel.Launch{Kernel: "k", Dims: 1, Global: [3]int{1, 1, 1}, Local: [3]int{1, 1, 1}}
-	results, err := e.Run(ctx, Program{SPIRV: module}, []kernel.Launch{launch})
+	results, err := e.Run(ctx, Program{SPIRV: toolchain.EmptyKernel(nil)}, []kernel.Launch{launch})
 	var failure *Failure
 	switch igc := e.Info().IGC; {
 	case errors.As(err, &failure):

@@ -16,17 +16,18 @@ import (
 // A product is one GPU of a target, as the variables of Intel's driver describe it.
 type product struct {
 	name, deviceID string
+	revision       string // of a stepping that was sold: old drivers default to the first, which gets other code
 	shape          string // slices, sub-slices in each, and execution units in each
 }
 
 var products = map[string]product{
-	"tgllp": {"tgllp", "9a49", "1x6x16"},
-	"dg2":   {"dg2-g10", "56a0", "8x4x16"},
-	"mtl":   {"mtl-h", "7d55", "2x4x16"},
-	"pvc":   {"pvc", "0bd5", "8x8x8"},
-	"bmg":   {"bmg-g21", "e20b", "5x4x8"},
-	"lnl":   {"lnl-m", "64a0", "2x4x8"},
-	"ptl":   {"ptl-h", "b080", "2x6x8"},
+	"tgllp": {"tgllp", "9a49", "1", "1x6x16"},
+	"dg2":   {"dg2-g10", "56a0", "8", "8x4x16"},
+	"mtl":   {"mtl-h", "7d55", "4", "2x4x16"},
+	"pvc":   {"pvc", "0bd5", "47", "8x8x8"},
+	"bmg":   {"bmg-g21", "e20b", "0", "5x4x8"},
+	"lnl":   {"lnl-m", "64a0", "4", "2x4x8"},
+	"ptl":   {"ptl-h", "b080", "4", "2x6x8"},
 }
 
 // aubMode returns the variables with which Intel's driver makes up a GPU, and writes what it would
@@ -34,8 +35,8 @@ var products = map[string]product{
 func (p product) aubMode() []string {
 	return []string{
 		"NEOReadDebugKeys=1", "SetCommandStreamReceiver=1", "UseAubStream=0", "AUBDumpCaptureFileName=" + os.DevNull,
-		"ProductFamilyOverride=" + p.name, "ForceDeviceId=" + p.deviceID, "HardwareInfoOverride=" + p.shape,
-		"UseExternalAllocatorForSshAndDsh=0",
+		"ProductFamilyOverride=" + p.name, "ForceDeviceId=" + p.deviceID, "OverrideRevision=" + p.revision,
+		"HardwareInfoOverride=" + p.shape, "UseExternalAllocatorForSshAndDsh=0",
 		"EnableTimestampWaitForQueues=0", // or OpenCL waits, on bmg and pvc, for a time stamp that only a GPU writes
 	}
 }

@@ -2,11 +2,11 @@ package runner
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
@@ -95,6 +95,18 @@ func TestADriverThatLacksTheTargetIsNamed(t *testing.T) {
 	}
 }
 
+func TestAnUnknownExtensionIsUnsupportedUnderEveryDriver(t *testing.T) {
+	const opExtension, memoryModelAt = 10, 36
+	extension := append([]byte{opExtension, 0, 4, 0}, "SPV_X_other\x00"...)
+	module := slices.Insert(toolchain.EmptyKernel(nil), memoryModelAt, extension...)
+	for _, name := range []string{"ocloc", "opencl", "level-zero"} {
+		_, err := rehearse(t, Options{Device: "emu:tgllp", Driver: name}).Run(t.Context(), Program{SPIRV: module}, nil)
+		if got, ok := errors.AsType[*Failure](err); !ok || got.Kind != Unsupported {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
 // On dg2, OpenCL binds its buffers through a table, and ocloc and Level Zero do not.
 func TestTheEmulatorGetsEachDriversOwnCode(t *testing.T) {
 	program := translate(t, cpuKernels, kernel.Build{})
@@ -120,8 +132,7 @@ func TestDriversWriteDumps(t *testing.T) {
 }
 
 func TestAGPUsEmulatorSubmitsNothing(t *testing.T) {
-	module, _ := binary.Append(nil, binary.LittleEndian, emptyKernel)
-	zebin, err := tooltest.IGC(t, "current").Compile(t.Context(), toolchain.Job{SPIRV: module, Target: "bmg"})
+	zebin, err := tooltest.IGC(t, "current").Compile(t.Context(), toolchain.Job{SPIRV: toolchain.EmptyKernel(nil), Target: "bmg"})
 	if err != nil {
 		t.Fatal(err)
 	}

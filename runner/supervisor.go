@@ -107,7 +107,7 @@ func describeDevice(api *driver.API, device *driver.Device, text string) Info {
 
 // start shows that the device works, and finds out which IGC compiles for it and what that reads.
 func (d *supervisor) start(ctx context.Context, toolchainSpec string) error {
-	w, err := d.startWorkerInTurn(ctx, 0)
+	w, err := d.startWorkerInTurn(ctx, settings{})
 	if err == nil {
 		if err = d.identifyIGC(ctx, w, toolchainSpec); d.tryNewerSPIRV(ctx, w) {
 			d.pool.put(w)
@@ -185,12 +185,12 @@ func (d *supervisor) openWorker(ctx context.Context, job toolchain.Job) (*driver
 	return w, driverError("opening "+d.info.Name, err)
 }
 
-func (d *supervisor) startWorker(ctx context.Context, simd int) (*pooledWorker, error) {
-	w, err := d.openWorker(ctx, toolchain.Job{SIMD: simd})
+func (d *supervisor) startWorker(ctx context.Context, s settings) (*pooledWorker, error) {
+	w, err := d.openWorker(ctx, s.job())
 	if err != nil {
 		return nil, err
 	}
-	return &pooledWorker{Worker: w, simd: simd}, nil
+	return &pooledWorker{Worker: w, settings: s}, nil
 }
 
 // probe runs a known-good kernel. The caller holds the lock.
@@ -203,8 +203,8 @@ func (d *supervisor) probe(ctx context.Context, w *pooledWorker) error {
 }
 
 // startProbedWorker returns a worker that has run a known-good kernel. The caller holds the lock.
-func (d *supervisor) startProbedWorker(ctx context.Context, simd int) (*pooledWorker, error) {
-	w, err := d.startWorker(ctx, simd)
+func (d *supervisor) startProbedWorker(ctx context.Context, s settings) (*pooledWorker, error) {
+	w, err := d.startWorker(ctx, s)
 	if err != nil || d.buildsOnly {
 		return w, err
 	}
@@ -216,7 +216,7 @@ func (d *supervisor) startProbedWorker(ctx context.Context, simd int) (*pooledWo
 }
 
 // startWorkerInTurn is startProbedWorker for a caller that does not hold the lock.
-func (d *supervisor) startWorkerInTurn(ctx context.Context, simd int) (*pooledWorker, error) {
+func (d *supervisor) startWorkerInTurn(ctx context.Context, s settings) (*pooledWorker, error) {
 	release, err := d.lock.acquire(ctx)
 	if err != nil {
 		return nil, err
@@ -225,7 +225,7 @@ func (d *supervisor) startWorkerInTurn(ctx context.Context, simd int) (*pooledWo
 	if err := d.pool.err(); err != nil {
 		return nil, err
 	}
-	return d.startProbedWorker(ctx, simd)
+	return d.startProbedWorker(ctx, s)
 }
 
 func (d *supervisor) Info() Info { return d.info }

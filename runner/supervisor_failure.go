@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/igcfuzz/igcfuzz/internal/crash"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 )
@@ -34,7 +33,9 @@ func buildFailure(err error) error {
 			return &Failure{Kind: Unsupported, Message: "the driver does not take these build options"}
 		}
 		// IGC logs through the driver what it logs through ocloc.
-		err = toolchain.BuildLogError(cmp.Or(call.Log, call.Error()))
+		err = toolchain.BuildLogError(cmp.Or(call.Log, call.Error()), 1)
+	} else if death, ok := errors.AsType[*toolchain.Failure](err); ok && death.Status != 0 {
+		err = toolchain.BuildLogError(death.Output, death.Status) // IGC gave up and ended the process, as it does ocloc's
 	}
 	death, ok := errors.AsType[*toolchain.Failure](err)
 	if !ok {
@@ -43,9 +44,6 @@ func buildFailure(err error) error {
 	kind := buildFailures[death.Kind]
 	if kind == Timeout {
 		return &Failure{Kind: Timeout, Message: "the build did not finish"}
-	}
-	if kind == CompilerCrash && crash.IsExit(death.Message) { // IGC gave up and ended the process, as it does ocloc's
-		kind = CompilerError
 	}
 	return &Failure{Kind: kind, Signal: death.Signal, Message: death.Message}
 }

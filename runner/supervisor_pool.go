@@ -4,19 +4,43 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
+	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 )
 
 // maxBuilds is how many programs a worker builds before it is replaced, since compilers leak.
 const maxBuilds = 200
 
+// A process keeps its settings: IGC reads its variables once, and options leave their mark on them.
+type settings struct {
+	simd    int
+	options string
+}
+
+func settingsOf(program Program) settings { return settings{program.SIMD, program.Options} }
+
+// job passes any -igc_opts as variables too. IGC reads that option only on its first call, which a
+// driver may make for itself while it opens the device.
+func (s settings) job() toolchain.Job {
+	job := toolchain.Job{SIMD: s.simd}
+	_, list, _ := strings.Cut(s.options, "-igc_opts '")
+	list, _, _ = strings.Cut(list, "'")
+	for setting := range strings.SplitSeq(list, ",") {
+		if strings.Contains(setting, "=") {
+			job.Env = append(job.Env, "IGC_"+strings.TrimSpace(setting))
+		}
+	}
+	return job
+}
+
 // A pooledWorker is a worker process that is kept for many programs.
 type pooledWorker struct {
 	*driver.Worker
-	simd   int // IGC reads its variables once, so a process keeps its forced width
-	builds int
+	settings settings
+	builds   int
 }
 
 // A workerPool holds the workers that are idle.
@@ -33,7 +57,7 @@ func (p *workerPool) take(program Program) *pooledWorker {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for i, w := range slices.Backward(p.idle) {
-		if w.simd == program.SIMD && !program.Fresh {
+		if w.settings == settingsOf(program) && !program.Fresh {
 			p.idle = slices.Delete(p.idle, i, i+1)
 			return w
 		}
@@ -43,11 +67,11 @@ func (p *workerPool) take(program Program) *pooledWorker {
 
 // put keeps a healthy worker for later, or ends it.
 func (p *workerPool) put(w *pooledWorker) {
-	const widths = 4 // none forced, 8, 16 and 32
+	const spare = 6 // for the settings that a campaign goes through
 	p.mu.Lock()
 	if p.stopped == nil && w.builds < maxBuilds {
 		p.idle, w = append(p.idle, w), nil
-		if len(p.idle) >= runtime.GOMAXPROCS(0)+widths {
+		if len(p.idle) >= runtime.GOMAXPROCS(0)+spare {
 			w, p.idle = p.idle[0], p.idle[1:]
 		}
 	}

@@ -7,11 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 )
 
 func (d *supervisor) Run(ctx context.Context, program Program, launches []kernel.Launch) ([]Result, error) {
@@ -32,10 +32,27 @@ func (d *supervisor) submit(ctx context.Context, program Program) (*submission, 
 		return nil, err
 	}
 	w, err := d.builtWorker(ctx, program)
-	if err != nil {
+	if failure, ok := errors.AsType[*Failure](err); ok && failure.Kind == CompilerError && !program.Divisible {
+		return nil, d.explainRejection(ctx, program, failure)
+	} else if err != nil {
 		return nil, err
 	}
 	return &submission{device: d, program: program, worker: w, built: true}, nil
+}
+
+// explainRejection makes a rejection Unsupported if a kernel that does nothing is rejected in the same words.
+func (d *supervisor) explainRejection(ctx context.Context, program Program, rejection *Failure) error {
+	program.SPIRV = toolchain.EmptyKernel(program.SPIRV)
+	w, err := d.builtWorker(ctx, program)
+	switch failure, ok := errors.AsType[*Failure](err); {
+	case err == nil:
+		d.pool.put(w)
+	case !ok:
+		return err
+	case *failure == *rejection:
+		return &Failure{Kind: Unsupported, Message: toolchain.LacksDeclarations(program.SPIRV, failure.Message)}
+	}
+	return rejection
 }
 
 func (d *supervisor) Dump(ctx context.Context, program Program, dir string, everyPass bool) error {
@@ -53,25 +70,14 @@ func (d *supervisor) Dump(ctx context.Context, program Program, dir string, ever
 		return err
 	}
 	// A worker of its own, which builds nothing else: dir gets this program alone.
-	w, err := d.openWorker(ctx, toolchain.Job{SIMD: program.SIMD, DumpDir: dir, DumpEveryPass: everyPass, Env: settingsIn(program.Options)})
+	job := settingsOf(program).job()
+	job.DumpDir, job.DumpEveryPass = dir, everyPass
+	w, err := d.openWorker(ctx, job)
 	if err != nil {
 		return err
 	}
 	defer w.Close()
 	return buildFailure(w.Build(ctx, program.SPIRV, program.Options, program.BuildTimeout))
-}
-
-// settingsIn returns the -igc_opts of build options as variables. IGC reads that option only on its
-// first call, which a driver may make for itself while it opens the device.
-func settingsIn(options string) (env []string) {
-	_, list, _ := strings.Cut(options, "-igc_opts '")
-	list, _, _ = strings.Cut(list, "'")
-	for setting := range strings.SplitSeq(list, ",") {
-		if strings.Contains(setting, "=") {
-			env = append(env, "IGC_"+strings.TrimSpace(setting))
-		}
-	}
-	return env
 }
 
 // admit refuses a program that needs what the device lacks.
@@ -102,10 +108,10 @@ func (d *supervisor) builtWorker(ctx context.Context, program Program) (*pooledW
 			return nil, err
 		}
 	}
-	w, err := d.startWorker(ctx, program.SIMD)
+	w, err := d.startWorker(ctx, settingsOf(program))
 	if err != nil {
 		// The GPU may be in the middle of a reset, which whoever holds the lock is waiting out.
-		w, err = d.startWorkerInTurn(ctx, program.SIMD)
+		w, err = d.startWorkerInTurn(ctx, settingsOf(program))
 	}
 	if err != nil {
 		return nil, err
@@ -116,13 +122,14 @@ func (d *supervisor) builtWorker(ctx context.Context, program Program) (*pooledW
 // buildIn builds the program in w. After an error w is no longer the caller's.
 func (d *supervisor) buildIn(ctx context.Context, w *pooledWorker, program Program) error {
 	w.builds++
-	err := buildFailure(w.Build(ctx, program.SPIRV, program.Options, program.BuildTimeout))
-	if failure := (*Failure)(nil); errors.As(err, &failure) && (failure.Kind == CompilerError || failure.Kind == Unsupported) {
-		d.pool.put(w)
+	err := w.Build(ctx, program.SPIRV, program.Options, program.BuildTimeout)
+	failure, _ := errors.AsType[*Failure](buildFailure(err))
+	if errors.As(err, new(*driver.CallError)) && failure != nil && failure.Kind != CompilerCrash {
+		d.pool.put(w) // an orderly refusal leaves it in good health
 	} else if err != nil {
 		w.Close()
 	}
-	return err
+	return buildFailure(err)
 }
 
 // A submission runs the launches of one program, changing workers after each fault.
@@ -210,7 +217,7 @@ func (s *submission) revive(ctx context.Context, after string) (err error) {
 		select {
 		case <-ctx.Done():
 		case <-time.After(pause):
-			if s.worker, err = d.startProbedWorker(ctx, s.program.SIMD); err == nil {
+			if s.worker, err = d.startProbedWorker(ctx, settingsOf(s.program)); err == nil {
 				return nil
 			}
 		}

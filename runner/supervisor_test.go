@@ -39,6 +39,8 @@ func TestBuildFailures(t *testing.T) {
 			{fakeProgram("crash", 0), Failure{CompilerCrash, "SIGSEGV", ""}},
 			{fakeProgram("log:IGC: Internal Compiler Error: Floating point exception", 0),
 				Failure{CompilerCrash, "SIGFPE", "IGC: Internal Compiler Error: Floating point exception"}},
+			{fakeProgram("exit_on_all", 0), Failure{Unsupported, "", "SPIR-V 1.0 with these capabilities, extensions and options (exit status 1)"}},
+			{fakeProgram("exit", 0), Failure{CompilerError, "", "LLVM ERROR: no way"}},
 			{fakeProgram("log:error: in kernel 'k': no luck", 0), Failure{CompilerError, "", "no luck"}},
 			{fakeProgram("log:", 0), Failure{CompilerError, "", g.either("clBuildProgram: CL_BUILD_PROGRAM_FAILURE", "zeModuleCreate: ZE_RESULT_ERROR_MODULE_BUILD_FAILURE")}},
 			{fakeProgram("log:error: undefined reference to `f'", 0), Failure{Unsupported, "", "undefined reference to `f'"}},
@@ -71,7 +73,9 @@ func TestRefusedOptionsAreUnsupported(t *testing.T) {
 func TestInnocentProgramsAreNotBlamed(t *testing.T) {
 	withEachAPI(t, func(t *testing.T, g *fakeGPU) {
 		d := g.open()
-		expectResults(t, d, fakeProgram("damage", 0), fakeLaunches("ask"), askResult)
+		for range 2 { // the first build damages its process, and the second crashes in it
+			expectResults(t, d, fakeProgram("damage", 0), fakeLaunches("ask"), askResult)
+		}
 		expectResults(t, d, fakeProgram("", 0), fakeLaunches("ask"), askResult)
 
 		g.set("resets") // as by another process's hang
@@ -161,6 +165,13 @@ func TestForcedSIMDReachesIGC(t *testing.T) {
 			expectResults(t, d, program, fakeLaunches("simd"), Result{Buffers: [][]byte{{byte(width), 1, 1, 1}}})
 		}
 	})
+}
+
+func TestSwitchesReachIGCAndStayWithTheirProgram(t *testing.T) {
+	d := newFakeGPU(t, opencl.API).open()
+	for options, want := range map[string]byte{"-igc_opts 'A=1, ForceOCLSIMDWidth=32'": 32, "": 0} {
+		expectResults(t, d, fakeProgram(options, 0), fakeLaunches("simd"), Result{Buffers: [][]byte{{want, 1, 1, 1}}})
+	}
 }
 
 func TestFreshProgramsGetANewProcess(t *testing.T) {

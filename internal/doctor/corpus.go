@@ -85,8 +85,14 @@ func conclusive(result *finding.Result) bool {
 	return result != nil && result.Verdict != finding.Inconclusive
 }
 
+// differ takes all the ways in which IGC can fail to build for one. A compiler that has damaged its own
+// memory crashes in one process and hangs in the next.
 func differ(a, b *finding.Result) bool {
-	return conclusive(a) && conclusive(b) && (a.Off.Outcome != b.Off.Outcome || a.On.Outcome != b.On.Outcome)
+	broken := func(s finding.Side) bool {
+		return s.Outcome == finding.CompilerCrash || s.Outcome == finding.CompilerError || s.Outcome == finding.Timeout && !s.Built
+	}
+	same := func(x, y finding.Side) bool { return x.Outcome == y.Outcome || broken(x) && broken(y) }
+	return conclusive(a) && conclusive(b) && (!same(a.Off, b.Off) || !same(a.On, b.On))
 }
 
 func sumUp(r *Report) (Status, string) {

@@ -135,3 +135,13 @@ func TestEitherDriverWillDoUnlessOneIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestACrashAndAHungBuildDoNotDiffer(t *testing.T) {
+	crash := finding.Judge(finding.Side{Outcome: finding.CompilerCrash}, finding.Side{Outcome: finding.OK})
+	for _, built := range []bool{false, true} {
+		hang := finding.Judge(finding.Side{Outcome: finding.Timeout, Built: built}, finding.Side{Outcome: finding.OK})
+		if differ(&crash, &hang) != built {
+			t.Errorf("against a timeout with Built %v: got %v", built, !built)
+		}
+	}
+}

@@ -103,7 +103,7 @@ func TestDeadWorkerBlamesNoModule(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		if _, err := igc.Compile(t.Context(), Job{SPIRV: emptyKernel(nil), Target: "bmg"}); err != nil {
+		if _, err := igc.Compile(t.Context(), Job{SPIRV: EmptyKernel(nil), Target: "bmg"}); err != nil {
 			t.Fatalf("round %d: %v", round, err)
 		}
 	}
@@ -144,7 +144,7 @@ define spir_kernel void @k(ptr addrspace(1) %p) {
   store double %b, ptr addrspace(1) %p
   ret void
 }`))
-	newer := emptyKernel(nil)
+	newer := EmptyKernel(nil)
 	newer[5] = 6
 	for _, test := range []struct {
 		spec string
@@ -164,7 +164,7 @@ define spir_kernel void @k(ptr addrspace(1) %p) {
 }
 
 func TestMisbehavingCompiler(t *testing.T) {
-	zebin, err := mustIGC(t, Default).Compile(t.Context(), Job{SPIRV: emptyKernel(nil), Target: "bmg"})
+	zebin, err := mustIGC(t, Default).Compile(t.Context(), Job{SPIRV: EmptyKernel(nil), Target: "bmg"})
 	good := filepath.Join(t.TempDir(), "good.bin")
 	if err != nil || os.WriteFile(good, zebin, 0o600) != nil {
 		t.Fatal(err)

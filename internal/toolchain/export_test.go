@@ -44,7 +44,7 @@ func TestExportedToolchainIsAllThatAHostNeeds(t *testing.T) {
 		t.Fatal(err)
 	}
 	igc := mustIGC(t, "pinned")
-	if _, err := igc.Compile(t.Context(), Job{SPIRV: emptyKernel(nil), Target: "tgllp"}); err != nil || igc.Identity != original.Identity {
+	if _, err := igc.Compile(t.Context(), Job{SPIRV: EmptyKernel(nil), Target: "tgllp"}); err != nil || igc.Identity != original.Identity {
 		t.Errorf("got %+v, %v", igc.Identity, err)
 	}
 	for name := range packageOf {

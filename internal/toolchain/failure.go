@@ -27,6 +27,7 @@ type Failure struct {
 	Kind    FailureKind
 	Signal  string // such as SIGSEGV, for a crash that has one
 	Message string // one short line, free of temporary paths and addresses
+	Status  int    // of a worker that a library ended by calling exit
 	Pass    string // the innermost pass that an LLVM tool was running, if it said
 	Output  string // the end of what the tool printed
 }

@@ -88,7 +88,7 @@ func FuzzOclocError(f *testing.F) {
 		if f, ok := errors.AsType[*Failure](err); ok && (strings.Contains(f.Message, "\n") || !utf8.ValidString(f.Message) || len(f.Message) > 2000) {
 			t.Fatalf("the message is not one short line: %q", f.Message)
 		}
-		if module := emptyKernel(output); len(module)%4 != 0 {
+		if module := EmptyKernel(output); len(module)%4 != 0 {
 			t.Fatalf("the empty kernel has %d bytes", len(module))
 		}
 	})

@@ -38,7 +38,7 @@ func identify(ctx context.Context, ocloc *Tool, want string) (*IGC, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	if err := os.WriteFile(filepath.Join(dir, inputFile), emptyKernel(nil), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, inputFile), EmptyKernel(nil), 0o600); err != nil {
 		return nil, err
 	}
 	var exit Exit

@@ -65,7 +65,7 @@ func useEmptyCache(t *testing.T) string {
 func wantCompiles(t *testing.T, igc *IGC) {
 	t.Helper()
 	for range 2 {
-		if _, err := igc.Compile(t.Context(), Job{SPIRV: emptyKernel(nil), Target: "tgllp"}); err != nil {
+		if _, err := igc.Compile(t.Context(), Job{SPIRV: EmptyKernel(nil), Target: "tgllp"}); err != nil {
 			t.Fatal(err)
 		}
 	}

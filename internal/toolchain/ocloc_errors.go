@@ -69,5 +69,8 @@ func oclocError(exit Exit) error {
 	return f
 }
 
-// BuildLogError classifies the log of a build that failed in an OpenCL driver, as Compile would.
-func BuildLogError(log string) error { return oclocError(Exit{Code: 1, Stderr: []byte(log)}) }
+// BuildLogError classifies the log of a build that failed in a driver, as Compile would. The status is
+// that with which the build ended the process, or 1.
+func BuildLogError(log string, status int) error {
+	return oclocError(Exit{Code: status, Stderr: []byte(log)})
+}

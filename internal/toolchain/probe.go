@@ -7,9 +7,9 @@ import (
 	"fmt"
 )
 
-// emptyKernel returns a SPIR-V module whose one kernel does nothing. If like is a module, the result
+// EmptyKernel returns a SPIR-V module whose one kernel, "k", does nothing. If like is a module, the result
 // declares the same version, capabilities and extensions.
-func emptyKernel(like []byte) []byte {
+func EmptyKernel(like []byte) []byte {
 	const magic, headerSize, opExtension, opCapability = 0x07230203, 20, 10, 17
 	order := binary.LittleEndian
 	version, end := uint32(0x10000), headerSize
@@ -45,16 +45,19 @@ func emptyKernel(like []byte) []byte {
 // explainRejection makes a rejection Unsupported if a kernel that does nothing is rejected in the
 // same words. Old releases exit without a word on a SPIR-V version that they do not know.
 func (igc *IGC) explainRejection(ctx context.Context, job Job, rejection *Failure) error {
-	job.SPIRV, job.DumpDir = emptyKernel(job.SPIRV), ""
+	job.SPIRV, job.DumpDir = EmptyKernel(job.SPIRV), ""
 	_, err := igc.compileByCommand(ctx, job)
 	f, ok := errors.AsType[*Failure](err)
 	if err != nil && !ok {
 		return err
 	}
 	if ok && f.Kind == Rejected && f.Message == rejection.Message {
-		rejection.Kind = Unsupported
-		rejection.Message = fmt.Sprintf("SPIR-V %d.%d with these capabilities, extensions and options (%s)",
-			job.SPIRV[6], job.SPIRV[5], f.Message)
+		rejection.Kind, rejection.Message = Unsupported, LacksDeclarations(job.SPIRV, f.Message)
 	}
 	return rejection
+}
+
+// LacksDeclarations words the rejection of an EmptyKernel.
+func LacksDeclarations(module []byte, message string) string {
+	return fmt.Sprintf("SPIR-V %d.%d with these capabilities, extensions and options (%s)", module[6], module[5], message)
 }

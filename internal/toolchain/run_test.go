@@ -160,7 +160,7 @@ func TestKillNine(t *testing.T) {
 func beVictim(t *testing.T) {
 	startPuppet(t, WorkerOptions{})
 	for range 2 {
-		if _, err := mustTool(t, "spirv-val").Filter(t.Context(), emptyKernel(nil), "-"); err != nil {
+		if _, err := mustTool(t, "spirv-val").Filter(t.Context(), EmptyKernel(nil), "-"); err != nil {
 			t.Fatal(err)
 		}
 	}

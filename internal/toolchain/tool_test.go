@@ -146,7 +146,7 @@ func TestForksBehaveAsTheCommandDoes(t *testing.T) {
 func TestKilledTemplateIsReplaced(t *testing.T) {
 	validator := mustTool(t, "spirv-val")
 	for round := range 6 {
-		if _, err := validator.Filter(t.Context(), emptyKernel(nil), "-"); err != nil {
+		if _, err := validator.Filter(t.Context(), EmptyKernel(nil), "-"); err != nil {
 			t.Fatalf("round %d: %v", round, err)
 		}
 		if round == 3 {
@@ -155,7 +155,7 @@ func TestKilledTemplateIsReplaced(t *testing.T) {
 			}
 		}
 	}
-	if _, err := validator.Filter(t.Context(), emptyKernel(nil)[:40], "-"); !isKind(err, Rejected) {
+	if _, err := validator.Filter(t.Context(), EmptyKernel(nil)[:40], "-"); !isKind(err, Rejected) {
 		t.Errorf("half a module got %v", err)
 	}
 }

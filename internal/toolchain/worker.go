@@ -182,7 +182,7 @@ func workerDeath(kind string, exit Exit) error {
 		return &Failure{Tool: kind, Kind: Crashed, Message: "exited without a reply"}
 	}
 	if f, ok := errors.AsType[*Failure](err); ok && f.Kind == Rejected {
-		f.Kind = Crashed
+		f.Kind, f.Status = Crashed, exit.Code
 	}
 	return err
 }

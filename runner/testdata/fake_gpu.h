@@ -79,6 +79,9 @@ static enum build build(const unsigned char *spirv, const char *options) {
   if (is(options, "hang")) for (;;) pause();
   if (is(options, "meet")) for (add_one("met"); count("met") < 2;) usleep(1000);
   if (is(options, "unknown")) return BAD_OPTIONS;
+  if (is(options, "exit_on_all")) exit(1);
+  if (spirv[12] != 1) return BUILT; /* only the tests' modules have this bound */
+  if (is(options, "exit")) fputs("LLVM ERROR: no way\n", stderr), exit(1);
   if (strncmp(options, "log:", 4)) return BUILT;
   build_log = strdup(options + 4);
   return FAILED;

@@ -36,11 +36,12 @@ func eachDriver(t *testing.T, test func(t *testing.T, bug *finding.Finding, driv
 
 func TestBuildThatFailsUnderOclocFailsAlikeUnderADriver(t *testing.T) {
 	eachDriver(t, func(t *testing.T, bug *finding.Finding, driver, ocloc *difftest.Tester) {
-		if bug.Off.Built || bug.Off.Outcome == finding.Timeout || bug.Environment.Device.IGC.Toolchain != driver.Device.Info().IGC.Toolchain {
+		if bug.Off.Built || bug.Off.Outcome == finding.Timeout || triage.Unsteady(bug) ||
+			bug.Environment.Device.IGC.Toolchain != driver.Device.Info().IGC.Toolchain {
 			return
 		}
 		got := must(driver.BuildAlone(t.Context(), bug.Case))(t)[0]
-		if triage.Shows(got, bug) || elusive(bug) && got.Built {
+		if triage.Shows(got, bug) {
 			return
 		}
 		if want := must(ocloc.BuildAlone(t.Context(), bug.Case))(t)[0]; !triage.SameFailure(got, want) {
@@ -66,6 +67,8 @@ func TestSignatureIsTheSameUnderADriver(t *testing.T) {
 			t.Fatalf("%s: %v", bug.ID, errors.Join(err, oclocErr))
 		case err != nil || oclocErr != nil:
 			t.Logf("%s: fails under the driver: %t; under ocloc: %t", bug.ID, err == nil, oclocErr == nil)
+		case triage.Unsteady(bug):
+			t.Logf("%s: unsteady: %+v under the driver, %+v under ocloc", bug.ID, got.Signature, want.Signature)
 		case triage.Owner([]*finding.Finding{want}, got) == nil:
 			t.Errorf("%s: %+v under the driver, %+v under ocloc", bug.ID, got.Signature, want.Signature)
 		default:

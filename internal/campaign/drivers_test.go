@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"context"
 	"slices"
 	"testing"
 
@@ -8,6 +9,9 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
 	"github.com/igcfuzz/igcfuzz/internal/testcases"
+	"github.com/igcfuzz/igcfuzz/internal/triage"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/runner"
 )
 
 // A first night in small: kernels with few constructs, and the built-in bugs that those can reach.
@@ -52,5 +56,42 @@ func TestNightThroughIntelsDrivers(t *testing.T) {
 			_, err := Run(t.Context(), config)
 			wantError(t, err, `and this run's is "ocloc"`)
 		})
+	}
+}
+
+// On a dividingDevice every build dies of SIGFPE, as that of local-memset-call-crash does at times on dg2.
+type dividingDevice struct{ runner.Device }
+
+func (dividingDevice) Run(context.Context, runner.Program, []kernel.Launch) ([]runner.Result, error) {
+	return nil, &runner.Failure{Kind: runner.CompilerCrash, Signal: "SIGFPE"}
+}
+
+func TestUnsteadyCrashThatStrikesOtherwiseIsNotNew(t *testing.T) {
+	bugs, err := KnownBugs(nil, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	named := func(id string) *finding.Finding {
+		return bugs[slices.IndexFunc(bugs, func(f *finding.Finding) bool { return f.ID == id })]
+	}
+	tester := testers.Open(t, difftest.Options{})
+	bug, steady := named("local-memset-call-crash"), named("array-result-crash")
+	bug.Environment.Device.IGC, steady.Environment.Device.Spec = tester.Device.Info().IGC, "emu:dg2"
+	c := opened(t, Config{Tester: tester.WithDevice(dividingDevice{tester.Device}), Out: t.TempDir(), Known: []*finding.Finding{bug, steady}})
+	if err := c.loadKnown(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	hit, err := triage.Identify(t.Context(), c.tester, bug.Case)
+	if err != nil || len(c.bugs) != 1 || c.owner(hit) != c.byID(bug.ID) {
+		t.Errorf("%d bugs explain failures, and the hit is %+v, %v", len(c.bugs), hit, err)
+	}
+
+	elsewhere := *bug
+	elsewhere.Signature.Pass, elsewhere.Signature.Message = "unknown", "another signal"
+	if triage.Twin(bugs, &elsewhere) != bug {
+		t.Error("the same crash in another place is new")
+	}
+	if elsewhere.Signature.Cure = "flatten"; triage.Twin(bugs, &elsewhere) != nil {
+		t.Error("a crash with another cure is known")
 	}
 }

@@ -2,6 +2,7 @@ package campaign
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -49,7 +50,7 @@ func (c *campaign) loadKnown(ctx context.Context) error {
 	c.run.Cured = nil
 	for i, known := range c.Known {
 		result := results[i]
-		suspect := result.Verdict == finding.Pass && expectedToFail(known, c.run.Environment.Setup())
+		suspect := result.Verdict == finding.Pass && !triage.Unsteady(known) && expectedToFail(known, c.run.Environment.Setup())
 		if suspect { // its neighbours in the batch may have hidden it
 			if result, err = c.tester.Check(ctx, known.Case); err != nil {
 				return err
@@ -58,6 +59,10 @@ func (c *campaign) loadKnown(ctx context.Context) error {
 		switch {
 		case triage.Shows(result.Off, known) || triage.Shows(result.On, known) || c.real && harmful(known.Result):
 			c.addKnown(known, result)
+		case result.Verdict.Fails() && triage.Unsteady(known) && known.Environment.Setup().IGC == c.run.Environment.Setup().IGC:
+			if err := c.addUnsteady(ctx, known, result); err != nil {
+				return err
+			}
 		case suspect && result.Verdict == finding.Pass:
 			c.run.Cured = append(c.run.Cured, known.ID)
 			c.log("known bug %s no longer reproduces", known.ID)
@@ -111,7 +116,7 @@ func sameCompilers(a, b finding.Environment) bool {
 // asKnown returns f under the name of the known bug with its signature, if there is one. That may be
 // a bug whose own reproducer does not fail on this device.
 func (c *campaign) asKnown(f *finding.Finding) *finding.Finding {
-	known := triage.Match(c.Known, f.Signature)
+	known := triage.Twin(c.Known, f)
 	if known == nil || c.byID(known.ID) != nil {
 		return f
 	}
@@ -134,6 +139,19 @@ func expectedToFail(known *finding.Finding, setup finding.Setup) bool {
 	return slices.ContainsFunc(known.Observations, func(seen finding.Observation) bool {
 		return (seen.IGC == "") == (setup.IGC == "") && seen.Target == setup.Target && seen.Translator == setup.Translator && seen.Verdict().Fails()
 	})
+}
+
+// addUnsteady takes the way in which an unsteady crash's reproducer fails here as a route to it.
+func (c *campaign) addUnsteady(ctx context.Context, known *finding.Finding, result finding.Result) error {
+	here, err := triage.Identify(ctx, c.tester, known.Case)
+	if errors.Is(err, triage.ErrNotReproduced) {
+		return nil
+	}
+	if err == nil {
+		route := finding.Route{Signature: here.Signature, Trigger: here.Trigger, Case: known.Case}
+		c.addKnown(triage.WithRoutes(known, []finding.Route{route}, nil), result)
+	}
+	return err
 }
 
 func (c *campaign) addKnown(known *finding.Finding, result finding.Result) {

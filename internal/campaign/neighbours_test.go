@@ -22,6 +22,13 @@ type touchyDevice struct {
 	runner.Device
 	crashes     bool // or else the module's first kernel writes outside its buffer
 	onlyIfStale bool // a fresh compiler process does not have the bug
+	faults      bool // it is a GPU, and that kernel faults it
+}
+
+func (d touchyDevice) Info() runner.Info {
+	info := d.Device.Info()
+	info.Emulated = !d.faults
+	return info
 }
 
 func dividesBothWays(module []byte) bool {
@@ -50,6 +57,9 @@ func (d touchyDevice) Run(ctx context.Context, p runner.Program, launches []kern
 	results, err := d.Device.Run(ctx, p, launches)
 	if strikes && err == nil {
 		results[0].GuardWrites = []runner.GuardWrite{{Offset: -1}}
+		if d.faults {
+			results[0] = runner.Result{Failure: &runner.Failure{Kind: runner.DeviceFault}}
+		}
 	}
 	return results, err
 }
@@ -95,6 +105,18 @@ func TestBatchThatOnlyCrashesWholeIsOneFindingAndKnownTheNextNight(t *testing.T)
 	repeat, err := triage.Recognize(t.Context(), pending.tester, []triage.Failure{pending.failures[0].Failure}, config.Known)
 	if after, _ := pending.tester.Compiles(); err != nil || repeat[0].Rest != nil || after-before > 1 {
 		t.Errorf("after %d compiles the repeat is explained as %+v, %v", after-before, repeat, err)
+	}
+}
+
+func TestModuleThatFaultsAGPUIsReportedWholeAndNotRunAgain(t *testing.T) {
+	config := touchy(t, touchyDevice{faults: true}, 8)
+	config.MaxHangs = 3 // in the batch, and twice to confirm
+	result := mustRun(t, config)
+	if len(result.Findings) != 1 {
+		t.Fatalf("got %d findings and %+v", len(result.Findings), result.Counts)
+	}
+	if f := result.Findings[0]; !f.Signature.Neighbours || len(f.Case.Module.Kernels()) != 8 || !strings.HasPrefix(f.Remark, "Not reduced") {
+		t.Errorf("got %+v", f)
 	}
 }
 

@@ -25,7 +25,7 @@ var (
 func IsExit(message string) bool { return strings.HasPrefix(message, "exit status ") }
 
 // Cause returns the part of a crash's message that is the same under ocloc and under every driver.
-// A division by zero is the one signal that is never chance.
+// Of the signals only a division by zero counts: it tells several bugs in one pass apart.
 func Cause(signal, message string) string {
 	switch {
 	case signal == "SIGFPE" || divided.MatchString(message):

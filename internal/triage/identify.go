@@ -17,7 +17,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/runner"
 )
 
-// ErrNotReproduced means that a case does not fail in a module of its own.
+// ErrNotReproduced means that a case does not fail when it is built again, outside any batch.
 var ErrNotReproduced = errors.New("the case does not fail when it is compiled alone")
 
 // Identify tests a case alone and returns the finding that it is the reproducer of. The signature

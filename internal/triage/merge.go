@@ -30,7 +30,7 @@ func routeIndex(routes []finding.Route, signature finding.Signature) int {
 
 // Owner returns the bug that f is a repeat of, or else a new route to, or nil.
 func Owner(bugs []*finding.Finding, f *finding.Finding) *finding.Finding {
-	if bug := Match(bugs, f.Signature); bug != nil {
+	if bug := Twin(bugs, f); bug != nil {
 		return bug
 	}
 	for _, bug := range bugs {
@@ -49,7 +49,7 @@ func sameFault(a, b *finding.Finding) bool {
 	x, y := a.Signature, b.Signature
 	cures, others := joinTwins(a.Cures), joinTwins(b.Cures)
 	switch {
-	case crashInDriver(a).Same(y) || crashInDriver(b).Same(x):
+	case crashInDriver(a).Same(y) || crashInDriver(b).Same(x) || sameUnsteadyBug(a, b):
 		return true
 	case x.Origin != "" && x.Origin == y.Origin && x.Symptom == y.Symptom && x.Cure == y.Cure && nested(x.Shape, y.Shape):
 		return true // which pass falls over the same invalid IR depends on what uses it

@@ -86,6 +86,9 @@ func (red *reduction) shrinkModule(ctx context.Context, options minimize.Options
 	}
 	s := &moduleSearch{red, red.withLaunches(batch.Split(red.best())), options}
 	if ok, err := s.holdsFor(ctx, s.Module); !ok {
+		if err == nil && red.hurried { // a campaign's kernels share nothing, so the failure was chance
+			err = ErrNotReproduced
+		}
 		return false, err
 	}
 	red.cutShort = false

@@ -79,7 +79,7 @@ func observe(t *testing.T, tester *difftest.Tester, entry corpus.Entry) finding.
 func TestCases(t *testing.T) {
 	b, observed := bench{}, map[string]finding.Observations{}
 	for _, entry := range must(corpus.Cases())(t) {
-		for _, options := range setups {
+		for _, options := range slices.Concat(setups, drivers) {
 			entry.Observations = observe(t, b.tester(t, options), entry)
 		}
 		observed[entry.Name] = entry.Observations

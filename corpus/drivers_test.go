@@ -3,6 +3,7 @@ package corpus_test
 import (
 	"errors"
 	"flag"
+	"slices"
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/corpus"
@@ -75,4 +76,25 @@ func TestSignatureIsTheSameUnderADriver(t *testing.T) {
 			t.Logf("%s: the signature that ocloc gives it here", bug.ID)
 		}
 	})
+}
+
+var recordDrivers = flag.Bool("record-drivers", false, "record anew what each entry does under the real drivers, and leave the rest of it alone")
+
+// doctor holds a rehearsal to these records. Running them all takes minutes, so TestCases runs the cases alone.
+func TestDriversAreOnRecord(t *testing.T) {
+	b := bench{}
+	for _, bug := range must(corpus.Bugs())(t) {
+		for _, options := range drivers {
+			if *recordDrivers {
+				tester := b.tester(t, options)
+				bug.Observations = bug.Observations.With(tester.Environment(t.Context()).Setup(), must(tester.Check(t.Context(), bug.Case))(t))
+				store(t, bug)
+			}
+			if !slices.ContainsFunc(bug.Observations, func(o finding.Observation) bool {
+				return o.Driver == options.Driver && "emu:"+o.Target == options.Device
+			}) {
+				t.Errorf("%s has no result on record for %+v", bug.ID, options)
+			}
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -90,7 +91,7 @@ func (b Bisection) reference(ctx context.Context, tester *difftest.Tester) (find
 		}
 	}
 	options := b.Options
-	options.Device, options.Toolchain = "emu:"+tester.Device.Info().Target, toolchain.Default
+	options.Device, options.Toolchain = "emu:"+cmp.Or(tester.Device.Info().Target, "tgllp"), toolchain.Default
 	reference, err := difftest.Open(ctx, options)
 	if err != nil {
 		return finding.Side{}, err

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
@@ -136,5 +137,9 @@ func (b *body) callExternal(name, callConv string, result *ir.Type, args ...*ir.
 	for i, arg := range args {
 		params[i] = arg.Type
 	}
-	return b.Call(b.module.Declare(name, callConv, result, params...), args...)
+	callee := b.module.Declare(name, callConv, result, params...)
+	if ops.Find(name).Convergent {
+		callee.Attrs = ir.Attrs{{Name: "convergent"}}
+	}
+	return b.Call(callee, args...)
 }

@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -29,8 +30,7 @@ func (b *body) canShare(t *ir.Type) bool {
 
 func (b *body) barrier() {
 	const localFence = 1
-	call := b.callExternal("_Z7barrierj", ir.SPIRFunc, ir.Void, i32(localFence))
-	call.Callee.Attrs = ir.Attrs{{Name: "convergent"}}
+	b.callExternal(ops.Mangle("barrier", "j"), ir.SPIRFunc, ir.Void, i32(localFence))
 }
 
 // share returns a value that comes from other work-items of the group, through local memory.

@@ -3,6 +3,7 @@ package gen
 import (
 	"strconv"
 
+	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -36,7 +37,7 @@ func (g *generator) chooseGrid() {
 // id returns the result of a work-item function for one dimension.
 func (b *body) id(function string, dim int) *ir.Value {
 	return b.cached(function+strconv.Itoa(dim), func() *ir.Value {
-		return b.callExternal("_Z"+strconv.Itoa(len(function))+function+"j", ir.SPIRFunc, ir.I64, i32(dim))
+		return b.callExternal(ops.Mangle(function, "j"), ir.SPIRFunc, ir.I64, i32(dim))
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -201,10 +202,12 @@ func (s *survey) arithmetic(v *ir.Value) {
 	}
 }
 
+// intrinsicFeatures go by the names of rows in the table of operations.
 var intrinsicFeatures = map[string]feature{
-	"smin": fMinMax, "smax": fMinMax, "umin": fMinMax, "umax": fMinMax, "abs": fMinMax,
-	"ctpop": fBitIntrinsics, "ctlz": fBitIntrinsics, "cttz": fBitIntrinsics, "bswap": fBitIntrinsics, "fshl": fBitIntrinsics,
-	"memcpy": fMemcpy, "memmove": fMemmove, "memset": fMemset, "lifetime": fLifetime,
+	"min": fMinMax, "max": fMinMax, "abs": fMinMax,
+	"popcount": fBitIntrinsics, "clz": fBitIntrinsics, "ctz": fBitIntrinsics, "bswap": fBitIntrinsics, "fshl": fBitIntrinsics,
+	"add.with.overflow": fOverflow, "sub.with.overflow": fOverflow, "mul.with.overflow": fOverflow,
+	"memcpy": fMemcpy, "memmove": fMemmove, "memset": fMemset, "lifetime.start": fLifetime, "lifetime.end": fLifetime,
 }
 
 func (s *survey) call(v *ir.Value) {
@@ -220,13 +223,12 @@ func (s *survey) call(v *ir.Value) {
 		}
 		return
 	}
-	s.addIf(strings.Contains(v.Callee.Name, "barrier"), fBarrier)
-	s.addIf(strings.Contains(v.Callee.Name, ".with.overflow."), fOverflow)
-	name, _, _ := strings.Cut(strings.TrimPrefix(v.Callee.Name, "llvm."), ".")
-	if f, ok := intrinsicFeatures[name]; ok {
+	builtin := ops.Find(v.Callee.Name)
+	s.addIf(builtin.IsBarrier(), fBarrier)
+	if f, ok := intrinsicFeatures[builtin.Name]; ok && builtin.Intrinsic {
 		s.add(f)
 	}
-	if strings.HasPrefix(name, "mem") && len(v.Args) > 2 {
+	if strings.HasPrefix(builtin.Name, "mem") && len(v.Args) > 2 {
 		s.addIf(!v.Args[2].IsConst(), fDynamicLength)
 		s.addIf(mayPointToByval(v.Args[0]), fByvalWrite)
 	}

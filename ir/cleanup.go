@@ -1,9 +1,10 @@
 package ir
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/igcfuzz/igcfuzz/internal/ops"
 )
 
 // RemoveUnreachableBlocks removes the blocks that no path from the entry block reaches, and their edges from phis.
@@ -41,7 +42,11 @@ func (f *Func) RemoveDeadCode() {
 		}
 	}
 	for v := range f.Instructions() {
-		if v.hasEffect() {
+		row := v.Op.row().Row
+		if v.Op == OpCall && v.Callee.IsDeclaration() {
+			row = ops.Find(v.Callee.Name).Row
+		}
+		if row.HasEffect() || v.Flags&Volatile != 0 {
 			mark(v)
 		}
 	}
@@ -55,18 +60,6 @@ func (f *Func) RemoveDeadCode() {
 	for _, b := range f.Blocks {
 		b.Values = slices.DeleteFunc(b.Values, func(v *Value) bool { return !live[v.ID] })
 	}
-}
-
-var workItemQuery = regexp.MustCompile(`^_Z\d+(get_(global|local|group|num|work|enqueued)_|__spirv_BuiltIn)`)
-
-func (v *Value) hasEffect() bool {
-	if v.Op != OpCall {
-		return v.Op == OpStore || v.Op.IsTerminator() || v.Flags&Volatile != 0
-	}
-	if !v.Callee.IsDeclaration() || !v.hasResult() {
-		return true
-	}
-	return intrinsicShape(v.Callee.Name) == "" && !workItemQuery.MatchString(v.Callee.Name)
 }
 
 // RemoveUnusedSymbols removes the functions and globals that the named symbols do not need, directly

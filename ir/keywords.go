@@ -1,6 +1,11 @@
 package ir
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/igcfuzz/igcfuzz/internal/ops"
+)
 
 func wordSet(words string) map[string]bool {
 	set := map[string]bool{}
@@ -25,58 +30,46 @@ var (
 	unsupportedConstants = wordSet("blockaddress dso_local_equivalent no_cfi ptrauth ptrtoaddr")
 )
 
-var instructionOps = func() map[string]Op {
-	ops := map[string]Op{}
-	for op := OpUnreachable; op >= OpAdd; op-- { // downwards, so that "br" ends up as OpBr
-		ops[op.String()] = op
+// An opRow is an opcode's row in the table of operations, with its flags as bits.
+type opRow struct {
+	*ops.Row
+	allowedFlags Flags
+}
+
+var opRows, instructionOps = func() (rows [len(opNames)]opRow, byKeyword map[string]Op) {
+	byKeyword = map[string]Op{}
+	for op, keyword := range slices.Backward(opNames[:]) { // so that "br" ends up as OpBr
+		row := &rows[op]
+		if row.Row = ops.Instruction(keyword); row.Name != "" {
+			byKeyword[keyword] = Op(op)
+		}
+		for _, f := range append(flagWords, flagWord{Tail, "tail"}) {
+			if slices.Contains(strings.Fields(row.Flags), f.word) {
+				row.allowedFlags |= f.flag
+			}
+		}
 	}
-	return ops
+	return rows, byKeyword
 }()
 
-// flagWords lists the flags that follow an opcode, in printed order.
-var flagWords = []struct {
+func (op Op) row() opRow {
+	if int(op) >= len(opRows) {
+		return opRows[OpInvalid]
+	}
+	return opRows[op]
+}
+
+type flagWord struct {
 	flag Flags
 	word string
-}{
+}
+
+// flagWords lists the flags that follow an opcode, in printed order.
+var flagWords = []flagWord{
 	{Fast, "fast"}, {Reassoc, "reassoc"}, {NoNaNs, "nnan"}, {NoInfs, "ninf"}, {NoSignedZeros, "nsz"},
 	{AllowReciprocal, "arcp"}, {Contract, "contract"}, {ApproxFunc, "afn"},
 	{InBounds, "inbounds"}, {NUSW, "nusw"}, {NUW, "nuw"}, {NSW, "nsw"}, {Exact, "exact"},
 	{Disjoint, "disjoint"}, {NNeg, "nneg"}, {SameSign, "samesign"}, {Volatile, "volatile"},
-}
-
-// allowedFlags returns the flags that an instruction can carry.
-func (op Op) allowedFlags() Flags {
-	switch op {
-	case OpAdd, OpSub, OpMul, OpShl, OpTrunc:
-		return NUW | NSW
-	case OpUDiv, OpSDiv, OpLShr, OpAShr:
-		return Exact
-	case OpOr:
-		return Disjoint
-	case OpZExt, OpUIToFP:
-		return NNeg
-	case OpICmp:
-		return SameSign
-	case OpGEP:
-		return InBounds | NUSW | NUW
-	case OpLoad, OpStore:
-		return Volatile
-	case OpCall:
-		return Fast | Tail
-	case OpFAdd, OpFSub, OpFMul, OpFDiv, OpFRem, OpFNeg, OpFCmp, OpFPTrunc, OpFPExt, OpSelect, OpPhi:
-		return Fast
-	}
-	return 0
-}
-
-// formsConstants reports whether LLVM 22 still has a constant expression for op.
-func (op Op) formsConstants() bool {
-	switch op {
-	case OpAdd, OpSub, OpXor, OpTrunc, OpPtrToInt, OpIntToPtr, OpBitcast, OpAddrSpaceCast, OpGEP,
-		OpExtractElement, OpInsertElement, OpShuffleVector:
-		return true
-	}
-	return false
 }
 
 // An attrRule says where an attribute may stand and what follows its name.

@@ -145,25 +145,12 @@ func (p *parser) byteConstants(text string) []*Value {
 	return members
 }
 
-// operandCount returns how many operands an op has, or 0 if it takes no fixed number of plain ones.
-func (op Op) operandCount() int {
-	switch {
-	case op.IsCast() || op == OpFNeg || op == OpFreeze || op == OpExtractValue || op == OpLoad || op == OpCondBr:
-		return 1
-	case op.IsBinary() || op == OpICmp || op == OpFCmp || op == OpExtractElement || op == OpInsertValue || op == OpStore:
-		return 2
-	case op == OpSelect || op == OpInsertElement || op == OpShuffleVector:
-		return 3
-	}
-	return 0
-}
-
 func (p *parser) parseConstantExpr(t *Type) *Value {
 	pos, op := p.tok.pos, instructionOps[p.tok.text]
 	if unsupportedConstants[p.tok.text] {
 		p.unsupportedAt(pos, "%s constants", p.tok.text)
 	}
-	if op != OpGEP && (op.operandCount() == 0 || op == OpLoad || op == OpStore) {
+	if op != OpGEP && (op.row().Operands == 0 || op == OpLoad || op == OpStore) {
 		p.expected("a value of type " + t.String())
 	}
 	p.next()
@@ -179,7 +166,7 @@ func (p *parser) parseConstantExpr(t *Type) *Value {
 	if op == OpBitcast && v.Type.Equal(v.Args[0].Type) { // between typed pointers
 		return v.Args[0]
 	}
-	p.oldConstants = p.oldConstants || !op.formsConstants()
+	p.oldConstants = p.oldConstants || !op.row().Constant
 	return v
 }
 
@@ -203,7 +190,7 @@ func (m *Module) expandOldConstants() {
 }
 
 func expandConstant(b Builder, v *Value) *Value {
-	old := v.Op > OpParam && !v.Op.formsConstants()
+	old := v.Op > OpParam && !v.Op.row().Constant
 	args := make([]*Value, len(v.Args))
 	for i, arg := range v.Args {
 		args[i] = expandConstant(b, arg)

@@ -47,7 +47,7 @@ func (p *parser) parseInstruction() *Value {
 
 // parseModifiers reads the flags and the condition after an opcode.
 func (p *parser) parseModifiers(v *Value) {
-	for allowed, found := v.Op.allowedFlags(), true; found && allowed != 0; {
+	for allowed, found := v.Op.row().allowedFlags, true; found && allowed != 0; {
 		found = false
 		for _, f := range flagWords {
 			if allowed&f.flag != 0 && p.accept(f.word) {
@@ -85,7 +85,7 @@ func (p *parser) parseOperands(v *Value, operand func() *Value) {
 		}
 		return
 	}
-	v.Args = make([]*Value, v.Op.operandCount())
+	v.Args = make([]*Value, v.Op.row().Operands)
 	for i := range v.Args {
 		if i > 0 {
 			p.expect(",")

@@ -254,7 +254,7 @@ func (c *verifier) index(f *Func) error {
 
 // wellShaped reports whether an instruction or constant expression has all the parts that its Op needs.
 func wellShaped(v *Value) bool {
-	if v.Op <= OpParam || v.Op > OpUnreachable || v.Type == nil || slices.Contains(v.Blocks, nil) ||
+	if v.Op.row().Name == "" || v.Type == nil || slices.Contains(v.Blocks, nil) ||
 		slices.ContainsFunc(v.Args, func(arg *Value) bool { return arg == nil || arg.Type == nil }) {
 		return false
 	}
@@ -277,7 +277,7 @@ func wellShaped(v *Value) bool {
 	case OpGEP:
 		return v.Elem != nil && args > 0 && blocks == 0
 	}
-	return args == v.Op.operandCount() && blocks == 0
+	return args == v.Op.row().Operands && blocks == 0
 }
 
 var errMisshapen = errors.New("an operand, a target or a type is missing or surplus")
@@ -360,7 +360,7 @@ func (c *verifier) checkConstant(v *Value, depth int) error {
 
 func checkConstantExpr(v *Value) error {
 	switch {
-	case !v.Op.formsConstants() || v.Op == OpTrunc && v.Flags != 0:
+	case !v.Op.row().Constant || v.Op == OpTrunc && v.Flags != 0:
 		return fmt.Errorf("LLVM has no such %s constant expression", v.Op)
 	case !wellShaped(v):
 		return errMisshapen

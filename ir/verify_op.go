@@ -4,11 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // checkOperation checks the types and flags of a well-shaped instruction or constant expression.
 func checkOperation(v *Value) error {
-	if v.Flags&^v.Op.allowedFlags() != 0 || v.Flags&Fast != 0 && v.Op != OpFCmp && !holdsFloats(v.Type) {
+	if v.Flags&^v.Op.row().allowedFlags != 0 || v.Flags&Fast != 0 && v.Op != OpFCmp && !holdsFloats(v.Type) {
 		return errors.New("the flags do not suit the instruction")
 	}
 	if !validAlign(v.Align) {
@@ -52,8 +53,6 @@ func holdsFloats(t *Type) bool {
 func operandsFit(v *Value) bool {
 	arg := func(i int) *Type { return v.Args[i].Type }
 	switch v.Op {
-	case OpFAdd, OpFSub, OpFMul, OpFDiv, OpFRem, OpFNeg:
-		return v.Type.Scalar().Kind == KindFloat && allOfType(v.Args, v.Type)
 	case OpICmp:
 		kind := arg(0).Scalar().Kind
 		return (kind == KindInt || kind == KindPointer) && arg(0).Equal(arg(1)) && validPred(v)
@@ -86,7 +85,8 @@ func operandsFit(v *Value) bool {
 	if v.Op.IsCast() {
 		return castFits(v.Op, arg(0), v.Type)
 	}
-	return v.Type.Scalar().Kind == KindInt && allOfType(v.Args, v.Type)
+	types, kind := v.Op.row().Types, v.Type.Scalar().Kind
+	return (kind == KindInt && strings.HasPrefix(types, "I") || kind == KindFloat && strings.HasPrefix(types, "F")) && allOfType(v.Args, v.Type)
 }
 
 func allOfType(values []*Value, t *Type) bool {

@@ -2,15 +2,15 @@ package minimize
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
 // linearID adds code for the work-item's place in the whole launch.
 func (d *draft) linearID(b ir.Builder) *ir.Value {
-	globalID := d.Module.Declare("_Z13get_global_idj", ir.SPIRFunc, ir.I64, ir.I32)
+	globalID := d.Module.Declare(ops.Mangle("get_global_id", "j"), ir.SPIRFunc, ir.I64, ir.I32)
 	id := b.Call(globalID, ir.ConstInt(ir.I32, uint64(d.Dims-1)))
 	for dim := d.Dims - 2; dim >= 0; dim-- {
 		row := b.Binary(ir.OpMul, id, ir.ConstInt(ir.I64, uint64(d.Global[dim])))
@@ -66,22 +66,11 @@ func workItemQuery(l *kernel.Launch, call *ir.Value, item int) (answer int, ok b
 	dim := call.Args[0].Bits
 	id := [3]int{item % l.Global[0], item / l.Global[0] % l.Global[1], item / l.Global[0] / l.Global[1]}[dim]
 	global, local := l.Global[dim], l.Local[dim]
-	for _, query := range []struct {
-		openCL, spirv string
-		answer        int
-	}{
-		{"get_global_id", "GlobalInvocationId", id},
-		{"get_local_id", "LocalInvocationId", id % local},
-		{"get_group_id", "WorkgroupId", id / local},
-		{"get_global_size", "GlobalSize", global},
-		{"get_local_size", "WorkgroupSize", local},
-		{"get_num_groups", "NumWorkgroups", global / local},
-	} {
-		if strings.Contains(call.Callee.Name, query.openCL) || strings.Contains(call.Callee.Name, "BuiltIn"+query.spirv) {
-			return query.answer, true
-		}
-	}
-	return 0, false
+	answer, ok = map[string]int{
+		"get_global_id": id, "get_local_id": id % local, "get_group_id": id / local,
+		"get_global_size": global, "get_local_size": local, "get_num_groups": global / local,
+	}[ops.Find(call.Callee.Name).Name]
+	return answer, ok
 }
 
 // listLaunches shrinks a launch that needs more than its first work-item.

@@ -3,6 +3,7 @@ package minimize
 import (
 	"slices"
 
+	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
@@ -18,7 +19,7 @@ func markLive(f *ir.Func, spared func(*ir.Value) bool) liveness {
 	l := liveness{make([]bool, f.NumValues()), make([]bool, f.NumBlocks())}
 	read := readVariables(f)
 	for v := range f.Instructions() {
-		if hasEffect(v, read, 0) || v.Op == ir.OpRet || v.Op == ir.OpUnreachable || spared != nil && spared(v) {
+		if isObservable(v, read, 0) || v.Op == ir.OpRet || v.Op == ir.OpUnreachable || spared != nil && spared(v) {
 			l.mark(v)
 		}
 	}
@@ -89,21 +90,22 @@ func readVariables(f *ir.Func) map[*ir.Value]bool {
 // maxCallDepth bounds the search for effects, in case functions call each other in a cycle.
 const maxCallDepth = 6
 
-// hasEffect reports whether v does more than compute its result. Stores to variables that are not in read do not.
-func hasEffect(v *ir.Value, read map[*ir.Value]bool, depth int) bool {
+// isObservable reports whether v has an effect that can reach the output. Stores to variables that
+// are not in read have none, and a branch counts only by what it leads to.
+func isObservable(v *ir.Value, read map[*ir.Value]bool, depth int) bool {
 	switch {
 	case v.Op == ir.OpStore:
 		base := baseOf(v.Args[1])
 		return base.Op != ir.OpAlloca || read[base]
 	case v.Op != ir.OpCall:
-		return false
+		return !v.Op.IsTerminator() && ops.Instruction(v.Op.String()).HasEffect()
 	case v.Callee.IsDeclaration():
-		return v.Type.Kind == ir.KindVoid || slices.ContainsFunc(v.Args, isPointer)
+		return ops.Find(v.Callee.Name).HasEffect()
 	case depth == maxCallDepth:
 		return true
 	}
 	for inner := range v.Callee.Instructions() {
-		if hasEffect(inner, nil, depth+1) {
+		if isObservable(inner, nil, depth+1) {
 			return true
 		}
 	}

@@ -7,10 +7,16 @@ import (
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
-func isEffect(v *ir.Value) bool { return v.Type.Kind == ir.KindVoid && !v.Op.IsTerminator() }
+// isStatement reports whether v is there for its effect, so that no sweep would remove it.
+func isStatement(v *ir.Value) bool {
+	return v.Type.Kind == ir.KindVoid && !v.Op.IsTerminator() || v.Op == ir.OpCall && v.Callee.IsDeclaration() && isObservable(v, nil, 0)
+}
 
 func listEffects(s *state, _ int) []edit {
-	return editEach(s, isEffect, func(_ *draft, v *ir.Value) bool {
+	return editEach(s, isStatement, func(_ *draft, v *ir.Value) bool {
+		if v.Type.Kind != ir.KindVoid {
+			return replace(v, ir.Zero(v.Type))
+		}
 		v.Block.Remove(v)
 		return true
 	})

@@ -1,89 +1,95 @@
 package oracle
 
 import (
-	"strconv"
+	"slices"
 	"strings"
 
+	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
 // A builtin runs a call to a declared function.
 type builtin func(m *machine, in *inst, result []cell)
 
-// findBuiltin returns nil unless it knows both the callee's name and the call's types.
-func findBuiltin(call *ir.Value) (run builtin, isBarrier bool) {
-	if name, ok := strings.CutPrefix(call.Callee.Name, "llvm."); ok {
-		return findIntrinsic(name, call), false
+// findBuiltin returns nil unless the oracle models the row at the call's types.
+func findBuiltin(call *ir.Value, as ops.Builtin) builtin {
+	types := append(make([]*ir.Type, 0, 8), call.Type)
+	for _, arg := range call.Args {
+		types = append(types, arg.Type)
 	}
-	name, params := demangle(call.Callee.Name)
-	if q := findQuery(name); q != nil {
-		return q.builtin(call), false
+	if !ops.Fits(as, types) {
+		return nil
 	}
-	if run := barrierBuiltin(name, call); run != nil {
-		return run, true
-	}
-	if params == "" {
-		return nil, false
-	}
-	return findOpenCL(name, params, call), false
-}
-
-// demangle splits an Itanium-mangled name into the function's own name and its parameters' codes.
-func demangle(symbol string) (name, params string) {
-	rest, ok := strings.CutPrefix(symbol, "_Z")
-	text := strings.TrimLeft(rest, digits)
-	n, err := strconv.Atoi(rest[:len(rest)-len(text)])
-	if !ok || err != nil || n > len(text) {
-		return symbol, ""
-	}
-	return text[:n], text[n:]
-}
-
-const digits = "0123456789"
-
-func isNarrowInt(t *ir.Type) bool { return t.Scalar().Kind == ir.KindInt && widthOf(t) <= 64 }
-
-func isFloat(t *ir.Type) bool { return t.Scalar().Kind == ir.KindFloat }
-
-// takes checks a call's arguments against a pattern with one letter for each:
-//
-//	i  an integer of at most 64 bits
-//	p  a pointer
-//	r  the result's type, or its scalar type
-//	n  as many integers or floats as the result has, of at most 64 bits
-//	=  the type of the argument before
-func takes(call *ir.Value, pattern string) bool {
-	if len(call.Args) != len(pattern) {
-		return false
-	}
-	for i, arg := range call.Args {
-		t, ok := arg.Type, false
-		switch pattern[i] {
-		case 'i':
-			ok = t.Kind == ir.KindInt && t.Bits <= 64
-		case 'p':
-			ok = t.Kind == ir.KindPointer
-		case 'r':
-			ok = t.Equal(call.Type) || t.Equal(call.Type.Scalar())
-		case 'n':
-			ok = (isNarrowInt(t) || isFloat(t)) && t.NumScalars() == call.Type.NumScalars()
-		case '=':
-			ok = t.Equal(call.Args[i-1].Type)
-		}
-		if !ok {
-			return false
-		}
-	}
-	return true
-}
-
-// when returns run if the call has the types that it needs.
-func when(fits bool, run builtin) builtin {
-	if fits {
+	if run := anyWidthBuiltin(call, as); run != nil {
 		return run
 	}
-	return nil
+	if slices.ContainsFunc(types, func(t *ir.Type) bool { return t.Scalar().Kind == ir.KindInt && widthOf(t) > 64 }) {
+		return nil
+	}
+	if answer, ok := workItemAnswers[as.Name]; ok {
+		return workItemQuery{answer, lanesOf(as)}.builtin(call)
+	}
+	if f, ok := intFuncs[as.Name]; ok {
+		return f.builtin(call, as.Signed)
+	}
+	if f, ok := floatFuncs[as.Name]; ok {
+		return lanewise(f.apply)
+	}
+	if run, ok := plainBuiltins[as.Name]; ok {
+		return run
+	}
+	return spelledBuiltin(call, as)
 }
+
+// plainBuiltins need to know nothing of a call but its operands.
+var plainBuiltins = map[string]builtin{
+	"barrier":         openCLBarrier,
+	"control_barrier": controlBarrier,
+	"fence":           doNothing, // without atomics, it orders nothing between work-items
+	"prefetch":        doNothing,
+	"donothing":       doNothing,
+	"assume":          assume,
+	"trap":            func(m *machine, _ *inst, _ []cell) { m.undefined(BrokenPromise, "the kernel traps") },
+	"memcpy":          func(m *machine, in *inst, _ []cell) { m.copyMemory(in, false) },
+	"memmove":         func(m *machine, in *inst, _ []cell) { m.copyMemory(in, true) },
+	"memset":          func(m *machine, in *inst, _ []cell) { m.setMemory(in) },
+	"lifetime.start":  func(m *machine, in *inst, _ []cell) { m.markLifetime(in, true) },
+	"lifetime.end":    func(m *machine, in *inst, _ []cell) { m.markLifetime(in, false) },
+	"any":             func(m *machine, in *inst, result []cell) { result[0] = m.anyOrAll(in, false) },
+	"all":             func(m *machine, in *inst, result []cell) { result[0] = m.anyOrAll(in, true) },
+	"select":          lanewise(selectBuiltin),
+	"bitselect":       lanewise(bitSelect),
+	"fma":             multiplyAddBuiltin(true),
+	"mad":             multiplyAddBuiltin(false),
+	"ldexp":           lanewise(scale),
+	"sqrt":            lanewise(squareRoot),
+	"is.fpclass":      lanewise(testClass),
+}
+
+// spelledBuiltin returns a built-in that depends on how the call spells it, or on its types.
+func spelledBuiltin(call *ir.Value, as ops.Builtin) builtin {
+	switch as.Name {
+	case "convert":
+		return convertBuiltin(strings.TrimPrefix(as.Spelling, "convert_"), as.Signed, call)
+	case "fptoi.sat":
+		how := conversion{signed: as.Signed, saturate: true, rounding: towardZero}
+		return lanewise(func(m *machine, in *inst, x [3]cell) cell {
+			return m.floatToInt(how, in.width, widthOf(call.Type), x[0])
+		})
+	case "vload", "vstore":
+		return transferBuiltin(as.Spelling, call)
+	case "shuffle", "shuffle2":
+		return shuffleBuiltin(call)
+	case "reduce.min", "reduce.max", "reduce.fmin", "reduce.fmax", "reduce.fadd", "reduce.fmul":
+		return reduction(call, as)
+	}
+	if as.ULP > 0 {
+		return approximate
+	}
+	return floatTest(as.Name, call)
+}
+
+func isFloat(t *ir.Type) bool { return t.Scalar().Kind == ir.KindFloat }
 
 func doNothing(*machine, *inst, []cell) {}
 

@@ -2,8 +2,8 @@ package oracle
 
 import (
 	"cmp"
-	"strings"
 
+	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
@@ -44,8 +44,11 @@ func (m *machine) translateCall(in *inst) {
 			site.callee = nil
 		}
 	} else {
-		site.builtin, site.hasBarrier = findBuiltin(v)
-		m.noteLifetimeStart(v)
+		as := ops.Find(f.Name)
+		site.builtin, site.hasBarrier = findBuiltin(v, as), as.IsBarrier()
+		if as.Name == "lifetime.start" && site.builtin != nil {
+			m.noteLifetimeStart(v)
+		}
 	}
 	for i, arg := range v.Args {
 		var promised *promise
@@ -70,9 +73,6 @@ func (m *machine) translateCall(in *inst) {
 }
 
 func (m *machine) noteLifetimeStart(call *ir.Value) {
-	if !strings.HasPrefix(call.Callee.Name, "llvm.lifetime.start") || len(call.Args) == 0 {
-		return
-	}
 	variable := call.Args[len(call.Args)-1]
 	// Casts can form a cycle in unreachable code.
 	for range 8 {

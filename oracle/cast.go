@@ -29,9 +29,10 @@ func (m *machine) cast(in *inst, x cell) cell {
 		return toPointer(m.resizeInt(ir.OpZExt, 0, from, to, x), result.Space)
 	case ir.OpAddrSpaceCast:
 		return m.castSpace(x, in.v.Args[0].Type.Scalar().Space, result.Space)
-	default:
+	case ir.OpTrunc, ir.OpZExt, ir.OpSExt:
 		return m.resizeInt(in.op, in.flags, from, to, x)
 	}
+	panic(refusal(in.op))
 }
 
 // resizeInt truncates x, or extends it as op says.

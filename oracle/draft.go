@@ -28,6 +28,8 @@ func valueType(param *ir.Value) *ir.Type {
 	return param.Type
 }
 
+const digits = "0123456789"
+
 func paramName(param *ir.Value, index int) string {
 	if strings.Trim(param.Name, digits) == "" {
 		return "arg" + strconv.Itoa(index)

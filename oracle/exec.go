@@ -94,7 +94,7 @@ func (m *machine) execute(in *inst) {
 	case ir.OpUnreachable:
 		m.undefined(BrokenPromise, "unreachable code is reached")
 	default:
-		unsupported("the %s instruction", in.op)
+		panic(refusal(in.op))
 	}
 }
 

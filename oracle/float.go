@@ -122,9 +122,10 @@ func (m *machine) floatBinary(op ir.Op, flags ir.Flags, width int, x, y cell) ce
 			return unspecifiedFloat(width)
 		}
 		result = m.roundedResult(flags, width, a/b)
-	default:
-		// OpenCL gives no accuracy for SPIR-V's OpFRem.
+	case ir.OpFRem: // OpenCL gives no accuracy for SPIR-V's OpFRem
 		return unspecifiedFloat(width)
+	default:
+		panic(refusal(op))
 	}
 	return inheritProduct(result, width, x, y)
 }

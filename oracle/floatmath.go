@@ -2,25 +2,24 @@ package oracle
 
 import (
 	"math"
-	"strings"
 
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
 // A floatFunc is a floating-point function whose result needs no rounding.
 type floatFunc struct {
-	params  string // as for takes
-	compute func([3]float64) float64
+	operands int
+	compute  func([3]float64) float64
 	// open, if set, says whether the result may vary for these operands.
 	open func([3]float64) bool
 }
 
 func unary(f func(float64) float64) floatFunc {
-	return floatFunc{params: "r", compute: func(x [3]float64) float64 { return f(x[0]) }}
+	return floatFunc{operands: 1, compute: func(x [3]float64) float64 { return f(x[0]) }}
 }
 
 func binaryFunc(f func(x, y float64) float64, open func([3]float64) bool) floatFunc {
-	return floatFunc{"rr", func(x [3]float64) float64 { return f(x[0], x[1]) }, open}
+	return floatFunc{2, func(x [3]float64) float64 { return f(x[0], x[1]) }, open}
 }
 
 // ignoringNaN makes a minimum or maximum return its other operand when one is a NaN.
@@ -66,57 +65,29 @@ func step(edge, x float64) float64 {
 	return 1
 }
 
-// floatFuncs has the names of both LLVM and OpenCL C.
+// floatFuncs go by the names of their rows.
 var floatFuncs = map[string]floatFunc{
 	"fabs": unary(math.Abs), "floor": unary(math.Floor), "ceil": unary(math.Ceil), "trunc": unary(math.Trunc),
 	"round": unary(math.Round), "rint": unary(math.RoundToEven),
-	"nearbyint": unary(math.RoundToEven), "roundeven": unary(math.RoundToEven),
 	"copysign": binaryFunc(math.Copysign, func(x [3]float64) bool { return math.IsNaN(x[1]) }),
-	"sign":     {"r", sign, func(x [3]float64) bool { return math.IsNaN(x[0]) }},
+	"sign":     {1, sign, func(x [3]float64) bool { return math.IsNaN(x[0]) }},
 	"step":     binaryFunc(step, nil),
 	"fmod":     binaryFunc(math.Mod, nil),
-	"fmin":     floatMin, "minnum": floatMin, "minimum": floatMin, "minimumnum": floatMin,
-	"fmax": floatMax, "maxnum": floatMax, "maximum": floatMax, "maximumnum": floatMax,
-	"min": binaryFunc(math.Min, unorderedOrInfinite), "max": binaryFunc(math.Max, unorderedOrInfinite),
-	"clamp": {"rrr", func(x [3]float64) float64 { return min(max(x[0], x[1]), x[2]) }, func(x [3]float64) bool {
+	"fmin":     floatMin, "minimum": floatMin, "float_min": binaryFunc(math.Min, unorderedOrInfinite),
+	"fmax": floatMax, "maximum": floatMax, "float_max": binaryFunc(math.Max, unorderedOrInfinite),
+	"float_clamp": {3, func(x [3]float64) float64 { return min(max(x[0], x[1]), x[2]) }, func(x [3]float64) bool {
 		return x[1] > x[2] || unordered(x) || unordered([3]float64{max(x[0], x[1]), x[2]})
 	}},
 }
 
-// approximateFuncs may be some ulps out, so all that is modelled is that they return something.
-var approximateFuncs = wordSet(`acos acosh acospi asin asinh asinpi atan atan2 atanh atanpi atan2pi cbrt cos cosh
-	cospi cross degrees distance divide dot erf erfc exp exp2 exp10 expm1 fast_distance fast_length fast_normalize
-	hypot length lgamma log log2 log10 log1p mix normalize pow powi pown powr radians recip rootn rsqrt sin sinh
-	sinpi smoothstep sqrt tan tanh tanpi tgamma`)
-
-func wordSet(text string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(text) {
-		set[word] = true
-	}
-	return set
-}
-
-// floatBuiltin returns the intrinsic or OpenCL C function with a floating-point result, or nil.
-func floatBuiltin(name string, call *ir.Value) builtin {
-	if f, ok := floatFuncs[name]; ok {
-		return when(takes(call, f.params), lanewise(f.apply))
-	}
-	switch name {
-	case "fma", "fmuladd", "mad":
-		return when(takes(call, "rrr"), lanewise(func(m *machine, in *inst, x [3]cell) cell {
-			return m.multiplyAdd(in.flags, in.width, name == "fma", x[0], x[1], x[2])
-		}))
-	case "ldexp":
-		return when((takes(call, "ri") || takes(call, "rn")) && isNarrowInt(call.Args[1].Type), lanewise(scale))
-	case "sqrt":
-		return when(takes(call, "r"), lanewise(squareRoot))
-	}
-	return when(approximateFuncs[strings.TrimPrefix(strings.TrimPrefix(name, "native_"), "half_")], approximate)
+func multiplyAddBuiltin(fused bool) builtin {
+	return lanewise(func(m *machine, in *inst, x [3]cell) cell {
+		return m.multiplyAdd(in.flags, in.width, fused, x[0], x[1], x[2])
+	})
 }
 
 func (f floatFunc) apply(m *machine, in *inst, x [3]cell) cell {
-	operands := x[:len(f.params)]
+	operands := x[:f.operands]
 	result := m.exactFloat(in.flags, in.width, f.compute, operands...)
 	values, _ := m.floatOperands(0, in.width, operands...)
 	signMatters := in.flags&ir.NoSignedZeros != 0 && len(operands) > 1 && values[1] == 0
@@ -153,6 +124,7 @@ func scale(m *machine, in *inst, x [3]cell) cell {
 	return inheritProduct(result, in.width, x[0])
 }
 
+// approximate stands for a function that may be some ulps out: all that is modelled is that it returns something.
 func approximate(m *machine, in *inst, result []cell) {
 	why := taintFloat
 	for i := range in.operands {
@@ -161,6 +133,10 @@ func approximate(m *machine, in *inst, result []cell) {
 		}
 	}
 	fillUnknown(result, in.v.Type, why)
+}
+
+func testClass(m *machine, in *inst, x [3]cell) cell {
+	return m.inClass(x[0], 0, in.width, floatClass(x[1].bits))
 }
 
 // inClass reports whether x is in one of the classes.

@@ -69,10 +69,14 @@ func computeInt(op ir.Op, width int, x, y uint64) uint64 {
 		return x & y
 	case ir.OpOr:
 		return x | y
-	default:
+	case ir.OpXor:
 		return x ^ y
 	}
+	panic(refusal(op))
 }
+
+// refusal is what to panic with at an instruction that a switch has no case for.
+func refusal(op ir.Op) halt { return halt{&UnsupportedError{"the " + op.String() + " instruction"}} }
 
 func breaksFlags(op ir.Op, flags ir.Flags, width int, x, y, result uint64) bool {
 	switch op {
@@ -83,9 +87,10 @@ func breaksFlags(op ir.Op, flags ir.Flags, width int, x, y, result uint64) bool 
 		return flags&ir.Exact != 0 && result*y&mask(width) != x
 	case ir.OpLShr, ir.OpAShr:
 		return flags&ir.Exact != 0 && x&mask(int(y)) != 0
-	default:
+	case ir.OpOr:
 		return flags&ir.Disjoint != 0 && x&y != 0
 	}
+	panic(refusal(op))
 }
 
 // overflows reports whether an add, sub, mul or shl wraps.
@@ -104,11 +109,12 @@ func overflows(op ir.Op, signed bool, width int, x, y uint64) bool {
 		return (x^result)&(y^result)&signBit(width) != 0
 	case op == ir.OpAdd:
 		return result < x
-	case signed:
+	case op == ir.OpSub && signed:
 		return (x^y)&(x^result)&signBit(width) != 0
-	default:
+	case op == ir.OpSub:
 		return x < y
 	}
+	panic(refusal(op))
 }
 
 // multiplyHigh returns the upper half of the double-width product.
@@ -181,9 +187,10 @@ func holds(pred ir.Pred, order int) bool {
 		return order >= 0
 	case ir.SLT, ir.ULT:
 		return order < 0
-	default:
+	case ir.SLE, ir.ULE:
 		return order <= 0
 	}
+	panic(halt{&UnsupportedError{"the condition " + string(pred)}})
 }
 
 func compareInts(signed bool, width int, x, y uint64) int {

@@ -16,15 +16,16 @@ type intArgs struct {
 
 // An intFunc is an integer function that LLVM or OpenCL C has built in.
 type intFunc struct {
-	params  string // as for takes
 	compute func(intArgs) uint64
 	// defined, if set, says whether the operands are in the function's domain.
 	defined func(intArgs) bool
 }
 
 func (f intFunc) builtin(call *ir.Value, signed bool) builtin {
-	return when(isNarrowInt(call.Type) && takes(call, f.params) && isNarrowInt(call.Args[0].Type),
-		lanewise(func(_ *machine, in *inst, x [3]cell) cell { return f.apply(in.width, widthOf(in.v.Type), signed, x) }))
+	if len(call.Args) == 1 {
+		f.defined = nil // only the flag that an intrinsic adds can narrow a unary function's domain
+	}
+	return lanewise(func(_ *machine, in *inst, x [3]cell) cell { return f.apply(in.width, widthOf(in.v.Type), signed, x) })
 }
 
 func (f intFunc) apply(from, to int, signed bool, x [3]cell) cell {
@@ -125,47 +126,33 @@ func (a intArgs) factorsFit24() bool {
 
 func (a intArgs) nonZeroIfPromised() bool { return a.y == 0 || a.x != 0 }
 
-// signedIntrinsics are named with an "s" or a "u" in front.
-var signedIntrinsics = map[string]intFunc{
-	"min":     {params: "rr", compute: intArgs.min},
-	"max":     {params: "rr", compute: intArgs.max},
-	"cmp":     {params: "n=", compute: func(a intArgs) uint64 { return uint64(a.compare(a.x, a.y)) }},
-	"add.sat": {params: "rr", compute: saturating(ir.OpAdd)},
-	"sub.sat": {params: "rr", compute: saturating(ir.OpSub)},
-	"shl.sat": {"rr", saturating(ir.OpShl), func(a intArgs) bool { return a.y < uint64(a.width) }},
-}
-
-var intIntrinsics = map[string]intFunc{
-	"abs":        {"ri", intArgs.abs, func(a intArgs) bool { return a.y == 0 || a.x != signBit(a.width) }},
-	"ctlz":       {"ri", intArgs.leadingZeros, intArgs.nonZeroIfPromised},
-	"cttz":       {"ri", intArgs.trailingZeros, intArgs.nonZeroIfPromised},
-	"ctpop":      {params: "r", compute: intArgs.popCount},
-	"bswap":      {params: "r", compute: func(a intArgs) uint64 { return bits.ReverseBytes64(a.x) >> (64 - a.width) }},
-	"bitreverse": {params: "r", compute: func(a intArgs) uint64 { return bits.Reverse64(a.x) >> (64 - a.width) }},
-	"fshl":       {params: "rrr", compute: intArgs.funnelLeft},
-	"fshr":       {params: "rrr", compute: intArgs.funnelRight},
-}
-
-var openCLIntFuncs = map[string]intFunc{
-	"min":      {params: "rr", compute: intArgs.min},
-	"max":      {params: "rr", compute: intArgs.max},
-	"clamp":    {"rrr", intArgs.clamp, func(a intArgs) bool { return a.compare(a.y, a.z) <= 0 }},
-	"abs":      {params: "r", compute: intArgs.abs},
-	"abs_diff": {params: "rr", compute: func(a intArgs) uint64 { return a.max() - a.min() }},
-	"add_sat":  {params: "rr", compute: saturating(ir.OpAdd)},
-	"sub_sat":  {params: "rr", compute: saturating(ir.OpSub)},
-	"hadd":     {params: "rr", compute: func(a intArgs) uint64 { return a.halfSum(0) }},
-	"rhadd":    {params: "rr", compute: func(a intArgs) uint64 { return a.halfSum(1) }},
-	"clz":      {params: "r", compute: intArgs.leadingZeros},
-	"ctz":      {params: "r", compute: intArgs.trailingZeros},
-	"popcount": {params: "r", compute: intArgs.popCount},
-	"mul_hi":   {params: "rr", compute: intArgs.multiplyHigh},
-	"mad_hi":   {params: "rrr", compute: func(a intArgs) uint64 { return a.multiplyHigh() + a.z }},
-	"mad_sat":  {params: "rrr", compute: intArgs.multiplyAddSaturating},
-	"mul24":    {"rr", func(a intArgs) uint64 { return a.x * a.y }, intArgs.factorsFit24},
-	"mad24":    {"rrr", func(a intArgs) uint64 { return a.x*a.y + a.z }, intArgs.factorsFit24},
-	"upsample": {params: "n=", compute: func(a intArgs) uint64 { return a.x<<a.width | a.y }},
-	"rotate": {params: "rr", compute: func(a intArgs) uint64 {
+// intFuncs go by the names of their rows.
+var intFuncs = map[string]intFunc{
+	"min":        {compute: intArgs.min},
+	"max":        {compute: intArgs.max},
+	"clamp":      {intArgs.clamp, func(a intArgs) bool { return a.compare(a.y, a.z) <= 0 }},
+	"cmp":        {compute: func(a intArgs) uint64 { return uint64(a.compare(a.x, a.y)) }},
+	"abs":        {intArgs.abs, func(a intArgs) bool { return a.y == 0 || a.x != signBit(a.width) }},
+	"abs_diff":   {compute: func(a intArgs) uint64 { return a.max() - a.min() }},
+	"add_sat":    {compute: saturating(ir.OpAdd)},
+	"sub_sat":    {compute: saturating(ir.OpSub)},
+	"shl_sat":    {saturating(ir.OpShl), func(a intArgs) bool { return a.y < uint64(a.width) }},
+	"hadd":       {compute: func(a intArgs) uint64 { return a.halfSum(0) }},
+	"rhadd":      {compute: func(a intArgs) uint64 { return a.halfSum(1) }},
+	"clz":        {intArgs.leadingZeros, intArgs.nonZeroIfPromised},
+	"ctz":        {intArgs.trailingZeros, intArgs.nonZeroIfPromised},
+	"popcount":   {compute: intArgs.popCount},
+	"bswap":      {compute: func(a intArgs) uint64 { return bits.ReverseBytes64(a.x) >> (64 - a.width) }},
+	"bitreverse": {compute: func(a intArgs) uint64 { return bits.Reverse64(a.x) >> (64 - a.width) }},
+	"fshl":       {compute: intArgs.funnelLeft},
+	"fshr":       {compute: intArgs.funnelRight},
+	"mul_hi":     {compute: intArgs.multiplyHigh},
+	"mad_hi":     {compute: func(a intArgs) uint64 { return a.multiplyHigh() + a.z }},
+	"mad_sat":    {compute: intArgs.multiplyAddSaturating},
+	"mul24":      {func(a intArgs) uint64 { return a.x * a.y }, intArgs.factorsFit24},
+	"mad24":      {func(a intArgs) uint64 { return a.x*a.y + a.z }, intArgs.factorsFit24},
+	"upsample":   {compute: func(a intArgs) uint64 { return a.x<<a.width | a.y }},
+	"rotate": {compute: func(a intArgs) uint64 {
 		a.y, a.z = a.x, a.y
 		return a.funnelLeft()
 	}},

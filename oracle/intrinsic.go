@@ -3,78 +3,21 @@ package oracle
 import (
 	"strings"
 
+	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
-// findIntrinsic takes a name without its "llvm.".
-func findIntrinsic(name string, call *ir.Value) builtin {
-	name = withoutTypeSuffixes(name)
-	if call.Type.Kind == ir.KindVoid {
-		return voidIntrinsic(name, call)
-	}
-	if f, ok := intIntrinsics[name]; ok {
-		return f.builtin(call, true)
-	}
-	if op, ok := strings.CutPrefix(name, "vector.reduce."); ok {
-		return reduction(op, call)
-	}
-	if strings.HasPrefix(name, "s") || strings.HasPrefix(name, "u") {
-		signed := name[0] == 's'
-		if f, ok := signedIntrinsics[name[1:]]; ok {
-			return f.builtin(call, signed)
-		}
-		if op, ok := strings.CutSuffix(name[1:], ".with.overflow"); ok {
-			return withOverflow(intOps[op], signed, call)
-		}
-	}
-	switch name {
+// anyWidthBuiltin returns the built-ins that also take integers of more than 64 bits.
+func anyWidthBuiltin(call *ir.Value, as ops.Builtin) builtin {
+	switch as.Name {
 	case "expect", "expect.with.probability", "ssa.copy":
-		return when(len(call.Args) > 0 && call.Args[0].Type.Equal(call.Type),
-			func(m *machine, in *inst, result []cell) { copy(result, m.arg(in, 0)) })
-	case "fptosi.sat", "fptoui.sat":
-		how := conversion{signed: name == "fptosi.sat", saturate: true, rounding: towardZero}
-		return when(isNarrowInt(call.Type) && takes(call, "n") && isFloat(call.Args[0].Type),
-			lanewise(func(m *machine, in *inst, x [3]cell) cell {
-				return m.floatToInt(how, in.width, widthOf(in.v.Type), x[0])
-			}))
-	case "is.fpclass":
-		return when(isNarrowInt(call.Type) && takes(call, "ni") && isFloat(call.Args[0].Type),
-			lanewise(func(m *machine, in *inst, x [3]cell) cell { return m.inClass(x[0], 0, in.width, floatClass(x[1].bits)) }))
-	}
-	if isFloat(call.Type) {
-		return floatBuiltin(name, call)
+		return func(m *machine, in *inst, result []cell) { copy(result, m.arg(in, 0)) }
+	case "add.with.overflow", "sub.with.overflow", "mul.with.overflow":
+		return withOverflow(binaryOps[strings.TrimSuffix(as.Name, ".with.overflow")], as.Signed)
+	case "reduce.add", "reduce.mul", "reduce.and", "reduce.or", "reduce.xor":
+		return reduction(call, as)
 	}
 	return nil
-}
-
-// withoutTypeSuffixes turns "memcpy.p0.p1.i64" into "memcpy".
-func withoutTypeSuffixes(name string) string {
-	for i := 0; i+2 < len(name); i++ {
-		if name[i] == '.' && strings.IndexByte("ifpv", name[i+1]) >= 0 && strings.IndexByte(digits, name[i+2]) >= 0 {
-			return name[:i]
-		}
-	}
-	return name
-}
-
-func voidIntrinsic(name string, call *ir.Value) builtin {
-	switch name {
-	case "memcpy", "memcpy.inline", "memmove":
-		return when(takes(call, "ppii"), func(m *machine, in *inst, _ []cell) { m.copyMemory(in, name == "memmove") })
-	case "memset", "memset.inline":
-		return when(takes(call, "piii"), func(m *machine, in *inst, _ []cell) { m.setMemory(in) })
-	case "lifetime.start", "lifetime.end":
-		return when(takes(call, "p") || takes(call, "ip"),
-			func(m *machine, in *inst, _ []cell) { m.markLifetime(in, name == "lifetime.start") })
-	case "assume":
-		return when(takes(call, "i"), assume)
-	case "trap", "debugtrap", "ubsantrap":
-		return func(m *machine, _ *inst, _ []cell) { m.undefined(BrokenPromise, "the kernel traps") }
-	case "dbg.declare", "dbg.value", "dbg.label", "dbg.assign", "donothing", "sideeffect", "experimental.noalias.scope.decl":
-		return doNothing
-	default:
-		return nil
-	}
 }
 
 func assume(m *machine, in *inst, _ []cell) {
@@ -83,13 +26,12 @@ func assume(m *machine, in *inst, _ []cell) {
 	}
 }
 
-var intOps = map[string]ir.Op{"add": ir.OpAdd, "sub": ir.OpSub, "mul": ir.OpMul, "and": ir.OpAnd, "or": ir.OpOr, "xor": ir.OpXor}
+var binaryOps = map[string]ir.Op{
+	"add": ir.OpAdd, "sub": ir.OpSub, "mul": ir.OpMul, "and": ir.OpAnd, "or": ir.OpOr, "xor": ir.OpXor,
+	"fadd": ir.OpFAdd, "fmul": ir.OpFMul,
+}
 
-func withOverflow(op ir.Op, signed bool, call *ir.Value) builtin {
-	if op < ir.OpAdd || op > ir.OpMul || len(call.Args) != 2 || call.Args[0].Type.Scalar().Kind != ir.KindInt ||
-		call.Type.NumScalars() != 2*call.Args[0].Type.NumScalars() {
-		return nil
-	}
+func withOverflow(op ir.Op, signed bool) builtin {
 	noWrap := ir.NUW
 	if signed {
 		noWrap = ir.NSW
@@ -107,28 +49,19 @@ func withOverflow(op ir.Op, signed bool, call *ir.Value) builtin {
 	}
 }
 
-// reduction returns llvm.vector.reduce.NAME.
-func reduction(name string, call *ir.Value) builtin {
-	n := len(call.Args)
-	if n == 0 || call.Args[n-1].Type.Kind != ir.KindVector || !call.Args[n-1].Type.Elem.Equal(call.Type) {
-		return nil
-	}
-	width := call.Type.Bits
-	var combine func(m *machine, in *inst, x, y cell) cell
-	switch op, isOp := intOps[name]; {
-	case isOp && n == 1 && call.Type.Kind == ir.KindInt:
-		combine = func(m *machine, _ *inst, x, y cell) cell { return m.intBinary(op, 0, width, x, y) }
-	case (name == "smin" || name == "smax" || name == "umin" || name == "umax") && n == 1 && isNarrowInt(call.Type):
-		f := signedIntrinsics[name[1:]]
-		combine = func(_ *machine, _ *inst, x, y cell) cell { return f.apply(width, width, name[0] == 's', [3]cell{x, y}) }
-	case (name == "fmin" || name == "fmax") && n == 1 && isFloat(call.Type):
-		f := floatFuncs[name]
-		combine = func(m *machine, in *inst, x, y cell) cell { return f.apply(m, in, [3]cell{x, y}) }
-	case (name == "fadd" || name == "fmul") && n == 2 && isFloat(call.Type) && call.Args[0].Type.Equal(call.Type):
-		op := map[string]ir.Op{"fadd": ir.OpFAdd, "fmul": ir.OpFMul}[name]
-		combine = func(m *machine, in *inst, x, y cell) cell { return m.floatBinary(op, in.flags, width, x, y) }
-	default:
-		return nil
+// reduction returns one of llvm.vector.reduce.*.
+func reduction(call *ir.Value, as ops.Builtin) builtin {
+	name, n, width := strings.TrimPrefix(as.Name, "reduce."), len(call.Args), call.Type.Bits
+	combine := func(m *machine, in *inst, x, y cell) cell {
+		switch op, isOp := binaryOps[name]; {
+		case isOp && isFloat(call.Type):
+			return m.floatBinary(op, in.flags, width, x, y)
+		case isOp:
+			return m.intBinary(op, 0, width, x, y)
+		case isFloat(call.Type):
+			return floatFuncs[name].apply(m, in, [3]cell{x, y})
+		}
+		return intFuncs[name].apply(width, width, as.Signed, [3]cell{x, y})
 	}
 	return func(m *machine, in *inst, result []cell) {
 		// A starting value, where there is one, comes before the vector.

@@ -6,62 +6,10 @@ import (
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
-// findOpenCL returns an OpenCL C built-in, under its own name or its __spirv_ocl_ one.
-func findOpenCL(name, params string, call *ir.Value) builtin {
-	signed := firstParamIsSigned(params)
-	if rest, ok := strings.CutPrefix(name, "__spirv_ocl_"); ok {
-		name = strings.TrimSuffix(rest, "_common")
-		if strings.HasPrefix(name, "s_") || strings.HasPrefix(name, "u_") {
-			name, signed = name[2:], name[0] == 's'
-		}
-	}
-	if f, ok := openCLIntFuncs[name]; ok && isNarrowInt(call.Type) {
-		return f.builtin(call, signed)
-	}
-	if target, ok := strings.CutPrefix(name, "convert_"); ok {
-		return convertBuiltin(target, signed, call)
-	}
-	if test := floatTest(name, call); test != nil {
-		return test
-	}
-	if strings.HasPrefix(name, "vload") || strings.HasPrefix(name, "vstore") {
-		return transferBuiltin(name, call)
-	}
-	switch name {
-	case "shuffle", "shuffle2":
-		return shuffleBuiltin(call)
-	case "mem_fence", "read_mem_fence", "write_mem_fence", "atomic_work_item_fence", "__spirv_MemoryBarrier", "prefetch":
-		// Without atomics, a fence orders nothing between work-items.
-		return when(call.Type.Kind == ir.KindVoid, doNothing)
-	case "select":
-		return when(takes(call, "rrn"), lanewise(selectBuiltin))
-	case "bitselect":
-		return when(takes(call, "rrr") && takes(call, "nnn"), lanewise(bitSelect))
-	case "any", "all":
-		return when(call.Type.Kind == ir.KindInt && isNarrowInt(call.Type) && len(call.Args) == 1 && isNarrowInt(call.Args[0].Type),
-			func(m *machine, in *inst, result []cell) { result[0] = m.anyOrAll(in, name == "all") })
-	}
-	if isFloat(call.Type) {
-		return floatBuiltin(name, call)
-	}
-	return nil
-}
-
-// firstParamIsSigned reads mangled parameters. OpenCL's plain char is signed.
-func firstParamIsSigned(params string) bool {
-	if strings.HasPrefix(params, "Dv") {
-		_, params, _ = strings.Cut(params, "_")
-	}
-	return params != "" && strings.IndexByte("acsilx", params[0]) >= 0
-}
-
 var roundingSuffixes = map[string]rounding{"rte": toNearestEven, "rtz": towardZero, "rtp": towardPositive, "rtn": towardNegative}
 
 // convertBuiltin returns convert_TARGET, where target is like "uchar4_sat_rte".
 func convertBuiltin(target string, fromSigned bool, call *ir.Value) builtin {
-	if !takes(call, "n") || !isFloat(call.Type) && !isNarrowInt(call.Type) {
-		return nil
-	}
 	fromFloat, toFloat, to := isFloat(call.Args[0].Type), isFloat(call.Type), widthOf(call.Type)
 	how := conversion{signed: !strings.HasPrefix(target, "u"), rounding: towardZero}
 	if toFloat {
@@ -106,7 +54,7 @@ var comparisonTests = map[string]ir.Pred{
 func floatTest(name string, call *ir.Value) builtin {
 	classes, isClass := classTests[name]
 	pred, isComparison := comparisonTests[name]
-	if fits := isClass && takes(call, "n") || isComparison && takes(call, "n="); !fits || !isFloat(call.Args[0].Type) || !isNarrowInt(call.Type) {
+	if !isClass && !isComparison {
 		return nil
 	}
 	extend := ir.OpZExt
@@ -158,12 +106,8 @@ func (m *machine) anyOrAll(in *inst, all bool) cell {
 // shuffleBuiltin returns shuffle or shuffle2, whose last argument picks lanes by its low bits.
 func shuffleBuiltin(call *ir.Value) builtin {
 	sources := len(call.Args) - 1
-	if sources < 1 || sources > 2 {
-		return nil
-	}
 	from, picks := call.Args[0].Type, call.Args[sources].Type
-	if from.Kind != ir.KindVector || from.Len&(from.Len-1) != 0 || !from.Elem.Equal(call.Type.Scalar()) ||
-		!from.Equal(call.Args[sources-1].Type) || !isNarrowInt(picks) || picks.NumScalars() != call.Type.NumScalars() {
+	if from.Kind != ir.KindVector || from.Len&(from.Len-1) != 0 || !from.Elem.Equal(call.Type.Scalar()) {
 		return nil
 	}
 	return func(m *machine, in *inst, result []cell) {

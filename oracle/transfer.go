@@ -24,9 +24,9 @@ func transferBuiltin(name string, call *ir.Value) builtin {
 	}
 	name, halves := strings.CutSuffix(strings.TrimRight(name, digits+"n"), "_half")
 	switch {
-	case name == "vload" && (takes(call, "ip") || takes(call, "ipi")):
+	case name == "vload":
 		t.value = call.Type
-	case name == "vstore" && len(call.Args) == 3 && takes(&ir.Value{Args: call.Args[1:]}, "ip"):
+	case name == "vstore":
 		t.value = call.Args[0].Type
 	default:
 		return nil

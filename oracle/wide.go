@@ -133,9 +133,10 @@ func computeWide(op ir.Op, signed bool, width int, x, y *big.Int) *big.Int {
 		return result.And(x, y)
 	case ir.OpOr:
 		return result.Or(x, y)
-	default:
+	case ir.OpXor:
 		return result.Xor(x, y)
 	}
+	panic(refusal(op))
 }
 
 func breaksWideFlags(op ir.Op, flags ir.Flags, width int, x, y *big.Int) bool {
@@ -147,9 +148,10 @@ func breaksWideFlags(op ir.Op, flags ir.Flags, width int, x, y *big.Int) bool {
 		return flags&ir.Exact != 0 && computeWide(ir.OpSRem, op == ir.OpSDiv, width, x, y).Sign() != 0
 	case ir.OpLShr, ir.OpAShr:
 		return flags&ir.Exact != 0 && x.Sign() != 0 && uint64(x.TrailingZeroBits()) < y.Uint64()
-	default:
+	case ir.OpOr:
 		return flags&ir.Disjoint != 0 && new(big.Int).And(x, y).Sign() != 0
 	}
+	panic(refusal(op))
 }
 
 func (m *machine) wideCompare(pred ir.Pred, flags ir.Flags, width int, xc, yc cell) cell {

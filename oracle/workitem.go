@@ -3,86 +3,74 @@ package oracle
 import (
 	"strings"
 
+	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
 // A workItemQuery is a built-in that tells a work-item about itself or its launch.
 type workItemQuery struct {
-	openCL, spirv string
-	perDimension  bool
-	answer        func(m *machine, d int) int
+	answer func(m *machine, d int) int
+	lanes  int // 3 if it has an answer for each dimension, and else 1
 }
 
-var workItemQueries = []workItemQuery{
-	{"get_global_id", "GlobalInvocationId", true, func(m *machine, d int) int { return m.thread.globalID[d] }},
-	{"get_local_id", "LocalInvocationId", true, func(m *machine, d int) int { return m.thread.localID[d] }},
-	{"get_group_id", "WorkgroupId", true, func(m *machine, d int) int { return m.thread.groupID[d] }},
-	{"get_global_offset", "GlobalOffset", true, func(*machine, int) int { return 0 }},
-	{"get_global_size", "GlobalSize", true, func(m *machine, d int) int { return m.c.Global[d] }},
-	{"get_local_size", "WorkgroupSize", true, func(m *machine, d int) int { return m.c.Local[d] }},
-	{"get_enqueued_local_size", "EnqueuedWorkgroupSize", true, func(m *machine, d int) int { return m.c.Local[d] }},
-	{"get_num_groups", "NumWorkgroups", true, func(m *machine, d int) int { return m.c.Global[d] / m.c.Local[d] }},
-	{"get_work_dim", "WorkDim", false, func(m *machine, _ int) int { return m.dims() }},
-	{"get_local_linear_id", "LocalInvocationIndex", false, func(m *machine, _ int) int { return m.thread.index }},
-	{"get_global_linear_id", "GlobalLinearId", false, func(m *machine, _ int) int {
+var workItemAnswers = map[string]func(m *machine, d int) int{
+	"get_global_id":           func(m *machine, d int) int { return m.thread.globalID[d] },
+	"get_local_id":            func(m *machine, d int) int { return m.thread.localID[d] },
+	"get_group_id":            func(m *machine, d int) int { return m.thread.groupID[d] },
+	"get_global_offset":       func(*machine, int) int { return 0 },
+	"get_global_size":         func(m *machine, d int) int { return m.c.Global[d] },
+	"get_local_size":          func(m *machine, d int) int { return m.c.Local[d] },
+	"get_enqueued_local_size": func(m *machine, d int) int { return m.c.Local[d] },
+	"get_num_groups":          func(m *machine, d int) int { return m.c.Global[d] / m.c.Local[d] },
+	"get_work_dim":            func(m *machine, _ int) int { return m.dims() },
+	"get_local_linear_id":     func(m *machine, _ int) int { return m.thread.index },
+	"get_global_linear_id": func(m *machine, _ int) int {
 		id, size := m.thread.globalID, m.c.Global
 		return (id[2]*size[1]+id[1])*size[0] + id[0]
-	}},
+	},
 }
 
-func findQuery(name string) *workItemQuery {
-	spirv, isSPIRV := strings.CutPrefix(name, "__spirv_BuiltIn")
-	for i := range workItemQueries {
-		if q := &workItemQueries[i]; name == q.openCL || isSPIRV && spirv == q.spirv {
-			return q
-		}
+func lanesOf(query ops.Builtin) int {
+	if query.Types == "i" {
+		return 1
 	}
-	return nil
+	return 3
 }
 
 // builtInVariable returns the query that an external variable stands for, or nil.
 func builtInVariable(g *ir.Global) *workItemQuery {
-	q := findQuery(g.Name)
-	if q == nil || !strings.HasPrefix(g.Name, "__spirv_") || g.Type.Scalar().Kind != ir.KindInt {
+	as := ops.Find(g.Name)
+	q := &workItemQuery{workItemAnswers[as.Name], lanesOf(as)}
+	if q.answer == nil || !strings.HasPrefix(g.Name, "__spirv_") || g.Type.Scalar().Kind != ir.KindInt {
 		return nil
 	}
-	if width := widthOf(g.Type); width != 32 && width != 64 || g.Type.NumScalars() != q.lanes() {
+	if width := widthOf(g.Type); width != 32 && width != 64 || g.Type.NumScalars() != q.lanes {
 		return nil
 	}
 	return q
 }
 
-func (q *workItemQuery) lanes() int {
-	if q.perDimension {
-		return 3
-	}
-	return 1
-}
-
 // refresh makes a built-in variable hold the running work-item's answers.
 func (m *machine) refresh(o *object) {
 	size := len(o.bytes)
-	if o.query.perDimension {
+	if o.query.lanes == 3 {
 		size /= 4
 	}
-	for d := range o.query.lanes() {
+	for d := range o.query.lanes {
 		encodeCell(o.bytes[d*size:][:size], cell{bits: uint64(o.query.answer(m, d))})
 	}
 }
 
-func (q *workItemQuery) builtin(call *ir.Value) builtin {
-	if !isNarrowInt(call.Type) {
-		return nil
-	}
+func (q workItemQuery) builtin(call *ir.Value) builtin {
 	keep := mask(widthOf(call.Type))
 	switch {
-	case len(call.Args) == 0 && call.Type.NumScalars() == q.lanes():
+	case len(call.Args) == 0 && call.Type.NumScalars() == q.lanes:
 		return func(m *machine, _ *inst, result []cell) {
 			for d := range result {
 				result[d] = cell{bits: uint64(q.answer(m, d)) & keep}
 			}
 		}
-	case q.perDimension && takes(call, "i") && call.Type.Kind == ir.KindInt:
+	case len(call.Args) == 1 && call.Type.Kind == ir.KindInt:
 		return func(m *machine, in *inst, result []cell) {
 			d := m.known(m.arg(in, 0)[0], "the dimension")
 			if d >= 3 {
@@ -97,20 +85,6 @@ func (q *workItemQuery) builtin(call *ir.Value) builtin {
 
 func (m *machine) waitAtBarrier(ordered fences) {
 	m.thread.barrier, m.thread.fences = m.at, ordered
-}
-
-// barrierBuiltin returns the work-group barrier with the given name, or nil.
-func barrierBuiltin(name string, call *ir.Value) builtin {
-	switch {
-	case call.Type.Kind != ir.KindVoid:
-		return nil
-	case (name == "barrier" || name == "work_group_barrier") && (takes(call, "i") || takes(call, "ii")):
-		return openCLBarrier
-	case name == "__spirv_ControlBarrier" && takes(call, "iii"):
-		return controlBarrier
-	default:
-		return nil
-	}
 }
 
 func openCLBarrier(m *machine, in *inst, _ []cell) {

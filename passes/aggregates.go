@@ -113,7 +113,7 @@ func materializeConstants(m *ir.Module) (changed bool) {
 }
 
 func zeroUndefined(_ ir.Builder, v *ir.Value) (result *ir.Value) {
-	if callsIntrinsic(v, "lifetime") { // a marker takes poison, but not null
+	if callsBuiltin(v, "lifetime.start", "lifetime.end") { // a marker takes poison, but not null
 		return nil
 	}
 	for i, arg := range v.Args {

@@ -3,8 +3,8 @@ package passes
 import (
 	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
@@ -16,8 +16,9 @@ func isHelper(f *ir.Func) bool {
 	return !f.IsDeclaration() && !f.Variadic && f.CallConv != ir.SPIRKernel
 }
 
-func callsIntrinsic(v *ir.Value, name string) bool {
-	return v.Op == ir.OpCall && strings.HasPrefix(v.Callee.Name, "llvm."+name+".")
+// callsBuiltin reports whether v calls one of the named rows of the table of operations.
+func callsBuiltin(v *ir.Value, names ...string) bool {
+	return v.Op == ir.OpCall && slices.Contains(names, ops.Find(v.Callee.Name).Name)
 }
 
 func callsOf(m *ir.Module, callee *ir.Func) (calls []*ir.Value) {

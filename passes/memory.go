@@ -22,7 +22,7 @@ type blockMove struct {
 func expandMemoryIntrinsics(m *ir.Module) bool {
 	expanded := map[*ir.Func]bool{}
 	for _, v := range slices.Collect(m.Instructions()) {
-		if !callsIntrinsic(v, "memcpy") && !callsIntrinsic(v, "memmove") && !callsIntrinsic(v, "memset") ||
+		if !callsBuiltin(v, "memcpy", "memmove", "memset") ||
 			len(v.Args) != 4 || v.Args[3].Type.Bits != 1 || v.Args[2].Type.Kind != ir.KindInt {
 			continue
 		}
@@ -51,7 +51,7 @@ func (m blockMove) expand() bool {
 		m.unroll(size, layout)
 	case layout.t != nil: // a loop over bytes would take the pointers apart
 		return false
-	case !callsIntrinsic(m.call, "memmove"):
+	case !callsBuiltin(m.call, "memmove"):
 		m.loop(m.to, m.from)
 	case !fixed: // the direction would hang on comparing addresses of unrelated objects
 		return false

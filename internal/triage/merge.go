@@ -11,7 +11,7 @@ import (
 
 // HasSignature reports whether a signature is that of a bug's main route, or of another.
 func HasSignature(bug *finding.Finding, signature finding.Signature) bool {
-	return bug.Signature.Same(signature) || routeIndex(bug.Routes, signature) >= 0
+	return sameSignature(bug.Signature, bug.Case, signature) || routeIndex(bug.Routes, signature) >= 0
 }
 
 // Match returns the bug that has the given signature, or nil.
@@ -25,7 +25,7 @@ func Match(bugs []*finding.Finding, signature finding.Signature) *finding.Findin
 }
 
 func routeIndex(routes []finding.Route, signature finding.Signature) int {
-	return slices.IndexFunc(routes, func(r finding.Route) bool { return r.Signature.Same(signature) })
+	return slices.IndexFunc(routes, func(r finding.Route) bool { return sameSignature(r.Signature, r.Case, signature) })
 }
 
 // Owner returns the bug that f is a repeat of, or else a new route to, or nil.
@@ -57,6 +57,8 @@ func sameFault(a, b *finding.Finding) bool {
 		return false
 	case x.Neighbours != y.Neighbours && alone(x).Same(alone(y)):
 		return true
+	case len(namedCalls(x.Shape)) > 0 && len(namedCalls(y.Shape)) > 0 && !nested(namedCalls(x.Shape), namedCalls(y.Shape)):
+		return false // one pass lowers many built-ins, each by code of its own
 	case a.Blame.Stage != finding.StagePass || b.Blame.Stage != finding.StagePass || x.Pass == libraryImport:
 		// With no one pass to go by, they must have the same cures and a rare construct in common.
 		return x.Message == y.Message && slices.Equal(cures, others) && nested(rare(x.Shape), rare(y.Shape))
@@ -94,7 +96,7 @@ func nested(a, b []string) bool {
 // wins; bug keeps its ID and what people wrote about it.
 func Absorb(bug, other *finding.Finding) *finding.Finding {
 	merged, routes := *bug, other.Routes
-	if bug.Signature.Same(other.Signature) || !HasSignature(bug, other.Signature) && !sameFault(bug, other) {
+	if sameSignature(bug.Signature, bug.Case, other.Signature) || !HasSignature(bug, other.Signature) && !sameFault(bug, other) {
 		if improves(other.Signature, other.Case, bug.Signature, bug.Case) && (other.Blame.Confirmed || !bug.Blame.Confirmed) {
 			merged = *WithIdentity(other, bug)
 		}

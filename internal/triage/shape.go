@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -56,7 +58,11 @@ const longArray = 5
 
 type shape map[string]bool
 
-func (s shape) add(construct string) { s[construct] = true }
+func (s shape) add(constructs ...string) {
+	for _, construct := range constructs {
+		s[construct] = true
+	}
+}
 
 func (s shape) addIf(present bool, construct string) {
 	if present {
@@ -99,16 +105,10 @@ var sources = map[ir.Op]string{
 	ir.OpExtractValue: "an extracted value", ir.OpSelect: "a select", ir.OpPhi: "a phi",
 }
 
-// rareOps are worth naming, since a kernel seldom needs one as scaffolding.
-var rareOps = []ir.Op{
-	ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem, ir.OpFDiv, ir.OpFRem, ir.OpFPToUI, ir.OpFPToSI,
-	ir.OpUIToFP, ir.OpSIToFP, ir.OpFPTrunc, ir.OpFPExt, ir.OpPtrToInt, ir.OpIntToPtr,
-	ir.OpFreeze, ir.OpShuffleVector, ir.OpSwitch, ir.OpAlloca,
-}
-
 func (s shape) addInstruction(v *ir.Value) {
 	s.addType(v.Type)
-	s.addIf(slices.Contains(rareOps, v.Op), v.Op.String())
+	word := ops.Instruction(v.Op.String()).Shape
+	s.addIf(word != "", word)
 	for _, arg := range v.Args {
 		s.addType(arg.Type)
 		s.addIf(arg.Op == ir.OpConstAggregate && arg.Type.IsAggregate(), "constant aggregate")
@@ -119,7 +119,6 @@ func (s shape) addInstruction(v *ir.Value) {
 	aggregate := v.Type.IsAggregate()
 	switch v.Op {
 	case ir.OpInsertValue:
-		s.add("insertvalue")
 		s.addIf(len(v.Indices) > 1, "multi-index insertvalue")
 		s.addIf(v.Args[1].Type.IsAggregate(), "sub-aggregate insert")
 		source, named := sources[v.Args[0].Op]
@@ -142,7 +141,7 @@ func (s shape) addInstruction(v *ir.Value) {
 		s.addType(v.Elem)
 		s.addIf(v.Elem.IsAggregate() && v.Elem.Size()%4 != 0, "alloca of an odd size")
 	case ir.OpCall:
-		s.addBuiltin(v.Callee)
+		s.add(builtinConstructs(v.Callee)...)
 		s.addIf(strings.HasPrefix(v.Callee.Name, "llvm.mem") && len(v.Args) > 2 && !v.Args[2].IsConst(), "run-time length")
 	case ir.OpSwitch:
 		for i, target := range v.Blocks {
@@ -151,15 +150,25 @@ func (s shape) addInstruction(v *ir.Value) {
 	}
 }
 
-func (s shape) addBuiltin(callee *ir.Func) {
-	if name, ok := strings.CutPrefix(callee.Name, "llvm."); ok {
-		family, _, _ := strings.Cut(name, ".")
-		if strings.Contains(name, ".with.overflow") {
-			family = "*.with.overflow"
-		}
-		s.add("llvm." + family)
+func builtinConstructs(callee *ir.Func) []string {
+	if !callee.IsDeclaration() {
+		return nil
 	}
-	s.addIf(callee.IsDeclaration() && strings.Contains(strings.ToLower(callee.Name), "barrier"), "barrier")
+	return ops.Find(callee.Name).Constructs()
+}
+
+// namedCalls returns the constructs of a shape that are built-ins under their own names, such as "clz()".
+func namedCalls(shape []string) []string {
+	return slices.DeleteFunc(slices.Clone(shape), func(construct string) bool { return !strings.HasSuffix(construct, "()") })
+}
+
+// sameSignature reports whether a stored signature, of the case c, names the same bug as another.
+// Early releases left the named calls out of a shape, so those come from the case.
+func sameSignature(stored finding.Signature, c *kernel.Case, other finding.Signature) bool {
+	if c != nil && len(namedCalls(stored.Shape)) == 0 && len(namedCalls(other.Shape)) > 0 {
+		stored.Shape = slices.Concat(stored.Shape, namedCalls(Shape(c)))
+	}
+	return stored.Same(other)
 }
 
 func (s shape) addType(t *ir.Type) {

@@ -68,9 +68,10 @@ type inquiry struct {
 	c       *kernel.Case
 	side    finding.Side
 	program runner.Program
-	asLLVM  []byte // the program, once it has been read back
-	dir     string // holds a directory of dumps for each build
-	judge   *judge // for wrong code
+	asLLVM  []byte  // the program, once it has been read back
+	dir     string  // holds a directory of dumps for each build
+	judge   *judge  // for wrong code
+	culprit verdict // on the dump after the pass that blameSteps has blamed
 }
 
 // patience stretches the time for a build, since printing the IR 300 times takes far longer than compiling it.

@@ -12,7 +12,6 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/dump"
-	"github.com/igcfuzz/igcfuzz/internal/triage/blame/machine"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/visa"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
@@ -30,11 +29,11 @@ func (in *inquiry) blameEmission(ctx context.Context, set *dump.Set) (finding.Bl
 	}
 	// Neither interpreter minds where an access starts, but the hardware's messages do.
 	last := len(set.Attempts) - 1
-	if v := in.judge.strictly().file(set.Attempts[last].Final); !strings.HasSuffix(v.reason, machine.Misaligned) {
+	if !in.judge.strictly().file(set.Attempts[last].Final).misaligned {
 		return blame, nil
 	}
-	earlier, found, err := in.searchStrictly(ctx, set.Attempts[last], last)
-	if !found || !strings.HasSuffix(earlier.Evidence, machine.Misaligned) {
+	earlier, culprit, err := in.searchStrictly(ctx, set.Attempts[last], last)
+	if culprit == nil || !culprit.misaligned {
 		return blame, err
 	}
 	earlier.Confirmed = false // the false claim is plain to see, but not that it causes this failure
@@ -158,11 +157,11 @@ func (in *inquiry) judgeVISA(run visaRun, device [][]byte) verdict {
 	_, faulted := errors.AsType[*visa.FaultError](run.err)
 	switch {
 	case faulted && (in.side.Outcome == finding.DeviceFault || slices.ContainsFunc(in.side.Diffs, in.judge.outside)):
-		return verdict{wrong, run.err.Error()}
+		return verdict{state: wrong, reason: run.err.Error()}
 	case errors.Is(run.err, visa.ErrEndless) && in.side.Outcome == finding.Timeout:
-		return verdict{wrong, "it does not finish either"}
+		return verdict{state: wrong, reason: "it does not finish either"}
 	case run.err != nil:
-		return verdict{unrunnable, run.err.Error()}
+		return verdict{state: unrunnable, reason: run.err.Error()}
 	}
 	v, agrees := verdict{state: right}, device != nil
 	for i, want := range in.judge.want.Buffers {
@@ -172,19 +171,19 @@ func (in *inquiry) judgeVISA(run visaRun, device [][]byte) verdict {
 			}
 			agrees = agrees && (got.Unwritten != "" || got.Value == device[i][at])
 			if v.state == right && got.Value != want.Data[at] && in.judge.watches(i, at) {
-				v = verdict{wrong, in.judge.describe(i, at, got.Value) + provenance(got)}
+				v = verdict{state: wrong, reason: in.judge.describe(i, at, got.Value) + provenance(got)}
 			}
 		}
 	}
 	switch {
 	case v.state == right && run.Lapse != "":
-		return verdict{unrunnable, "it gives the right output, but " + run.Lapse}
+		return verdict{state: unrunnable, reason: "it gives the right output, but " + run.Lapse}
 	case v.state != wrong || agrees:
 		return v
 	case run.Lapse != "":
-		return verdict{wrong, v.reason + "; before that, " + run.Lapse}
+		return verdict{state: wrong, reason: v.reason + "; before that, " + run.Lapse}
 	}
-	return verdict{unrunnable, "it goes wrong, but not as the device does: " + v.reason}
+	return verdict{state: unrunnable, reason: "it goes wrong, but not as the device does: " + v.reason}
 }
 
 func provenance(b visa.Byte) string {

@@ -23,8 +23,9 @@ const (
 )
 
 type verdict struct {
-	state  state
-	reason string
+	state      state
+	reason     string
+	misaligned bool // it is wrong only in an access that is less aligned than it claims
 }
 
 // A judge tells whether a dump shows the failure that the device did. A dump that is wrong only
@@ -76,9 +77,9 @@ func newJudge(c *kernel.Case, side finding.Side) (*judge, error) {
 
 // strictly returns a judge that also holds dumps to their flags and alignments.
 func (j *judge) strictly() *judge {
-	twin := *j
-	twin.strict, twin.verdicts = true, map[string]verdict{}
-	return &twin
+	strict := *j
+	strict.strict, strict.verdicts = true, map[string]verdict{}
+	return &strict
 }
 
 // outside reports whether a difference lies in the guard bytes around its buffer.
@@ -120,7 +121,7 @@ func (j *judge) text(text string) verdict { return j.module(j.parse(text)) }
 
 func (j *judge) module(p parsed) verdict {
 	if p.err != nil {
-		return verdict{unrunnable, p.err.Error()}
+		return verdict{state: unrunnable, reason: p.err.Error()}
 	}
 	v, ok := j.verdicts[p.key]
 	if !ok {
@@ -133,7 +134,7 @@ func (j *judge) module(p parsed) verdict {
 func (j *judge) run(d *dump.Module) verdict {
 	m, err := parseDump(d.Text)
 	if err != nil {
-		return verdict{unrunnable, err.Error()}
+		return verdict{state: unrunnable, reason: err.Error()}
 	}
 	// Lowering makes one step into many: an aggregate copy into a loop, a division into a routine.
 	options := machine.Options{Strict: j.strict, MaxSteps: 2_000_000 + 200*j.want.Steps}
@@ -158,16 +159,16 @@ func survive[T any](interpret func() (T, error)) (result T, err error) {
 }
 
 func (j *judge) compare(got [][]byte, err error) verdict {
-	_, faulted := errors.AsType[*machine.FaultError](err)
+	fault, faulted := errors.AsType[*machine.FaultError](err)
 	if faulted || errors.Is(err, machine.ErrEndless) && j.side.Outcome == finding.Timeout {
-		return verdict{wrong, err.Error()}
+		return verdict{state: wrong, reason: err.Error(), misaligned: faulted && fault.Misaligned}
 	} else if err != nil {
-		return verdict{unrunnable, err.Error()}
+		return verdict{state: unrunnable, reason: err.Error()}
 	}
 	for i, want := range j.want.Buffers {
 		for at, b := range got[i] {
 			if b != want.Data[at] && want.State[at] != oracle.Unspecified && j.watches(i, at) {
-				return verdict{wrong, j.describe(i, at, b)}
+				return verdict{state: wrong, reason: j.describe(i, at, b)}
 			}
 		}
 	}

@@ -61,23 +61,27 @@ func (in *inquiry) blameWrongCode(ctx context.Context) (finding.Blame, error) {
 // at its word: a false nsw, say, changes no value until something relies on it. IGC's own passes
 // are given no such excuse, since its IR is full of stale flags that do no harm.
 func (in *inquiry) blameBrokenPromise(ctx context.Context, exposed finding.Blame, stages dump.Attempt, attempt int) (finding.Blame, error) {
-	blame, found, err := in.searchStrictly(ctx, stages, attempt)
-	if !found || blame.Pass == exposed.Pass {
+	blame, culprit, err := in.searchStrictly(ctx, stages, attempt)
+	if culprit == nil || blame.Pass == exposed.Pass {
 		return exposed, err
 	}
 	blame.Evidence += "; that counts a broken flag or alignment as undefined, and " + exposed.Pass + " then relies on it"
 	return blame, nil
 }
 
-// searchStrictly reports whether there is one pass from which the dumps stay wrong or break their promises.
-func (in *inquiry) searchStrictly(ctx context.Context, stages dump.Attempt, attempt int) (finding.Blame, bool, error) {
+// searchStrictly looks for one pass from which the dumps stay wrong or break their promises, and
+// returns the verdict on the dump after it, or nil.
+func (in *inquiry) searchStrictly(ctx context.Context, stages dump.Attempt, attempt int) (finding.Blame, *verdict, error) {
 	strict := *in
 	strict.judge = in.judge.strictly()
 	if strict.judge.file(stages.Read).state != right {
-		return finding.Blame{}, false, nil
+		return finding.Blame{}, nil, nil
 	}
 	blame, err := strict.searchPasses(ctx, stages, attempt)
-	return blame, err == nil && blame.Stage == finding.StagePass, err
+	if err != nil || blame.Stage != finding.StagePass {
+		return blame, nil, err
+	}
+	return blame, &strict.culprit, nil
 }
 
 func (in *inquiry) blameFirstDump(ctx context.Context, path string, first verdict) finding.Blame {
@@ -177,7 +181,7 @@ func (in *inquiry) blameSteps(ctx context.Context, steps []dump.Step, good, bad 
 	first, last := suspects[0], suspects[len(suspects)-1]
 	blame.Pass, blame.After = first.Pass, in.text(first.Path)
 	v := in.judge.file(first.Path)
-	if v.state == wrong {
+	if in.culprit = v; v.state == wrong {
 		blame.Evidence = fmt.Sprintf("the dump before pass %d, %s, is right, and the one after it is wrong: %s", first.Number, first.Pass, v.reason)
 		return blame
 	}

@@ -3,9 +3,9 @@ package machine
 import (
 	"cmp"
 	"regexp"
-	"strconv"
 	"strings"
 
+	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/dump"
 	"github.com/igcfuzz/igcfuzz/ir"
 )
@@ -19,13 +19,21 @@ type signature struct {
 	run  builtin
 }
 
-// builtins go by their bare names, with "cl:" before those of OpenCL C. It is filled in init
-// because its entries refer back to it.
+// builtins go by the names of their rows in the table of operations. What only IGC has goes by its
+// bare name, behind own. It is filled in init because its entries refer back to it.
 var builtins = map[string]signature{}
+
+const own = "IGC:"
 
 func define(args int, run builtin, names ...string) {
 	for _, name := range names {
 		builtins[name] = signature{args, run}
+	}
+}
+
+func defineOwn(args int, run builtin, names ...string) {
+	for _, name := range names {
+		define(args, run, own+name)
 	}
 }
 
@@ -36,67 +44,61 @@ func init() {
 	defineFloats()
 }
 
-var mangled = regexp.MustCompile(`^_Z(\d+)(.*)$`)
-
-// demangle splits an OpenCL C function's symbol into its name and the letters for its parameters.
-func demangle(symbol string) (name, params string, ok bool) {
-	if m := mangled.FindStringSubmatch(symbol); m != nil {
-		if n, err := strconv.Atoi(m[1]); err == nil && n <= len(m[2]) {
-			return m[2][:n], m[2][n:], true
-		}
-	}
-	return "", "", false
-}
-
 // plumbing matches the library functions whose bodies are all flags and hardware, and compute nothing.
-var plumbing = regexp.MustCompile(`get_|(?i:barrier|fence)`)
+var plumbing = regexp.MustCompile(`^_.*(get_|(?i:barrier|fence))`)
 
-// builtinFor returns nil for a function that is no builtin. Once IGC has linked in its library,
-// the body is what runs: the fault may be in it.
-func (m *machine) builtinFor(f *ir.Func) builtin {
-	run, known := m.builtins[f]
+// A binding is what a function stands for. Its run is nil if that is no builtin.
+type binding struct {
+	signature
+	signed bool // its integers are
+}
+
+// bindingOf takes a function with a body for no builtin: once IGC has linked in its library, the
+// fault may be in that.
+func (m *machine) bindingOf(f *ir.Func) binding {
+	b, known := m.bindings[f]
 	if !known {
-		if s := lookUp(f.Name); len(f.Params) >= s.args && (f.IsDeclaration() || plumbing.MatchString(f.Name)) {
-			run = s.run
+		if b = lookUp(f.Name); len(f.Params) < b.args || !f.IsDeclaration() && !plumbing.MatchString(f.Name) {
+			b = binding{}
 		}
-		m.builtins[f] = run
+		m.bindings[f] = b
 	}
-	return run
+	return b
 }
 
-// families are the ways to name a builtin without mangling: a prefix, the name, and then types.
+// families are IGC's ways to name a builtin: a prefix, the name, and then types. A name that is not
+// one of its own is a standard one, less the given start.
 var families = []struct {
-	prefix, key string
-	separator   byte
+	prefix, standard string
+	separator        byte
 }{
-	{"llvm.genx.GenISA.", "", '.'}, {"llvm.", "", '.'}, {"__builtin_IB_", "", '_'},
-	{"__builtin_spirv_OpenCL_", "cl:", '_'}, {"__builtin_spirv_Op", "cl:__spirv_", '_'},
+	{"llvm.genx.GenISA.", "llvm.", '.'}, {"__builtin_IB_", "llvm.", '_'},
+	{"__builtin_spirv_OpenCL_", "__spirv_ocl_", '_'}, {"__builtin_spirv_Op", "__spirv_", '_'},
 }
 
-func lookUp(symbol string) signature {
-	if name, params, ok := demangle(symbol); ok {
-		name = strings.TrimPrefix(name, "__spirv_ocl_")
-		if s, ok := builtins["cl:"+name]; ok || params == "" {
-			return s
-		}
-		// The last letter tells a signed integer from an unsigned one, unless it repeats a vector type.
-		letters := strings.TrimRight(params, "S_0123456789")
-		if letters != "" && strings.ContainsAny(letters[len(letters)-1:], "htjm") {
-			return builtins["cl:u_"+name]
-		}
-		return builtins["cl:s_"+name]
-	}
+// rounding matches the end of a name, which must not be dropped as a type would be.
+var rounding = regexp.MustCompile(`[._]rt[npz]$`)
+
+func lookUp(symbol string) binding {
 	for _, family := range families {
-		name, ok := strings.CutPrefix(symbol, family.prefix)
-		for ok {
-			if s, ok := builtins[family.key+name]; ok {
-				return s
+		name, more := strings.CutPrefix(symbol, family.prefix)
+		for more {
+			if s, ok := builtins[own+name]; ok {
+				return binding{s, name[0] != 'u'}
+			}
+			standard := family.standard + name
+			if family.standard != "llvm." {
+				standard = ops.Mangle(standard, "i")
+			}
+			if row := ops.Find(standard); row.Name != "" {
+				return binding{builtins[row.Name], row.Signed}
 			}
 			end := strings.LastIndexByte(name, family.separator)
-			name, ok = name[:max(end, 0)], end > 0
+			name, more = name[:max(end, 0)], end > 0 && !rounding.MatchString(name)
 		}
 	}
-	return signature{}
+	row := ops.Find(symbol)
+	return binding{builtins[row.Name], row.Signed}
 }
 
 func constantly(x uint64) builtin {
@@ -105,31 +107,32 @@ func constantly(x uint64) builtin {
 
 func defineWorkItems() {
 	for _, query := range []string{"global_id", "local_id", "group_id", "local_size", "enqueued_local_size", "num_groups", "global_size", "global_offset"} {
-		define(1, workItemFunction(query), "get_"+query, "cl:get_"+query)
+		define(1, workItemFunction(query), "get_"+query, own+"get_"+query)
 	}
-	define(0, linearID("global_id", "global_size"), "cl:get_global_linear_id")
-	define(0, linearID("local_id", "local_size"), "cl:get_local_linear_id")
-	for implicit, names := range map[string][]string{
+	define(0, linearID("global_id", "global_size"), "get_global_linear_id")
+	define(0, linearID("local_id", "local_size"), "get_local_linear_id")
+	for argument, names := range map[string][]string{
 		"r": {"getR0"}, "payloadHeader": {"getPayloadHeader"}, "globalOffset": {"getGlobalOffset"},
-		"workDim": {"getWorkDim", "get_work_dim", "cl:get_work_dim"}, "numWorkGroups": {"getNumWorkGroups"},
+		"workDim": {"getWorkDim", "get_work_dim"}, "numWorkGroups": {"getNumWorkGroups"},
 		"globalSize": {"getGlobalSize"}, "localSize": {"getLocalSize", "getEnqueuedLocalSize"},
 		"localIdX": {"getLocalID.X", "get_local_id_x"}, "localIdY": {"getLocalID.Y", "get_local_id_y"},
 		"localIdZ": {"getLocalID.Z", "get_local_id_z"}, "privateBase": {"getPrivateBase"},
 		"implicitArgBuffer": {"GetImplicitBufferPtr"},
 	} {
-		define(0, implicitFunction(implicit), names...)
+		defineOwn(0, implicitFunction(argument), names...)
 	}
-	define(0, constantly(0), "simdLaneId", "hw.thread.id")
-	define(0, constantly(simdSize), "simdSize")
+	define(0, implicitFunction("workDim"), "get_work_dim")
+	define(0, constantly(0), own+"simdLaneId", own+"hw.thread.id")
+	define(0, constantly(simdSize), own+"simdSize")
 	define(0, func(it *item, _ *ir.Value, _ []byte) { it.waiting = true },
-		"cl:barrier", "cl:__spirv_ControlBarrier", "cl:work_group_barrier", "thread_group_barrier", "threadgroupbarrier")
-	define(0, func(*item, *ir.Value, []byte) {},
-		"lifetime", "assume", "experimental.noalias", "invariant", "CatchAllDebugLine", "SetImplicitBufferPtr",
-		"memfence", "typedmemfence", "memoryfence", "typedmemoryfence", "LSCFence", "cl:mem_fence", "cl:__spirv_MemoryBarrier", "cl:atomic_work_item_fence")
-	define(1, func(it *item, call *ir.Value, _ []byte) { it.localIDs = it.lane(call.Args[0], 0) }, "SetLocalIdBufferPtr")
+		"barrier", "control_barrier", own+"thread_group_barrier", own+"threadgroupbarrier")
+	nothing := func(*item, *ir.Value, []byte) {}
+	define(0, nothing, "lifetime.start", "lifetime.end", "invariant.start", "invariant.end", "assume", "fence")
+	defineOwn(0, nothing, "CatchAllDebugLine", "SetImplicitBufferPtr", "memfence", "typedmemfence", "memoryfence", "typedmemoryfence", "LSCFence")
+	define(1, func(it *item, call *ir.Value, _ []byte) { it.localIDs = it.lane(call.Args[0], 0) }, own+"SetLocalIdBufferPtr")
 	define(0, func(it *item, call *ir.Value, out []byte) {
 		setLane(out, call.Type, 0, cmp.Or(it.localIDs, dump.LocalIDAddress))
-	}, "GetLocalIdBufferPtr")
+	}, own+"GetLocalIdBufferPtr")
 }
 
 func defineMemory() {
@@ -147,27 +150,27 @@ func defineMemory() {
 	}, "memset")
 	define(2, func(it *item, call *ir.Value, out []byte) {
 		it.access(call, it.bindless(call), call.Type, out, false)
-	}, "ldraw.indexed", "ldrawvector.indexed")
+	}, own+"ldraw.indexed", own+"ldrawvector.indexed")
 	define(3, func(it *item, call *ir.Value, _ []byte) {
 		it.access(call, it.bindless(call), call.Args[2].Type, it.value(call.Args[2]), true)
-	}, "storeraw.indexed", "storerawvector.indexed")
+	}, own+"storeraw.indexed", own+"storerawvector.indexed")
 	define(4, func(it *item, call *ir.Value, out []byte) {
 		if copy(out, it.value(call.Args[3])); it.lane(call.Args[2], 0) != 0 {
 			it.access(call, it.pointer(call.Args[0]), call.Type, out, false)
 		}
-	}, "PredicatedLoad")
+	}, own+"PredicatedLoad")
 	define(4, func(it *item, call *ir.Value, _ []byte) {
 		if it.lane(call.Args[3], 0) != 0 {
 			it.access(call, it.pointer(call.Args[0]), call.Args[1].Type, it.value(call.Args[1]), true)
 		}
-	}, "PredicatedStore")
+	}, own+"PredicatedStore")
 	define(1, func(it *item, call *ir.Value, out []byte) {
 		setLane(out, call.Type, 0, stackAddress+uint64(len(it.frames))*stackSpacing+it.lane(call.Args[0], 0))
-	}, "StackAlloca")
-	define(1, func(it *item, call *ir.Value, out []byte) { copy(out, it.value(call.Args[0])) }, "ptr.to.pair", "expect", "ssa.copy")
-	define(2, func(it *item, call *ir.Value, out []byte) { copy(out, qword(it.pair(call, 0))) }, "pair.to.ptr")
-	define(0, func(it *item, _ *ir.Value, out []byte) { it.fillNoise(out, 0) }, "vectorUniform") // an array not yet written
-	define(1, repack, "bitcastfromstruct", "bitcasttostruct")
+	}, own+"StackAlloca")
+	define(1, func(it *item, call *ir.Value, out []byte) { copy(out, it.value(call.Args[0])) }, own+"ptr.to.pair", "expect", "expect.with.probability", "ssa.copy")
+	define(2, func(it *item, call *ir.Value, out []byte) { copy(out, qword(it.pair(call, 0))) }, own+"pair.to.ptr")
+	define(0, func(it *item, _ *ir.Value, out []byte) { it.fillNoise(out, 0) }, own+"vectorUniform") // an array not yet written
+	define(1, repack, own+"bitcastfromstruct", own+"bitcasttostruct")
 }
 
 func (it *item) scratchBytes(length *ir.Value) []byte {

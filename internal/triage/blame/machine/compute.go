@@ -29,6 +29,10 @@ func (it *item) compute(v *ir.Value, out []byte) {
 			copy(out, it.value(v.Args[2-it.lane(v.Args[0], 0)]))
 			return
 		}
+		if len(v.Args) == 0 || v.Type.Kind == ir.KindVoid || v.Type.IsAggregate() {
+			it.refuse(v)
+			return
+		}
 		if width(v.Type) > 64 || width(v.Args[0].Type) > 64 {
 			it.computeWide(v, out)
 			return
@@ -68,27 +72,33 @@ func (it *item) computeLane(v *ir.Value, i int) uint64 {
 	case ir.OpGEP:
 		return it.elementAddress(v, i)
 	}
-	x, bits := it.lane(v.Args[0], i), width(v.Args[0].Type)
-	switch {
-	case v.Op.IsCast():
-		return it.cast(v, x)
+	if v.Op.IsCast() {
+		return it.cast(v, it.lane(v.Args[0], i))
+	}
+	x, y, bits := it.lane(v.Args[0], i), it.lane(v.Args[len(v.Args)-1], i), width(v.Args[0].Type)
+	switch onIntegers, onFloats := integerOps[v.Op], floatOps[v.Op]; {
 	case v.Op == ir.OpFNeg:
 		return x ^ 1<<(bits-1)
-	}
-	y := it.lane(v.Args[1], i)
-	switch {
 	case v.Op == ir.OpICmp && v.Pred[0] == 's':
 		return bit(ordered(v.Pred, cmp.Compare(signed(x, bits), signed(y, bits))))
 	case v.Op == ir.OpICmp:
 		return bit(ordered(v.Pred, cmp.Compare(x, y)))
 	case v.Op == ir.OpFCmp:
 		return bit(compareFloats(v.Pred, ieee.Value(x, bits), ieee.Value(y, bits)))
-	case v.Type.Scalar().Kind == ir.KindFloat:
-		return floatBinary(v.Op, ieee.Format{Bits: bits}, ieee.Value(x, bits), ieee.Value(y, bits))
-	case it.Strict && breaksPromise(v, x, y, bits):
+	case onFloats != nil:
+		return onFloats(ieee.Format{Bits: bits}, ieee.Value(x, bits), ieee.Value(y, bits))
+	case onIntegers != nil && it.Strict && breaksPromise(v, x, y, bits):
 		return it.undefined()
+	case onIntegers != nil:
+		return onIntegers(x, y, bits)
 	}
-	return integerBinary(v.Op, x, y, bits)
+	return it.refuse(v)
+}
+
+// refuse ends the run at an instruction that the machine has no arithmetic for.
+func (it *item) refuse(v *ir.Value) uint64 {
+	it.unsupported("the %s instruction", v.Op)
+	return 0
 }
 
 // ordered applies the last two letters of a condition to the result of a comparison.
@@ -104,8 +114,10 @@ func ordered(pred ir.Pred, order int) bool {
 		return order <= 0
 	case "gt":
 		return order > 0
+	case "ge":
+		return order >= 0
 	}
-	return order >= 0
+	panic("the condition " + pred) // which ir.Verify rejects
 }
 
 func compareFloats(pred ir.Pred, x, y float64) bool {
@@ -120,57 +132,47 @@ func compareFloats(pred ir.Pred, x, y float64) bool {
 	return ordered(pred, cmp.Compare(x, y))
 }
 
-func floatBinary(op ir.Op, format ieee.Format, x, y float64) uint64 {
-	switch op {
-	case ir.OpFAdd:
-		return format.MultiplyAdd(x, 1, y)
-	case ir.OpFSub:
-		return format.MultiplyAdd(y, -1, x)
-	case ir.OpFMul:
-		return format.Multiply(x, y)
-	case ir.OpFDiv:
-		return format.FromFloat(x / y)
-	}
-	return format.FromFloat(math.Mod(x, y))
+var floatOps = map[ir.Op]func(f ieee.Format, x, y float64) uint64{
+	ir.OpFAdd: func(f ieee.Format, x, y float64) uint64 { return f.MultiplyAdd(x, 1, y) },
+	ir.OpFSub: func(f ieee.Format, x, y float64) uint64 { return f.MultiplyAdd(y, -1, x) },
+	ir.OpFMul: ieee.Format.Multiply,
+	ir.OpFDiv: func(f ieee.Format, x, y float64) uint64 { return f.FromFloat(x / y) },
+	ir.OpFRem: func(f ieee.Format, x, y float64) uint64 { return f.FromFloat(math.Mod(x, y)) },
 }
 
-// integerBinary does what the hardware does where LLVM leaves the result open.
-func integerBinary(op ir.Op, x, y uint64, bits int) uint64 {
-	count := y & 31
+type integerOp func(x, y uint64, bits int) uint64
+
+// integerOps do what the hardware does where LLVM leaves the result open.
+var integerOps = map[ir.Op]integerOp{
+	ir.OpAdd:  func(x, y uint64, _ int) uint64 { return x + y },
+	ir.OpSub:  func(x, y uint64, _ int) uint64 { return x - y },
+	ir.OpMul:  func(x, y uint64, _ int) uint64 { return x * y },
+	ir.OpAnd:  func(x, y uint64, _ int) uint64 { return x & y },
+	ir.OpOr:   func(x, y uint64, _ int) uint64 { return x | y },
+	ir.OpXor:  func(x, y uint64, _ int) uint64 { return x ^ y },
+	ir.OpShl:  func(x, y uint64, bits int) uint64 { return x << shiftCount(y, bits) },
+	ir.OpLShr: func(x, y uint64, bits int) uint64 { return x >> shiftCount(y, bits) },
+	ir.OpAShr: func(x, y uint64, bits int) uint64 { return uint64(signed(x, bits) >> shiftCount(y, bits)) },
+	ir.OpUDiv: division(func(x, y uint64, _ int) uint64 { return x / y }),
+	ir.OpURem: division(func(x, y uint64, _ int) uint64 { return x % y }),
+	ir.OpSDiv: division(func(x, y uint64, bits int) uint64 { return uint64(signed(x, bits) / signed(y, bits)) }),
+	ir.OpSRem: division(func(x, y uint64, bits int) uint64 { return uint64(signed(x, bits) % signed(y, bits)) }),
+}
+
+func shiftCount(y uint64, bits int) uint64 {
 	if bits > 32 {
-		count = y & 63
+		return y & 63
 	}
-	switch op {
-	case ir.OpAdd:
-		return x + y
-	case ir.OpSub:
-		return x - y
-	case ir.OpMul:
-		return x * y
-	case ir.OpAnd:
-		return x & y
-	case ir.OpOr:
-		return x | y
-	case ir.OpXor:
-		return x ^ y
-	case ir.OpShl:
-		return x << count
-	case ir.OpLShr:
-		return x >> count
-	case ir.OpAShr:
-		return uint64(signed(x, bits) >> count)
+	return y & 31
+}
+
+func division(divide integerOp) integerOp {
+	return func(x, y uint64, bits int) uint64 {
+		if y == 0 {
+			return math.MaxUint64
+		}
+		return divide(x, y, bits)
 	}
-	switch {
-	case y == 0:
-		return math.MaxUint64
-	case op == ir.OpUDiv:
-		return x / y
-	case op == ir.OpURem:
-		return x % y
-	case op == ir.OpSDiv:
-		return uint64(signed(x, bits) / signed(y, bits))
-	}
-	return uint64(signed(x, bits) % signed(y, bits))
 }
 
 // exactly returns x op y without wrapping, for add, sub, mul and shl.
@@ -187,12 +189,14 @@ func exactly(op ir.Op, x, y uint64, bits int, isSigned bool) *big.Int {
 		return a.Sub(a, b)
 	case ir.OpMul:
 		return a.Mul(a, b)
+	case ir.OpShl:
+		return a.Lsh(a, uint(y))
 	}
-	return a.Lsh(a, uint(y))
+	panic("nuw or nsw on " + op.String()) // which ir.Verify rejects
 }
 
 func overflows(op ir.Op, x, y uint64, bits int, isSigned bool) bool {
-	wrapped := integerBinary(op, x, y, bits) & mask(bits)
+	wrapped := integerOps[op](x, y, bits) & mask(bits)
 	return exactly(op, x, y, bits, isSigned).Cmp(exactly(ir.OpAdd, wrapped, 0, bits, isSigned)) != 0
 }
 
@@ -207,7 +211,7 @@ func breaksPromise(v *ir.Value, x, y uint64, bits int) bool {
 	case v.Flags&ir.Exact != 0 && shifts:
 		return x&mask(int(y)) != 0
 	case v.Flags&ir.Exact != 0:
-		return (integerBinary(v.Op, x, y, bits)*y)&mask(bits) != x
+		return (integerOps[v.Op](x, y, bits)*y)&mask(bits) != x
 	}
 	return v.Flags&ir.NUW != 0 && overflows(v.Op, x, y, bits, false) || v.Flags&ir.NSW != 0 && overflows(v.Op, x, y, bits, true)
 }
@@ -218,6 +222,8 @@ func (it *item) cast(v *ir.Value, x uint64) uint64 {
 		return it.undefined()
 	}
 	switch v.Op {
+	case ir.OpTrunc, ir.OpZExt, ir.OpPtrToInt:
+		return x
 	case ir.OpSExt:
 		return uint64(signed(x, from))
 	case ir.OpFPTrunc, ir.OpFPExt:
@@ -233,7 +239,7 @@ func (it *item) cast(v *ir.Value, x uint64) uint64 {
 	case ir.OpAddrSpaceCast:
 		return it.wrap(changeSpace(x, v.Args[0], v.Type.Scalar().Space), v.Type)
 	}
-	return x
+	return it.refuse(v)
 }
 
 func (it *item) elementAddress(v *ir.Value, lane int) uint64 {

@@ -178,7 +178,7 @@ func (it *item) jump(to *ir.Block) {
 }
 
 func (it *item) call(v *ir.Value) {
-	if run := it.builtinFor(v.Callee); run != nil {
+	if run := it.bindingOf(v.Callee).run; run != nil {
 		run(it, v, it.top.slot(v))
 		return
 	}

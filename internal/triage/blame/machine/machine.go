@@ -30,12 +30,12 @@ type Options struct {
 var ErrEndless = errors.New("it does not finish")
 
 // A FaultError is something that the dump does and no correct translation of a defined kernel would.
-type FaultError struct{ Reason string }
+type FaultError struct {
+	Reason     string
+	Misaligned bool // it is an access less aligned than it claims, which only a strict run minds
+}
 
 func (e *FaultError) Error() string { return e.Reason }
-
-// Misaligned ends the reason for a fault that only a strict run has.
-const Misaligned = "is not aligned as it claims"
 
 // An UnsupportedError names what the machine does not model.
 type UnsupportedError struct{ What string }
@@ -54,7 +54,7 @@ type machine struct {
 	pointerBits map[int]int // of the address spaces whose pointers are not 64 bits wide
 	values      map[*ir.Value][]byte
 	layouts     map[*ir.Func]*layout
-	builtins    map[*ir.Func]builtin
+	bindings    map[*ir.Func]binding
 	steps       int
 	err         error // the first, which ends the run
 }
@@ -68,7 +68,7 @@ func Run(module *ir.Module, info *dump.Kernel, launch *kernel.Launch, options Op
 	m := &machine{
 		Options: options, module: module, info: info, launch: launch,
 		constants: pages{}, addresses: map[*ir.Global]uint64{}, pointerBits: pointerWidths(module.DataLayout),
-		values: map[*ir.Value][]byte{}, layouts: map[*ir.Func]*layout{}, builtins: map[*ir.Func]builtin{},
+		values: map[*ir.Value][]byte{}, layouts: map[*ir.Func]*layout{}, bindings: map[*ir.Func]binding{},
 	}
 	for _, buffer := range launch.Buffers {
 		m.buffers = append(m.buffers, slices.Clone(buffer.Data))
@@ -88,7 +88,7 @@ func (m *machine) fail(err error) {
 }
 
 func (m *machine) fault(format string, args ...any) {
-	m.fail(&FaultError{fmt.Sprintf(format, args...)})
+	m.fail(&FaultError{Reason: fmt.Sprintf(format, args...)})
 }
 
 func (m *machine) unsupported(format string, args ...any) {

@@ -13,6 +13,7 @@ import (
 type operands struct {
 	x, y, z, w uint64
 	bits       int
+	signed     bool
 }
 
 // lanewise defines a builtin that treats each lane alike.
@@ -22,12 +23,13 @@ func lanewise(args int, f func(o operands, resultBits int) uint64, names ...stri
 			it.unsupported("a call to %s", call.Callee.Name)
 			return
 		}
+		isSigned := it.bindingOf(call.Callee).signed
 		for lane := range lanes(call.Type) {
 			var v [4]uint64
 			for i := range args {
 				v[i] = it.lane(call.Args[i], lane)
 			}
-			setLane(out, call.Type, lane, f(operands{v[0], v[1], v[2], v[3], width(call.Args[0].Type)}, width(call.Type)))
+			setLane(out, call.Type, lane, f(operands{v[0], v[1], v[2], v[3], width(call.Args[0].Type), isSigned}, width(call.Type)))
 		}
 	}, names...)
 }
@@ -36,40 +38,42 @@ func integer(args int, f func(o operands) uint64, names ...string) {
 	lanewise(args, func(o operands, _ int) uint64 { return f(o) }, names...)
 }
 
+// least returns the lesser of x and y.
+func (o operands) least(x, y uint64) uint64 {
+	if o.signed {
+		return uint64(min(signed(x, o.bits), signed(y, o.bits)))
+	}
+	return min(x, y)
+}
+
 func defineIntegers() {
-	integer(1, func(o operands) uint64 { return o.x }, "cl:u_abs")
-	integer(2, func(o operands) uint64 { return min(o.x, o.y) }, "umin", "cl:u_min")
-	integer(2, func(o operands) uint64 { return max(o.x, o.y) }, "umax", "cl:u_max")
-	integer(2, func(o operands) uint64 { return uint64(min(signed(o.x, o.bits), signed(o.y, o.bits))) }, "smin", "cl:s_min")
-	integer(2, func(o operands) uint64 { return uint64(max(signed(o.x, o.bits), signed(o.y, o.bits))) }, "smax", "cl:s_max")
-	integer(1, func(o operands) uint64 { return uint64(max(signed(o.x, o.bits), -signed(o.x, o.bits))) }, "abs", "cl:s_abs")
-	integer(1, func(o operands) uint64 { return uint64(bits.OnesCount64(o.x)) }, "ctpop", "cl:popcount", "cl:__spirv_BitCount", "popcount")
-	integer(1, func(o operands) uint64 { return uint64(o.bits - bits.Len64(o.x)) }, "ctlz", "cl:clz")
-	integer(1, func(o operands) uint64 { return uint64(min(bits.TrailingZeros64(o.x), o.bits)) }, "cttz", "cl:ctz")
+	integer(2, func(o operands) uint64 { return o.least(o.x, o.y) }, "min")
+	integer(2, func(o operands) uint64 { return o.x + o.y - o.least(o.x, o.y) }, "max")
+	integer(1, func(o operands) uint64 { return o.x - 2*o.least(o.x, 0) }, "abs")
+	integer(1, func(o operands) uint64 { return uint64(bits.OnesCount64(o.x)) }, "popcount", own+"popcount")
+	integer(1, func(o operands) uint64 { return uint64(o.bits - bits.Len64(o.x)) }, "clz")
+	integer(1, func(o operands) uint64 { return uint64(min(bits.TrailingZeros64(o.x), o.bits)) }, "ctz")
 	integer(1, func(o operands) uint64 { return bits.ReverseBytes64(o.x) >> (64 - o.bits) }, "bswap")
-	integer(1, func(o operands) uint64 { return bits.Reverse64(o.x) >> (64 - o.bits) }, "bitreverse", "bfrev", "cl:bit_reverse", "cl:__spirv_BitReverse")
+	integer(1, func(o operands) uint64 { return bits.Reverse64(o.x) >> (64 - o.bits) }, "bitreverse", own+"bfrev")
 	integer(3, func(o operands) uint64 { return funnel(o.x, o.y, o.z%uint64(o.bits), o.bits) }, "fshl")
 	integer(3, func(o operands) uint64 { return funnel(o.x, o.y, uint64(o.bits)-o.z%uint64(o.bits), o.bits) }, "fshr")
-	integer(2, func(o operands) uint64 { return funnel(o.x, o.x, o.y%uint64(o.bits), o.bits) }, "cl:rotate")
-	integer(3, func(o operands) uint64 { return o.x + o.y + o.z }, "add3")
-	integer(4, truthTable, "bfn")
-	for sign, isSigned := range map[string]bool{"u": false, "s": true} {
-		integer(2, func(o operands) uint64 {
-			product := exactly(ir.OpMul, o.x, o.y, o.bits, isSigned)
-			return low(product.Rsh(product, uint(o.bits)))
-		}, map[bool]string{false: "umulH", true: "imulH"}[isSigned], "cl:"+sign+"_mul_hi")
-		for _, op := range []ir.Op{ir.OpAdd, ir.OpSub, ir.OpMul} {
-			define(2, withOverflow(op, isSigned), sign+op.String()+".with.overflow")
-			integer(2, saturating(op, isSigned), sign+op.String()+".sat", "cl:"+sign+"_"+op.String()+"_sat")
-		}
-	}
+	integer(2, func(o operands) uint64 { return funnel(o.x, o.x, o.y%uint64(o.bits), o.bits) }, "rotate")
+	integer(3, func(o operands) uint64 { return o.x + o.y + o.z }, own+"add3")
+	integer(4, truthTable, own+"bfn")
+	integer(2, func(o operands) uint64 {
+		product := exactly(ir.OpMul, o.x, o.y, o.bits, o.signed)
+		return low(product.Rsh(product, uint(o.bits)))
+	}, "mul_hi", own+"umulH", own+"imulH")
+	integer(2, saturating(ir.OpAdd), "add_sat")
+	integer(2, saturating(ir.OpSub), "sub_sat")
+	define(2, withOverflow(ir.OpAdd), "add.with.overflow", own+"uaddc")
+	define(2, withOverflow(ir.OpSub), "sub.with.overflow", own+"usubb")
+	define(2, withOverflow(ir.OpMul), "mul.with.overflow")
 	for _, op := range []ir.Op{ir.OpAdd, ir.OpSub, ir.OpMul} {
 		define(4, func(it *item, call *ir.Value, out []byte) {
-			copy(out, qword(integerBinary(op, it.pair(call, 0), it.pair(call, 2), 64)))
-		}, op.String()+".pair")
+			copy(out, qword(integerOps[op](it.pair(call, 0), it.pair(call, 2), 64)))
+		}, own+op.String()+".pair")
 	}
-	define(2, withOverflow(ir.OpAdd, false), "uaddc")
-	define(2, withOverflow(ir.OpSub, false), "usubb")
 }
 
 func low(x *big.Int) uint64 { return new(big.Int).Mod(x, power(64)).Uint64() }
@@ -87,28 +91,28 @@ func truthTable(o operands) uint64 {
 }
 
 // withOverflow returns the result and whether it wrapped, as a struct or as a vector of two.
-func withOverflow(op ir.Op, isSigned bool) builtin {
+func withOverflow(op ir.Op) builtin {
 	return func(it *item, call *ir.Value, out []byte) {
-		t := call.Args[0].Type
+		t, isSigned := call.Args[0].Type, it.bindingOf(call.Callee).signed
 		if width(t) > 64 || call.Type.NumMembers() != 2 {
 			it.unsupported("a call to %s", call.Callee.Name)
 			return
 		}
 		for lane := range lanes(t) {
 			x, y := it.lane(call.Args[0], lane), it.lane(call.Args[1], lane)
-			setLane(out, t, lane, integerBinary(op, x, y, width(t)))
+			setLane(out, t, lane, integerOps[op](x, y, width(t)))
 			setLane(out[call.Type.Offset(1):], call.Type.Member(1), lane, bit(overflows(op, x, y, width(t), isSigned)))
 		}
 	}
 }
 
-func saturating(op ir.Op, isSigned bool) func(operands) uint64 {
+func saturating(op ir.Op) func(operands) uint64 {
 	return func(o operands) uint64 {
-		result := exactly(op, o.x, o.y, o.bits, isSigned)
+		result := exactly(op, o.x, o.y, o.bits, o.signed)
 		switch negative := result.Sign() < 0; {
-		case !overflows(op, o.x, o.y, o.bits, isSigned):
+		case !overflows(op, o.x, o.y, o.bits, o.signed):
 			return low(result)
-		case isSigned:
+		case o.signed:
 			return mask(o.bits-1) + bit(negative)
 		default:
 			return mask(o.bits) + bit(negative)
@@ -141,17 +145,17 @@ func defineFloats() {
 	}
 	for name, f := range map[string]func(float64) float64{
 		"floor": math.Floor, "ceil": math.Ceil, "trunc": math.Trunc, "sqrt": math.Sqrt,
-		"rint": math.RoundToEven, "roundeven": math.RoundToEven, "ROUNDNE": math.RoundToEven, "round": math.Round,
+		"rint": math.RoundToEven, own + "ROUNDNE": math.RoundToEven, "round": math.Round,
 		"canonicalize": func(x float64) float64 { return x },
 	} {
-		float(1, func(x, _ float64) float64 { return f(x) }, name, "cl:"+name)
+		float(1, func(x, _ float64) float64 { return f(x) }, name)
 	}
-	float(2, preferNumber(math.Min), "minnum", "cl:fmin")
-	float(2, preferNumber(math.Max), "maxnum", "cl:fmax")
-	float(1, func(x, _ float64) float64 { return min(preferNumber(math.Max)(x, 0), 1) }, "fsat")
-	integer(1, func(o operands) uint64 { return o.x & mask(o.bits-1) }, "fabs", "cl:fabs")
-	integer(2, func(o operands) uint64 { return o.x&mask(o.bits-1) | o.y&^mask(o.bits-1) }, "copysign", "cl:copysign")
-	defineRounded(".rte", big.ToNearestEven, "fma", "fmuladd", "cl:fma", "cl:mad")
+	float(2, preferNumber(math.Min), "fmin")
+	float(2, preferNumber(math.Max), "fmax")
+	float(1, func(x, _ float64) float64 { return min(preferNumber(math.Max)(x, 0), 1) }, own+"fsat")
+	integer(1, func(o operands) uint64 { return o.x & mask(o.bits-1) }, "fabs")
+	integer(2, func(o operands) uint64 { return o.x&mask(o.bits-1) | o.y&^mask(o.bits-1) }, "copysign")
+	defineRounded(".rte", big.ToNearestEven, "fma", "mad")
 	defineRounded(".rtz", big.ToZero)
 	defineRounded(".rtp", big.ToPositiveInf)
 	defineRounded(".rtn", big.ToNegativeInf)
@@ -165,14 +169,14 @@ func defineRounded(suffix string, mode big.RoundingMode, otherFMAs ...string) {
 			return f(ieee.Format{Bits: resultBits, Rounding: mode}, x, y, z)
 		}, names...)
 	}
-	rounded(3, ieee.Format.MultiplyAdd, append(otherFMAs, "fma"+suffix)...)
-	rounded(2, func(f ieee.Format, x, y, _ float64) uint64 { return f.MultiplyAdd(x, 1, y) }, "add"+suffix)
-	rounded(2, func(f ieee.Format, x, y, _ float64) uint64 { return f.Multiply(x, y) }, "mul"+suffix)
-	rounded(1, func(f ieee.Format, x, _, _ float64) uint64 { return f.FromFloat(x) }, "ftof"+suffix)
+	rounded(3, ieee.Format.MultiplyAdd, append(otherFMAs, own+"fma"+suffix)...)
+	rounded(2, func(f ieee.Format, x, y, _ float64) uint64 { return f.MultiplyAdd(x, 1, y) }, own+"add"+suffix)
+	rounded(2, func(f ieee.Format, x, y, _ float64) uint64 { return f.Multiply(x, y) }, own+"mul"+suffix)
+	rounded(1, func(f ieee.Format, x, _, _ float64) uint64 { return f.FromFloat(x) }, own+"ftof"+suffix)
 	lanewise(1, func(o operands, resultBits int) uint64 {
 		return ieee.Format{Bits: resultBits, Rounding: mode}.FromInteger(o.x, false)
-	}, "uitof"+suffix)
+	}, own+"uitof"+suffix)
 	lanewise(1, func(o operands, resultBits int) uint64 {
 		return ieee.Format{Bits: resultBits, Rounding: mode}.FromInteger(uint64(signed(o.x, o.bits)), true)
-	}, "itof"+suffix)
+	}, own+"itof"+suffix)
 }

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -197,7 +198,7 @@ func (it *item) inSurface(param int, offset uint64) place {
 // access loads or stores a value. A store leaves padding alone.
 func (it *item) access(v *ir.Value, at place, t *ir.Type, data []byte, store bool) {
 	if it.Strict && v.Align > 0 && at.address%uint64(v.Align) != 0 {
-		it.fault("`%s` %s", v, Misaligned)
+		it.fail(&FaultError{Reason: fmt.Sprintf("`%s` is not aligned as it claims", v), Misaligned: true})
 	}
 	if bits, narrow := it.pointerBits[t.Space]; narrow && t.Kind == ir.KindPointer {
 		it.move(v, at, data[:bits/8], store)

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/zebin"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 	"github.com/igcfuzz/igcfuzz/runner/internal/emu"
-	"github.com/igcfuzz/igcfuzz/runner/internal/zebin"
 )
 
 // Targets returns the GPUs that the emulator models, as they are named after "emu:".

@@ -13,12 +13,12 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/testcases"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
+	"github.com/igcfuzz/igcfuzz/internal/zebin"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
 	"github.com/igcfuzz/igcfuzz/passes"
 	"github.com/igcfuzz/igcfuzz/runner"
 	"github.com/igcfuzz/igcfuzz/runner/internal/emu"
-	"github.com/igcfuzz/igcfuzz/runner/internal/zebin"
 )
 
 func check(t testing.TB, err error) {

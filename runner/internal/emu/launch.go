@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/igcfuzz/igcfuzz/internal/implicit"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -62,7 +63,7 @@ func (k *Kernel) Run(ctx context.Context, launch *kernel.Launch, maxSteps int) (
 	if err != nil {
 		return nil, err
 	}
-	groups := m.groupCounts()
+	groups := implicit.GroupCounts(m.launch)
 	for i := 0; i < groups[0]*groups[1]*groups[2] && m.err == nil; i++ {
 		m.runGroup(threads, [3]int{i % groups[0], i / groups[0] % groups[1], i / groups[0] / groups[1]})
 	}
@@ -70,13 +71,6 @@ func (k *Kernel) Run(ctx context.Context, launch *kernel.Launch, maxSteps int) (
 		return nil, m.err
 	}
 	return m.result(), nil
-}
-
-func (m *machine) groupCounts() (counts [3]int) {
-	for d := range counts {
-		counts[d] = m.launch.Global[d] / m.launch.Local[d]
-	}
-	return counts
 }
 
 func (m *machine) prepare() ([]thread, *Error) {

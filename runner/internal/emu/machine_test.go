@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/zebin"
 	"github.com/igcfuzz/igcfuzz/kernel"
-	"github.com/igcfuzz/igcfuzz/runner/internal/zebin"
 )
 
 // The listings here run as one SIMD8 thread of tgllp. They find each lane's number in r10 and the

@@ -3,17 +3,14 @@ package emu
 import (
 	"slices"
 
+	"github.com/igcfuzz/igcfuzz/internal/implicit"
+	"github.com/igcfuzz/igcfuzz/internal/zebin"
 	"github.com/igcfuzz/igcfuzz/kernel"
-	"github.com/igcfuzz/igcfuzz/runner/internal/zebin"
 )
 
 const (
-	maxPayload = 8 << 10
-
-	// implicitArgsSize is the room for the block from which functions on the stack read the
-	// launch's sizes. Its layout is IGC's implicit_args_struct.h.
-	implicitArgsSize = 128
-	implicitArgsAt   = tableAddress + regionSpacing
+	maxPayload     = 8 << 10
+	implicitArgsAt = tableAddress + regionSpacing
 )
 
 // buildPayload does the runtime's work: it lays out the arguments and binds the surfaces.
@@ -33,9 +30,9 @@ func (m *machine) buildPayload(threads int) *Error {
 		m.perThread = append(m.perThread, m.localIDs(i, m.idRow(m.target.registerSize))[:size])
 		table = append(table, m.localIDs(i, m.idRow(32))...)
 	}
-	implicit := m.implicitArgs()
-	payload := slices.Concat(implicit[:m.kernel.payloadPrefix], m.crossThread[m.kernel.info.Env.InlineData:], slices.Concat(m.perThread...))
-	for base, data := range map[uint64][]byte{payloadAddress: payload, tableAddress: table, implicitArgsAt: implicit} {
+	block := implicit.Block(implicit.ShortBlock, m.launch, m.simd(), tableAddress)
+	payload := slices.Concat(block[:m.kernel.payloadPrefix], m.crossThread[m.kernel.info.Env.InlineData:], slices.Concat(m.perThread...))
+	for base, data := range map[uint64][]byte{payloadAddress: payload, tableAddress: table, implicitArgsAt: block} {
 		m.regions = append(m.regions, &region{name: "the kernel's arguments", base: base, data: data, slack: pageSize, readOnly: true})
 	}
 	return nil
@@ -59,25 +56,6 @@ func (m *machine) localIDs(thread, row int) []byte {
 		}
 	}
 	return ids
-}
-
-func (m *machine) implicitArgs() []byte {
-	block := make([]byte, implicitArgsSize)
-	copy(block, []byte{implicitArgsSize, 0, byte(m.launch.Dims), byte(m.simd())})
-	copy(block[4:], triple(m.launch.Local))
-	for d, size := range m.launch.Global {
-		le.PutUint64(block[16+8*d:], uint64(size))
-	}
-	le.PutUint64(block[72:], tableAddress)
-	copy(block[80:], triple(m.groupCounts()))
-	return block
-}
-
-func triple(values [3]int) (b []byte) {
-	for _, v := range values {
-		b = le.AppendUint32(b, uint32(v))
-	}
-	return b
 }
 
 func quad(v uint64) []byte { return le.AppendUint64(nil, v) }
@@ -168,19 +146,12 @@ func (m *machine) bufferArgument(index int) (*region, *Error) {
 
 // argumentValue returns the bytes of one field of the payload. Missing bytes are zero.
 func (m *machine) argumentValue(arg *zebin.Argument, localOffsets map[int]int) ([]byte, *Error) {
+	if data, ok := implicit.Value(arg.Type, m.launch); ok {
+		return data, nil
+	}
 	switch arg.Type {
-	case "global_id_offset", "buffer_offset":
-		return nil, nil
 	case "printf_buffer", "assert_buffer", "sync_buffer":
 		return quad(unmodelledAddress), nil
-	case "local_size", "enqueued_local_size":
-		return triple(m.launch.Local), nil
-	case "global_size":
-		return triple(m.launch.Global), nil
-	case "group_count":
-		return triple(m.groupCounts()), nil
-	case "work_dimensions":
-		return quad(uint64(m.launch.Dims)), nil
 	case "private_base_stateless":
 		return quad(privateAddress), nil
 	case "implicit_arg_buffer":

@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/igcfuzz/igcfuzz/internal/implicit"
+	"github.com/igcfuzz/igcfuzz/internal/zebin"
 	"github.com/igcfuzz/igcfuzz/runner/internal/listing"
-	"github.com/igcfuzz/igcfuzz/runner/internal/zebin"
 )
 
 // A Kernel is linked machine code with all that it takes to launch it.
@@ -104,7 +105,7 @@ func (l *linker) resolve(r zebin.Relocation) (uint64, error) {
 	switch {
 	case r.Symbol == crossThreadOffset:
 		if l.kernel.info.Env.StackCalls {
-			l.kernel.payloadPrefix = implicitArgsSize
+			l.kernel.payloadPrefix = implicit.ShortBlock
 		}
 		return uint64(l.kernel.payloadPrefix), nil
 	case r.Target != nil && r.Target.IsCode():

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/igcfuzz/igcfuzz/internal/implicit"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -26,20 +27,6 @@ const (
 
 // BufferAddress returns where one of a launch's buffers starts.
 func BufferAddress(buffer int) uint64 { return uint64(buffer+1) * BufferSpacing }
-
-// GroupCounts returns the number of work-groups in each dimension.
-func GroupCounts(l *kernel.Launch) [3]int {
-	return [3]int{l.Global[0] / l.Local[0], l.Global[1] / l.Local[1], l.Global[2] / l.Local[2]}
-}
-
-// Dwords returns three sizes as a kernel's payload holds them.
-func Dwords(sizes [3]int) []byte {
-	var data []byte
-	for _, size := range sizes {
-		data = binary.LittleEndian.AppendUint32(data, uint32(size))
-	}
-	return data
-}
 
 // Coordinates returns the position of the item with the given linear index in a grid.
 func Coordinates(linear int, size [3]int) [3]int {
@@ -81,15 +68,5 @@ func Noise(place uint64) byte { return byte((place + 1) * 0x9e3779b97f4a7c15 >> 
 
 // ImplicitArgs returns the block from which functions called through the stack read the launch's sizes.
 func ImplicitArgs(l *kernel.Launch, simd int) []byte {
-	const size, localSize, globalSize, localIDs, groupCount, enqueuedLocalSize = 192, 4, 16, 72, 80, 128
-	block := make([]byte, size)
-	block[0], block[2], block[3] = size, byte(l.Dims), byte(simd)
-	copy(block[localSize:], Dwords(l.Local))
-	copy(block[enqueuedLocalSize:], Dwords(l.Local))
-	copy(block[groupCount:], Dwords(GroupCounts(l)))
-	binary.LittleEndian.PutUint64(block[localIDs:], LocalIDAddress)
-	for dim, items := range l.Global {
-		binary.LittleEndian.PutUint64(block[globalSize+8*dim:], uint64(items))
-	}
-	return block
+	return implicit.Block(implicit.LongBlock, l, simd, LocalIDAddress)
 }

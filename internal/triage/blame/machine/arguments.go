@@ -2,9 +2,9 @@ package machine
 
 import (
 	"encoding/binary"
-	"slices"
 	"strings"
 
+	"github.com/igcfuzz/igcfuzz/internal/implicit"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/dump"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -76,18 +76,8 @@ func (it *item) implicit(name string) ([]byte, bool) {
 	switch name {
 	case "r":
 		return dump.ThreadHeader(it.group, 0), true
-	case "payloadHeader":
-		return slices.Concat(make([]byte, 12), dump.Dwords(it.launch.Local)), true
-	case "globalOffset", "bufferOffset", "indirectDataPointer", "scratchPointer":
+	case "indirectDataPointer", "scratchPointer":
 		return nil, true
-	case "workDim":
-		return qword(uint64(it.launch.Dims)), true
-	case "numWorkGroups":
-		return dump.Dwords(dump.GroupCounts(it.launch)), true
-	case "globalSize":
-		return dump.Dwords(it.launch.Global), true
-	case "localSize", "enqueuedLocalSize":
-		return dump.Dwords(it.launch.Local), true
 	case "localIdX", "localIdY", "localIdZ":
 		return qword(uint64(it.id[name[len(name)-1]-'X'])), true
 	case "constBase":
@@ -97,13 +87,15 @@ func (it *item) implicit(name string) ([]byte, bool) {
 	case "implicitArgBuffer":
 		return qword(dump.ImplicitAddress), true
 	}
-	return nil, false
+	return implicit.Value(name, it.launch)
 }
 
 // workItem answers an OpenCL work-item function, named without "get_", for one dimension.
 func (it *item) workItem(query string, dim int) int {
-	size, count := it.launch.Local[dim], dump.GroupCounts(it.launch)[dim]
+	size, count := it.launch.Local[dim], implicit.GroupCounts(it.launch)[dim]
 	switch query {
+	case "global_offset":
+		return 0
 	case "global_id":
 		return it.group[dim]*size + it.id[dim]
 	case "local_id":
@@ -117,6 +109,7 @@ func (it *item) workItem(query string, dim int) int {
 	case "global_size":
 		return size * count
 	}
+	it.unsupported("get_%s", query)
 	return 0
 }
 

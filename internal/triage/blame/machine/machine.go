@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/igcfuzz/igcfuzz/internal/implicit"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/dump"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -74,7 +75,7 @@ func Run(module *ir.Module, info *dump.Kernel, launch *kernel.Launch, options Op
 		m.buffers = append(m.buffers, slices.Clone(buffer.Data))
 	}
 	m.placeGlobals()
-	groups := dump.GroupCounts(launch)
+	groups := implicit.GroupCounts(launch)
 	for i := 0; i < groups[0]*groups[1]*groups[2] && m.err == nil; i++ {
 		m.runGroup(f, dump.Coordinates(i, groups))
 	}

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/igcfuzz/igcfuzz/internal/implicit"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/dump"
+	"github.com/igcfuzz/igcfuzz/internal/zebin"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -82,7 +84,7 @@ func Run(entry *Unit, functions []*Unit, b *Binary, launch *kernel.Launch) (*Res
 	if err := m.buildPayload(); err != nil {
 		return nil, err
 	}
-	groups := dump.GroupCounts(launch)
+	groups := implicit.GroupCounts(launch)
 	for i := range groups[0] * groups[1] * groups[2] {
 		if err := m.runGroup(dump.Coordinates(i, groups)); err != nil {
 			return nil, err
@@ -168,7 +170,7 @@ func (m *machine) newThread(group [3]int, firstItem int, local memory) *thread {
 // perThread returns the thread's own part of the payload. Some targets give it r1 even when it is empty.
 func (m *machine) perThread(firstItem int) []byte {
 	size, stride := m.kernel.registerSize, roundUp(2*m.kernel.SIMD, m.kernel.registerSize)
-	if slices.ContainsFunc(m.kernel.inputs, func(in input) bool { return in.offset < 2*size }) || m.binary.info.Env.Inline > 0 {
+	if slices.ContainsFunc(m.kernel.inputs, func(in input) bool { return in.offset < 2*size }) || m.binary.info.Env.InlineData > 0 {
 		size = 0
 	}
 	for _, arg := range m.binary.info.PerThread {
@@ -203,29 +205,24 @@ func (m *machine) buildPayload() error {
 		copy(m.payload[arg.Offset:end], data)
 	}
 	// The first bytes may arrive with the thread, in a register that they need not fill.
-	if inline := info.Env.Inline; inline > 0 && inline < len(m.payload) {
+	if inline := info.Env.InlineData; inline > 0 && inline < len(m.payload) {
 		m.payload = slices.Insert(m.payload, inline, make([]byte, roundUp(inline, m.kernel.registerSize)-inline)...)
 	}
-	for _, entry := range info.Table {
-		if entry.Entry != nil && entry.Index >= 0 && entry.Index < len(m.launch.Args) {
-			m.table[*entry.Entry] = dump.BufferAddress(m.launch.Args[entry.Index].Buffer)
+	for _, entry := range info.Bindings {
+		if entry.Index >= 0 && entry.Index < len(m.launch.Args) {
+			m.table[uint64(entry.Slot)] = dump.BufferAddress(m.launch.Args[entry.Index].Buffer)
 		}
 	}
 	return nil
 }
 
-func (m *machine) payloadValue(arg argument) ([]byte, error) {
-	switch arg.Kind {
-	case "global_id_offset", "buffer_offset", "indirect_data_pointer", "scratch_pointer":
+func (m *machine) payloadValue(arg zebin.Argument) ([]byte, error) {
+	if data, ok := implicit.Value(arg.Type, m.launch); ok {
+		return data, nil
+	}
+	switch arg.Type {
+	case "indirect_data_pointer", "scratch_pointer":
 		return nil, nil
-	case "local_size", "enqueued_local_size":
-		return dump.Dwords(m.launch.Local), nil
-	case "global_size":
-		return dump.Dwords(m.launch.Global), nil
-	case "group_count":
-		return dump.Dwords(dump.GroupCounts(m.launch)), nil
-	case "work_dimensions":
-		return []byte{byte(m.launch.Dims)}, nil
 	case "private_base_stateless":
 		return m.pointer(arg, privateAddress), nil
 	case "implicit_arg_buffer":
@@ -237,10 +234,10 @@ func (m *machine) payloadValue(arg argument) ([]byte, error) {
 			return m.explicit(arg), nil
 		}
 	}
-	return nil, unsupported("payload argument %s", arg.Kind)
+	return nil, unsupported("payload argument %s", arg.Type)
 }
 
-func (m *machine) explicit(arg argument) []byte {
+func (m *machine) explicit(arg zebin.Argument) []byte {
 	given := m.launch.Args[arg.Index]
 	switch given.Kind {
 	case kernel.ArgBuffer:
@@ -253,9 +250,9 @@ func (m *machine) explicit(arg argument) []byte {
 }
 
 // pointer returns an address in the form that the argument asks for.
-func (m *machine) pointer(arg argument, address uint64) []byte {
-	if arg.Entry != nil {
-		m.table[*arg.Entry] = address
+func (m *machine) pointer(arg zebin.Argument, address uint64) []byte {
+	if arg.Binding != nil {
+		m.table[uint64(*arg.Binding)] = address
 	}
 	if arg.Mode == "bindless" {
 		m.handles = append(m.handles, address)

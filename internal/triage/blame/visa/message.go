@@ -100,6 +100,8 @@ func decodeLSC(u *Unit, in *instruction, m *message) bool {
 	switch {
 	case in.suffix(0) == "slm":
 		m.space = "local"
+	case in.suffix(0) != "ugm" && in.suffix(0) != "ugml":
+		return false
 	case address[1] == "arg":
 		m.offset.bits += dump.PayloadAddress
 	case address[1] != "flat":

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/zebin"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -43,7 +44,7 @@ func launchText(text string) (*Result, error) {
 		Dims: 1, Global: [3]int{4, 1, 1}, Local: [3]int{4, 1, 1},
 		Args: []kernel.Arg{{}}, Buffers: []kernel.Buffer{{Data: make([]byte, 4)}},
 	}
-	info := kernelInfo{PerThread: []argument{{Kind: "local_id", Size: 32}}, Payload: []argument{{Kind: "arg_bypointer", Size: 8}}}
+	info := zebin.Kernel{PerThread: []zebin.Argument{{Type: "local_id", Size: 32}}, Payload: []zebin.Argument{{Type: "arg_bypointer", Size: 8}}}
 	return Run(unit, nil, &Binary{info: info}, launch)
 }
 

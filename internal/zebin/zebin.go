@@ -26,6 +26,7 @@ type Binary struct {
 type Section struct {
 	Name        string
 	Data        []byte
+	Symbols     map[string]uint64 // offsets into Data
 	Relocations []Relocation
 }
 
@@ -80,7 +81,7 @@ func Parse(data []byte) (*Binary, error) {
 	if b.Sections, err = r.sections(); err != nil {
 		return nil, err
 	}
-	return b, r.relocations()
+	return b, r.symbolsAndRelocations()
 }
 
 type reader struct {
@@ -120,7 +121,7 @@ func (r *reader) sections() ([]*Section, error) {
 	var sections []*Section
 	zeros := uint64(0)
 	for i, s := range r.file.Sections {
-		section := &Section{Name: s.Name}
+		section := &Section{Name: s.Name, Symbols: map[string]uint64{}}
 		var err error
 		switch {
 		case strings.HasPrefix(s.Name, ".bss"):
@@ -153,10 +154,15 @@ func (r *reader) symbols() ([]elf.Symbol, error) {
 	return r.file.Symbols()
 }
 
-func (r *reader) relocations() error {
+func (r *reader) symbolsAndRelocations() error {
 	symbols, err := r.symbols()
 	if err != nil {
 		return fmt.Errorf("zebin symbols: %w", err)
+	}
+	for _, symbol := range symbols {
+		if section := r.loaded[int(symbol.Section)]; section != nil {
+			section.Symbols[symbol.Name] = symbol.Value
+		}
 	}
 	for _, s := range r.file.Sections {
 		size := map[elf.SectionType]int{elf.SHT_REL: 16, withAddends: 24}[s.Type]

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/gen"
+	"github.com/igcfuzz/igcfuzz/internal/expect"
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
@@ -51,9 +52,8 @@ func TestOptimisedKernelsGiveTheSameBytes(t *testing.T) {
 
 func contradicts(a, b *oracle.Result) bool {
 	for i, x := range a.Buffers {
-		y := b.Buffers[i]
-		for at := range x.Data {
-			if x.State[at] != oracle.Unspecified && y.State[at] != oracle.Unspecified && x.Data[at] != y.Data[at] {
+		for at := range x.Expected().WrongBytes(expect.Output{Data: b.Buffers[i].Data}) {
+			if b.Buffers[i].State[at] != oracle.Unspecified {
 				return true
 			}
 		}

@@ -2,9 +2,11 @@ package oracle
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 	"strconv"
 
+	"github.com/igcfuzz/igcfuzz/internal/expect"
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
@@ -86,6 +88,29 @@ func (b *Buffer) FieldAt(offset int) (Field, bool) {
 	return Field{Path: path, Type: t, Offset: start}, true
 }
 
+// Expected returns the buffer in the form by which igcfuzz judges every output.
+func (b *Buffer) Expected() expect.Buffer { return expect.Buffer{Data: b.Data, FieldAt: b.expectedAt} }
+
+func (b *Buffer) expectedAt(offset int) expect.Field {
+	f := expect.Field{Kind: expect.Untouched, Offset: offset, Type: ir.I8}
+	switch b.State[offset] {
+	case Unspecified:
+		f.Kind = expect.Unspecified
+	case Defined:
+		f.Kind = expect.Exact
+		if scalar, ok := b.FieldAt(offset); ok && scalar.Offset+scalar.Type.StoreSize() <= len(b.Data) {
+			f.Offset, f.Path, f.Type = scalar.Offset, scalar.Path, scalar.Type
+		}
+	}
+	f.Want = b.Data[f.Offset:][:f.Type.StoreSize()]
+	if states := b.State[f.Offset:f.End()]; f.Kind == expect.Exact && slices.Contains(states, Unspecified) {
+		for _, state := range states {
+			f.Open = append(f.Open, state == Unspecified)
+		}
+	}
+	return f
+}
+
 // Refines returns nil if got is a legal outcome of the case that gave want, and otherwise describes
 // the first byte that is wrong. Both runs must have started from the same buffers.
 func Refines(want, got *Result) error {
@@ -97,12 +122,9 @@ func Refines(want, got *Result) error {
 		if len(w.Data) != len(g.Data) {
 			return fmt.Errorf("buffer %d has %d bytes, want %d", i, len(g.Data), len(w.Data))
 		}
-		for at, state := range w.State {
-			if state == Unspecified || g.State[at] != Unspecified && g.Data[at] == w.Data[at] {
-				continue
-			}
+		for at, field := range w.Expected().WrongBytes(expect.Output{Data: g.Data, Open: func(at int) bool { return g.State[at] == Unspecified }}) {
 			place := fmt.Sprintf("buffer %d, byte %d", i, at)
-			if field, ok := w.FieldAt(at); ok {
+			if field.Path != "" {
 				place += fmt.Sprintf(" (%s %s)", field.Type, field.Path)
 			}
 			return fmt.Errorf("%s: got %s, want %s", place, g.describe(at), w.describe(at))

@@ -2,12 +2,13 @@ package oracle_test
 
 import (
 	"flag"
-	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
+	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -30,7 +31,7 @@ var clTypes = []clType{
 
 func (s *sheet) addBuiltin() {
 	call := func(result *ir.Type, name, codes string, params ...*ir.Type) {
-		s.add(result, s.call(result, ir.SPIRFunc, fmt.Sprintf("_Z%d%s%s", len(name), name, codes), s.constant, params...))
+		s.add(result, s.call(result, ir.SPIRFunc, ops.Mangle(name, codes), s.constant, params...))
 	}
 	closed := func(t clType, arity int, names string) {
 		call(t.Type, s.pick(names), strings.Repeat(t.code, arity), []*ir.Type{t.Type, t.Type, t.Type}[:arity]...)
@@ -88,9 +89,5 @@ func TestBuiltinsAgreeWithACPURuntime(t *testing.T) {
 	if err != nil || len(results[0].Buffers) == 0 {
 		t.Fatalf("%v %+v", err, results)
 	}
-	got := oracle.Buffer{Data: results[0].Buffers[0], State: make([]oracle.ByteState, len(want.State))}
-	for i := range got.State {
-		got.State[i] = oracle.Defined
-	}
-	s.compare(t, want, got)
+	s.compare(t, want, oracle.Buffer{Data: results[0].Buffers[0], State: slices.Repeat([]oracle.ByteState{oracle.Defined}, len(want.Data))})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/x448/float16"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/expect"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
@@ -40,17 +41,12 @@ func Compare(launch *kernel.Launch, want *oracle.Result, got runner.Result) find
 		}
 	}
 	for i, buffer := range launch.Buffers {
-		view := bufferView{buffer, &want.Buffers[i], got.Buffers[i]}
-		if bytes.Equal(view.want.Data, view.got) {
-			continue
-		}
-		for at := 0; at < len(view.got); at++ {
-			if view.want.State[at] == oracle.Unspecified || view.got[at] == view.want.Data[at] {
-				continue
+		end := 0 // of the last wrong field
+		for at, field := range want.Buffers[i].Expected().WrongBytes(expect.Output{Data: got.Buffers[i]}) {
+			if at >= end {
+				note(func() finding.Diff { return describeField(buffer, field, got.Buffers[i][field.Offset:field.End()]) })
+				end = field.End()
 			}
-			field := view.fieldAt(at)
-			note(func() finding.Diff { return view.describe(field) })
-			at = field.Offset + field.Type.StoreSize() - 1
 		}
 	}
 	for _, write := range got.GuardWrites {
@@ -64,47 +60,29 @@ func Compare(launch *kernel.Launch, want *oracle.Result, got runner.Result) find
 	return side
 }
 
-// A bufferView is one buffer as it started, as it should end, and as it did.
-type bufferView struct {
-	start kernel.Buffer
-	want  *oracle.Buffer
-	got   []byte
-}
-
-// fieldAt returns the scalar that a byte belongs to; a byte that nothing stores stands alone.
-func (v bufferView) fieldAt(at int) oracle.Field {
-	field, ok := v.want.FieldAt(at)
-	if !ok || v.want.State[at] == oracle.Untouched || field.Offset+field.Type.StoreSize() > len(v.got) {
-		return oracle.Field{Offset: at, Type: ir.I8}
-	}
-	return field
-}
-
-func (v bufferView) describe(field oracle.Field) finding.Diff {
-	from, to := field.Offset, field.Offset+field.Type.StoreSize()
-	stray := v.want.State[from] == oracle.Untouched
+func describeField(start kernel.Buffer, field expect.Field, got []byte) finding.Diff {
 	return finding.Diff{
-		Buffer: v.start.Name, Offset: from, Path: field.Path, Type: field.Type.String(),
-		Expected:     formatScalar(field.Type, v.want.Data[from:to], v.want.State[from:to]),
-		Got:          formatScalar(field.Type, v.got[from:to], nil),
-		NeverWritten: bytes.Equal(v.got[from:to], v.start.Data[from:to]),
-		Stray:        stray,
+		Buffer: start.Name, Offset: field.Offset, Path: field.Path, Type: field.Type.String(),
+		Expected:     formatScalar(field.Type, field.Want, field.Open),
+		Got:          formatScalar(field.Type, got, nil),
+		NeverWritten: bytes.Equal(got, start.Data[field.Offset:field.End()]),
+		Stray:        field.Kind == expect.Untouched,
 	}
 }
 
 // formatScalar prints little-endian bytes as a hexadecimal number, with "??" for unspecified
 // ones, and a float's value beside it.
-func formatScalar(t *ir.Type, data []byte, states []oracle.ByteState) string {
+func formatScalar(t *ir.Type, data []byte, open []bool) string {
 	text, pattern := "0x", uint64(0)
 	for i, b := range slices.Backward(data) {
 		pattern = pattern<<8 | uint64(b)
-		if states != nil && states[i] == oracle.Unspecified {
+		if open != nil && open[i] {
 			text += "??"
 		} else {
 			text += fmt.Sprintf("%02x", b)
 		}
 	}
-	if t.Kind != ir.KindFloat || slices.Contains(states, oracle.Unspecified) {
+	if t.Kind != ir.KindFloat || open != nil {
 		return text
 	}
 	value := math.Float64frombits(pattern)

@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/expect"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/dump"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/visa"
 	"github.com/igcfuzz/igcfuzz/kernel"
-	"github.com/igcfuzz/igcfuzz/oracle"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
 
@@ -165,13 +165,14 @@ func (in *inquiry) judgeVISA(run visaRun, device [][]byte) verdict {
 	}
 	v, agrees := verdict{state: right}, device != nil
 	for i, want := range in.judge.want.Buffers {
+		var values []byte
 		for at, got := range run.Buffers[i] {
-			if want.State[at] == oracle.Unspecified {
-				continue
-			}
-			agrees = agrees && (got.Unwritten != "" || got.Value == device[i][at])
-			if v.state == right && got.Value != want.Data[at] && in.judge.watches(i, at) {
-				v = verdict{state: wrong, reason: in.judge.describe(i, at, got.Value) + provenance(got)}
+			values = append(values, got.Value)
+			agrees = agrees && (got.Unwritten != "" || got.Value == device[i][at] || want.Expected().FieldAt(at).Kind == expect.Unspecified)
+		}
+		for at, field := range in.judge.wrongBytes(i, expect.Output{Data: values}) {
+			if v.state == right {
+				v = verdict{state: wrong, reason: describeByte(in.c.Buffers[i], field, at, values[at]) + provenance(run.Buffers[i][at])}
 			}
 		}
 	}

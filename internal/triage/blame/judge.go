@@ -3,10 +3,12 @@ package blame
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"slices"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/expect"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/dump"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/machine"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -88,8 +90,15 @@ func (j *judge) outside(diff finding.Diff) bool {
 	return i < 0 || diff.Offset < 0 || diff.Offset >= len(j.c.Buffers[i].Data)
 }
 
-func (j *judge) watches(buffer, offset int) bool {
-	return j.watched == nil || j.watched[buffer][offset]
+// wrongBytes yields the watched bytes of a buffer that break its expectation.
+func (j *judge) wrongBytes(buffer int, got expect.Output) iter.Seq2[int, expect.Field] {
+	return func(yield func(int, expect.Field) bool) {
+		for at, field := range j.want.Buffers[buffer].Expected().WrongBytes(got) {
+			if (j.watched == nil || j.watched[buffer][at]) && !yield(at, field) {
+				return
+			}
+		}
+	}
 }
 
 func (j *judge) parse(text string) parsed {
@@ -165,28 +174,25 @@ func (j *judge) compare(got [][]byte, err error) verdict {
 	} else if err != nil {
 		return verdict{state: unrunnable, reason: err.Error()}
 	}
-	for i, want := range j.want.Buffers {
-		for at, b := range got[i] {
-			if b != want.Data[at] && want.State[at] != oracle.Unspecified && j.watches(i, at) {
-				return verdict{state: wrong, reason: j.describe(i, at, b)}
-			}
+	for i := range got {
+		for at, field := range j.wrongBytes(i, expect.Output{Data: got[i]}) {
+			return verdict{state: wrong, reason: describeByte(j.c.Buffers[i], field, at, got[i][at])}
 		}
 	}
 	return verdict{state: right}
 }
 
-// describe says what is wrong with one byte.
-func (j *judge) describe(buffer, offset int, got byte) string {
-	start, want := j.c.Buffers[buffer], &j.want.Buffers[buffer]
-	where := fmt.Sprintf("byte %d of %s", offset, start.Name)
-	if want.State[offset] == oracle.Untouched {
+// describeByte says what is wrong with one byte.
+func describeByte(start kernel.Buffer, field expect.Field, offset int, got byte) string {
+	where, want := fmt.Sprintf("byte %d of %s", offset, start.Name), field.Want[offset-field.Offset]
+	if field.Kind == expect.Untouched {
 		return where + " is overwritten, though the kernel stores nothing there"
 	}
-	if field, ok := want.FieldAt(offset); ok {
+	if field.Path != "" {
 		where += fmt.Sprintf(" (the %s at %s)", field.Type, field.Path)
 	}
 	if got == start.Data[offset] {
-		return fmt.Sprintf("%s keeps its first value, 0x%02x, and should be 0x%02x", where, got, want.Data[offset])
+		return fmt.Sprintf("%s keeps its first value, 0x%02x, and should be 0x%02x", where, got, want)
 	}
-	return fmt.Sprintf("%s is 0x%02x and should be 0x%02x", where, got, want.Data[offset])
+	return fmt.Sprintf("%s is 0x%02x and should be 0x%02x", where, got, want)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/expect"
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -65,10 +66,11 @@ func (j *judge) undefinedIn(translated *kernel.Case) string {
 	} else if err != nil {
 		return ""
 	}
-	for i, want := range j.want.Buffers {
-		for at, state := range got.Buffers[i].State {
-			if state == oracle.Unspecified && want.State[at] == oracle.Defined && j.watches(i, at) {
-				return fmt.Sprintf("byte %d of %s is poison or undef, and should be 0x%02x", at, j.c.Buffers[i].Name, want.Data[at])
+	for i, buffer := range got.Buffers {
+		open := func(at int) bool { return buffer.State[at] == oracle.Unspecified }
+		for at, field := range j.wrongBytes(i, expect.Output{Data: buffer.Data, Open: open}) {
+			if open(at) && field.Kind != expect.Untouched {
+				return fmt.Sprintf("byte %d of %s is poison or undef, and should be 0x%02x", at, j.c.Buffers[i].Name, field.Want[at-field.Offset])
 			}
 		}
 	}

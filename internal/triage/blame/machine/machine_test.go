@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/gen"
+	"github.com/igcfuzz/igcfuzz/internal/expect"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/dump"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -32,10 +33,8 @@ func TestAgreesWithOracle(t *testing.T) {
 			continue
 		}
 		for i, buffer := range want.Buffers {
-			for at, state := range buffer.State {
-				if state != oracle.Unspecified && got[i][at] != buffer.Data[at] {
-					t.Fatalf("seed %d: byte %d of %s is %#x, not %#x", seed, at, c.Buffers[i].Name, got[i][at], buffer.Data[at])
-				}
+			for at := range buffer.Expected().WrongBytes(expect.Output{Data: got[i]}) {
+				t.Fatalf("seed %d: byte %d of %s is %#x, not %#x", seed, at, c.Buffers[i].Name, got[i][at], buffer.Data[at])
 			}
 		}
 	}

@@ -47,6 +47,7 @@ func TestOwner(t *testing.T) {
 		"invalid IR, another victim":  {fromO, func(f *finding.Finding) { f.Signature.Pass, f.Signature.Shape = "Q", []string{"a"} }, true},
 		"another victim and shape":    {fromO, func(f *finding.Finding) { f.Signature.Pass = "Q" }, false},
 		"only beside others":          {inEmission("noinline"), func(f *finding.Finding) { f.Signature.Neighbours = true }, true},
+		"another built-in":            {shaped("clz()"), shaped("ctz()"), false},
 		"the library":                 {func(f *finding.Finding) { f.Signature.Pass = libraryImport }, nothing, false},
 		"a hang with other cures":     {func(f *finding.Finding) { f.Signature.Symptom = string(finding.Timeout) }, cures("flatten"), true},
 	} {
@@ -54,6 +55,30 @@ func TestOwner(t *testing.T) {
 		if got := Owner([]*finding.Finding{bug}, other) == bug; got != test.want || got != (Owner([]*finding.Finding{other}, bug) == other) {
 			t.Errorf("%s: one bug is not %t both ways", name, test.want)
 		}
+	}
+}
+
+func TestBuiltinsTellFindingsApart(t *testing.T) {
+	calling := func(symbol string) *finding.Finding {
+		c := testers.Parse(t, `declare spir_func i32 @`+symbol+`(i32)
+define spir_kernel void @k(ptr addrspace(1) %out, i32 %x) {
+  %r = call spir_func i32 @`+symbol+`(i32 %x)
+  store i32 %r, ptr addrspace(1) %out
+  ret void
+}`)
+		return &finding.Finding{Case: c, Signature: finding.Signature{Symptom: finding.WrongCode, Pass: libraryImport, Shape: Shape(c)}}
+	}
+	clz, ctz := calling("_Z3clzj"), calling("_Z3ctzj")
+	if clz.Signature.ID() == ctz.Signature.ID() || Owner([]*finding.Finding{clz}, ctz) != nil {
+		t.Errorf("%v and %v are one bug", clz.Signature, ctz.Signature)
+	}
+	if other := calling("_Z15__spirv_ocl_clzi"); other.Signature.ID() != clz.Signature.ID() {
+		t.Errorf("another spelling has the shape %v", other.Signature.Shape)
+	}
+	stored := *clz
+	stored.Signature.Shape = []string{} // as it was before shapes named built-ins
+	if bugs := []*finding.Finding{&stored}; Owner(bugs, clz) != &stored || Owner(bugs, ctz) != nil {
+		t.Error("a stored finding does not own just the failures of its own built-in")
 	}
 }
 

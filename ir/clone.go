@@ -11,16 +11,16 @@ func (m *Module) Clone() *Module {
 	}
 	clone := &Module{Triple: m.Triple, DataLayout: m.DataLayout, Metadata: slices.Clone(m.Metadata)}
 	for _, g := range m.Globals {
-		twin := *g
-		twin.Metadata = slices.Clone(g.Metadata)
-		c.globals[g] = &twin
-		clone.Globals = append(clone.Globals, &twin)
+		copied := *g
+		copied.Metadata = slices.Clone(g.Metadata)
+		c.globals[g] = &copied
+		clone.Globals = append(clone.Globals, &copied)
 	}
 	for _, f := range m.Funcs {
-		twin := *f
-		twin.Metadata = slices.Clone(f.Metadata)
-		c.funcs[f] = &twin
-		clone.Funcs = append(clone.Funcs, &twin)
+		copied := *f
+		copied.Metadata = slices.Clone(f.Metadata)
+		c.funcs[f] = &copied
+		clone.Funcs = append(clone.Funcs, &copied)
 	}
 	for _, g := range clone.Globals {
 		if g.Init != nil {
@@ -50,9 +50,9 @@ func (c *cloner) constant(v *Value) *Value {
 	for i, arg := range v.Args {
 		if cloned := c.constant(arg); cloned != arg {
 			if result == v {
-				twin := *v
-				twin.Args = slices.Clone(v.Args)
-				result = &twin
+				copied := *v
+				copied.Args = slices.Clone(v.Args)
+				result = &copied
 			}
 			result.Args[i] = cloned
 		}
@@ -65,26 +65,26 @@ func (c *cloner) body(f *Func) {
 	values := make([]*Value, f.numValues)
 	blocks := make([]*Block, f.numBlocks)
 	copyValues := func(list []*Value, b *Block) []*Value {
-		twins, copies := make([]Value, len(list)), make([]*Value, len(list))
+		storage, copies := make([]Value, len(list)), make([]*Value, len(list))
 		for i, v := range list {
-			twins[i] = *v
-			twins[i].Block = b
-			values[v.ID], copies[i] = &twins[i], &twins[i]
+			storage[i] = *v
+			storage[i].Block = b
+			values[v.ID], copies[i] = &storage[i], &storage[i]
 		}
 		return copies
 	}
 	f.Params = copyValues(f.Params, nil)
 	f.Blocks = slices.Clone(f.Blocks)
 	for i, b := range f.Blocks {
-		twin := &Block{ID: b.ID, Name: b.Name, Func: f}
-		twin.Values = copyValues(b.Values, twin)
-		blocks[b.ID], f.Blocks[i] = twin, twin
+		copied := &Block{ID: b.ID, Name: b.Name, Func: f}
+		copied.Values = copyValues(b.Values, copied)
+		blocks[b.ID], f.Blocks[i] = copied, copied
 	}
 	for v := range f.Instructions() {
 		v.Args, v.Blocks = slices.Clone(v.Args), slices.Clone(v.Blocks)
 		v.Indices, v.Metadata = slices.Clone(v.Indices), slices.Clone(v.Metadata)
-		if twin := c.funcs[v.Callee]; twin != nil {
-			v.Callee = twin
+		if copied := c.funcs[v.Callee]; copied != nil {
+			v.Callee = copied
 		}
 		for i, arg := range v.Args {
 			if arg.IsConst() {

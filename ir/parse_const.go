@@ -200,9 +200,9 @@ func expandConstant(b Builder, v *Value) *Value {
 		return v
 	}
 	if v.Op != OpConstAggregate {
-		twin := *v
-		twin.Args = args
-		return b.Add(&twin)
+		copied := *v
+		copied.Args = args
+		return b.Add(&copied)
 	}
 	result := Poison(v.Type)
 	for i, member := range args {

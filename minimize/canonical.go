@@ -12,13 +12,13 @@ import (
 )
 
 // tidyings lead to the canonical form. None changes a case's rank, and none undoes an earlier one.
-var tidyings = []func(*draft){
-	(*draft).orderCode,
-	(*draft).orderParams,
-	(*draft).countArguments,
-	(*draft).trimBuffers,
-	(*draft).patternBuffers,
-	(*draft).rename,
+var tidyings = []func(*workingCopy){
+	(*workingCopy).orderCode,
+	(*workingCopy).orderParams,
+	(*workingCopy).countArguments,
+	(*workingCopy).trimBuffers,
+	(*workingCopy).patternBuffers,
+	(*workingCopy).rename,
 }
 
 // untidy returns 1 for each of the tidyings that would change s, and 0 for the others.
@@ -26,7 +26,7 @@ func (s *state) untidy() []int {
 	if s.untidiness == nil {
 		text := s.Marshal()
 		for _, tidy := range tidyings {
-			d := &draft{Case: s.Clone(), base: s}
+			d := &workingCopy{Case: s.Clone(), base: s}
 			tidy(d)
 			s.untidiness = append(s.untidiness, count(!bytes.Equal(text, d.Marshal())))
 		}
@@ -38,7 +38,7 @@ func (s *state) untidy() []int {
 func listCanonical(*state, int) []edit {
 	var edits []edit
 	for n, tidy := range tidyings {
-		edits = append(edits, edit{key{n: n}, func(d *draft) bool {
+		edits = append(edits, edit{key{n: n}, func(d *workingCopy) bool {
 			d.tidyings = append(d.tidyings, tidy)
 			return true
 		}})
@@ -47,7 +47,7 @@ func listCanonical(*state, int) []edit {
 }
 
 // orderCode puts the kernel last, blocks in reverse postorder, and each computation just before its first use.
-func (d *draft) orderCode() {
+func (d *workingCopy) orderCode() {
 	place := func(f *ir.Func) int { return count(!f.IsDeclaration()) + count(f.Name == d.Kernel) }
 	slices.SortStableFunc(d.Module.Funcs, func(a, b *ir.Func) int { return place(a) - place(b) })
 	for _, f := range d.Module.Funcs {
@@ -124,7 +124,7 @@ func orderValues(b *ir.Block) {
 }
 
 // orderParams puts pointers first, and otherwise follows the order of first use.
-func (d *draft) orderParams() {
+func (d *workingCopy) orderParams() {
 	for _, f := range slices.Backward(d.Module.Funcs) {
 		if !f.IsDeclaration() && !slices.ContainsFunc(f.Params, func(p *ir.Value) bool { return p.Attrs.Has("sret") }) {
 			d.permuteParams(f, paramOrder(f))
@@ -153,7 +153,7 @@ func paramOrder(f *ir.Func) []int {
 	return order
 }
 
-func (d *draft) permuteParams(f *ir.Func, order []int) {
+func (d *workingCopy) permuteParams(f *ir.Func, order []int) {
 	if slices.IsSorted(order) {
 		return
 	}
@@ -182,7 +182,7 @@ func pick[T any](items []T, places []int) []T {
 }
 
 // countArguments gives the scalar arguments the values 1, 2, 3, skipping those that the kernel cannot take.
-func (d *draft) countArguments() {
+func (d *workingCopy) countArguments() {
 	next := 1
 	for i, param := range d.Func().Params {
 		if !isArgumentType(param.Type) {
@@ -197,7 +197,7 @@ func (d *draft) countArguments() {
 }
 
 // trimBuffers cuts each buffer behind the last byte that the kernel touches.
-func (d *draft) trimBuffers() {
+func (d *workingCopy) trimBuffers() {
 	for i := range d.Buffers {
 		data := d.Buffers[i].Data
 		fits := func(size int) bool {
@@ -221,7 +221,7 @@ func pattern(size int) []byte {
 	return data
 }
 
-func (d *draft) patternBuffers() {
+func (d *workingCopy) patternBuffers() {
 	for i, buffer := range d.Buffers {
 		if d.Buffers[i].Data = pattern(len(buffer.Data)); !d.base.bounds(d.Case) {
 			d.Buffers[i].Data = buffer.Data
@@ -233,7 +233,7 @@ func (d *draft) patternBuffers() {
 func numbered(prefix string, n int) string { return prefix + strconv.Itoa(n) }
 
 // rename names everything by its place, and drops the notes, which describe the original.
-func (d *draft) rename() {
+func (d *workingCopy) rename() {
 	d.Notes = nil
 	k, helpers := d.Func(), 0
 	for i, g := range d.Module.Globals {

@@ -13,7 +13,7 @@ func listDecorations(s *state, _ int) []edit {
 	edits := listSettings(s)
 	for i, g := range s.Module.Globals {
 		if len(g.Metadata) > 0 || g.Section != "" {
-			edits = append(edits, edit{key{at: ref{g.Name, -1}}, func(d *draft) bool {
+			edits = append(edits, edit{key{at: ref{g.Name, -1}}, func(d *workingCopy) bool {
 				d.Module.Globals[i].Metadata, d.Module.Globals[i].Section = nil, ""
 				return true
 			}})
@@ -33,7 +33,7 @@ func listDecorations(s *state, _ int) []edit {
 			{hasSiteHints(v), func(v *ir.Value) { v.Site = essentialSite(v.Site) }},
 		} {
 			if strip.present {
-				edits = append(edits, editAt(v, n, func(_ *draft, v *ir.Value) bool {
+				edits = append(edits, editAt(v, n, func(_ *workingCopy, v *ir.Value) bool {
 					strip.apply(v)
 					return true
 				}))
@@ -53,14 +53,14 @@ func listSettings(s *state) []edit {
 	} {
 		plain := s.Build
 		if reset(&plain); plain != s.Build {
-			edits = append(edits, edit{key{n: n}, func(d *draft) bool {
+			edits = append(edits, edit{key{n: n}, func(d *workingCopy) bool {
 				reset(&d.Build)
 				return true
 			}})
 		}
 	}
 	for _, named := range s.Module.Metadata {
-		edits = append(edits, edit{key{at: ref{"!" + named.Name, -1}}, func(d *draft) bool {
+		edits = append(edits, edit{key{at: ref{"!" + named.Name, -1}}, func(d *workingCopy) bool {
 			d.Module.Metadata = slices.DeleteFunc(d.Module.Metadata, func(m ir.NamedMetadata) bool { return m.Name == named.Name })
 			return true
 		}})
@@ -78,7 +78,7 @@ func listVersionPins(s *state, _ int) []edit {
 	if s.Build.SPIRVVersion != "" || len(instructions(s.Module, promisesNoWrap)) == 0 {
 		return nil
 	}
-	return []edit{{apply: func(d *draft) bool {
+	return []edit{{apply: func(d *workingCopy) bool {
 		d.Build.SPIRVVersion = "1.4"
 		for _, v := range instructions(d.Module, promisesNoWrap) {
 			v.Flags &^= noWrap
@@ -90,7 +90,7 @@ func listVersionPins(s *state, _ int) []edit {
 func listFuncDecorations(f *ir.Func) []edit {
 	var edits []edit
 	add := func(what string, id int, strip func(*ir.Func)) {
-		edits = append(edits, edit{key{at: ref{f.Name + " " + what, id}}, func(d *draft) bool {
+		edits = append(edits, edit{key{at: ref{f.Name + " " + what, id}}, func(d *workingCopy) bool {
 			strip(d.Module.Func(f.Name))
 			return true
 		}})

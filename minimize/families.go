@@ -1,10 +1,10 @@
 package minimize
 
-// An edit is one small change. It finds its target by ID, so it applies to any draft that still has
-// the target, after any other edits. It may break the draft: the search checks every result.
+// An edit is one small change. It finds its target by ID, so it applies to any working copy that still has
+// the target, after any other edits. It may break the working copy: the search checks every result.
 type edit struct {
 	key   key
-	apply func(*draft) (changed bool)
+	apply func(*workingCopy) (changed bool)
 }
 
 // A key names an edit for as long as its target exists, so that what was learned of it is kept.

@@ -55,7 +55,7 @@ func listEdges(s *state, wanted func(to *ir.Block) bool) []edit {
 	for _, v := range instructions(s.Module, isChoice) {
 		for i, to := range v.Blocks {
 			if slices.Index(v.Blocks, to) == i && wanted(to) {
-				edits = append(edits, editAt(v, to.ID, func(_ *draft, v *ir.Value) bool { return removeEdge(v, to.ID) }))
+				edits = append(edits, editAt(v, to.ID, func(_ *workingCopy, v *ir.Value) bool { return removeEdge(v, to.ID) }))
 			}
 		}
 	}
@@ -78,7 +78,7 @@ func listBranches(s *state, _ int) []edit {
 }
 
 // skipBlock sends the predecessors of a block that holds only the branch v straight on.
-func skipBlock(_ *draft, v *ir.Value) bool {
+func skipBlock(_ *workingCopy, v *ir.Value) bool {
 	b := v.Block
 	if v.Op != ir.OpBr || len(b.Values) != 1 || v.Blocks[0] == b {
 		return false
@@ -109,7 +109,7 @@ func listLoops(s *state, _ int) []edit {
 	}, runOnce)
 }
 
-func runOnce(_ *draft, back *ir.Value) bool {
+func runOnce(_ *workingCopy, back *ir.Value) bool {
 	latch, head := back.Block, back.Blocks[0]
 	test := head.Terminator()
 	if test.Op != ir.OpCondBr {
@@ -150,7 +150,7 @@ func reachable(start, barrier *ir.Block) map[*ir.Block]bool {
 func listInlines(s *state, _ int) []edit {
 	return editEach(s, func(v *ir.Value) bool {
 		return v.Op == ir.OpCall && !v.Callee.IsDeclaration() && !v.Callee.Variadic && v.Callee != v.Block.Func
-	}, func(_ *draft, call *ir.Value) bool {
+	}, func(_ *workingCopy, call *ir.Value) bool {
 		ir.Inline(call)
 		return true
 	})
@@ -161,13 +161,13 @@ func listResults(s *state, _ int) []edit {
 	var edits []edit
 	for _, f := range s.Module.Funcs {
 		if !f.IsDeclaration() && f.Result.Kind != ir.KindVoid {
-			edits = append(edits, edit{key{at: ref{fn: f.Name}}, func(d *draft) bool { return d.dropResult(d.Module.Func(f.Name)) }})
+			edits = append(edits, edit{key{at: ref{fn: f.Name}}, func(d *workingCopy) bool { return d.dropResult(d.Module.Func(f.Name)) }})
 		}
 	}
 	return edits
 }
 
-func (d *draft) dropResult(f *ir.Func) bool {
+func (d *workingCopy) dropResult(f *ir.Func) bool {
 	calls := callsOf(d.Module, f)
 	if slices.ContainsFunc(calls, func(call *ir.Value) bool { return countUses(call.Block.Func)[call.ID] > 0 }) {
 		return false

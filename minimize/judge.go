@@ -19,7 +19,7 @@ type state struct {
 
 	// These are worked out on first use.
 	trace      *trace
-	slack      *slack
+	idleCode   *idleCode
 	untidiness []int
 }
 
@@ -36,7 +36,7 @@ type judge struct {
 
 // admit returns what edits make of the best case, or nil if that is not fit for the predicate.
 func (j *judge) admit(edits []edit) *state {
-	d := newDraft(j.best)
+	d := newWorkingCopy(j.best)
 	changed := false
 	for _, e := range edits {
 		changed = e.apply(d) || changed
@@ -52,7 +52,7 @@ func (j *judge) admit(edits []edit) *state {
 	return candidate
 }
 
-func (j *judge) check(d *draft) *state {
+func (j *judge) check(d *workingCopy) *state {
 	if d.Validate() != nil {
 		return nil
 	}
@@ -104,10 +104,10 @@ func (j *judge) room() int {
 }
 
 // ask calls the predicate, once for each distinct candidate.
-func (j *judge) ask(ctx context.Context, trials []*trial) error {
+func (j *judge) ask(ctx context.Context, proposals []*proposal) error {
 	var cases []*kernel.Case
 	place := map[digest]int{}
-	for _, t := range trials {
+	for _, t := range proposals {
 		if _, ok := place[t.result.digest]; ok {
 			j.stats.Cached++
 			continue
@@ -124,7 +124,7 @@ func (j *judge) ask(ctx context.Context, trials []*trial) error {
 	if len(answers) != len(cases) {
 		return fmt.Errorf("minimize: the predicate gave %d answers for %d candidates", len(answers), len(cases))
 	}
-	for _, t := range trials {
+	for _, t := range proposals {
 		t.holds = answers[place[t.result.digest]]
 		j.seen[t.result.digest] = true
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // linearID adds code for the work-item's place in the whole launch.
-func (d *draft) linearID(b ir.Builder) *ir.Value {
+func (d *workingCopy) linearID(b ir.Builder) *ir.Value {
 	globalID := d.Module.Declare(ops.Mangle("get_global_id", "j"), ir.SPIRFunc, ir.I64, ir.I32)
 	id := b.Call(globalID, ir.ConstInt(ir.I32, uint64(d.Dims-1)))
 	for dim := d.Dims - 2; dim >= 0; dim-- {
@@ -19,7 +19,7 @@ func (d *draft) linearID(b ir.Builder) *ir.Value {
 	return id
 }
 
-func (d *draft) resize(dims int, global, local [3]int) bool {
+func (d *workingCopy) resize(dims int, global, local [3]int) bool {
 	changed := dims != d.Dims || global != d.Global || local != d.Local
 	d.Dims, d.Global, d.Local = dims, global, local
 	f := d.Func()
@@ -44,7 +44,7 @@ func listSingleItems(s *state, fan int) []edit {
 
 // isolation turns what the work-item functions told one work-item into arguments.
 func isolation(item int) edit {
-	return edit{key{n: item}, func(d *draft) bool {
+	return edit{key{n: item}, func(d *workingCopy) bool {
 		if item >= d.WorkItems() {
 			return false
 		}
@@ -79,12 +79,12 @@ func listLaunches(s *state, _ int) []edit {
 		return nil
 	}
 	row := func(n int) [3]int { return [3]int{n, 1, 1} }
-	steps := []func(d *draft) bool{
-		func(d *draft) bool { return d.resize(1, singleItem, singleItem) },
-		func(d *draft) bool { return d.resize(1, row(2), row(2)) },
-		func(d *draft) bool { return d.resize(1, row(d.Global[0]), row(d.Local[0])) },
-		func(d *draft) bool { return d.resize(d.Dims, d.Local, d.Local) },
-		(*draft).halveLaunch,
+	steps := []func(d *workingCopy) bool{
+		func(d *workingCopy) bool { return d.resize(1, singleItem, singleItem) },
+		func(d *workingCopy) bool { return d.resize(1, row(2), row(2)) },
+		func(d *workingCopy) bool { return d.resize(1, row(d.Global[0]), row(d.Local[0])) },
+		func(d *workingCopy) bool { return d.resize(d.Dims, d.Local, d.Local) },
+		(*workingCopy).halveLaunch,
 	}
 	var edits []edit
 	for n, step := range steps {
@@ -94,7 +94,7 @@ func listLaunches(s *state, _ int) []edit {
 }
 
 // halveLaunch halves the longest dimension: its number of groups, or else its one group.
-func (d *draft) halveLaunch() bool {
+func (d *workingCopy) halveLaunch() bool {
 	global, local := d.Global, d.Local
 	dim := slices.Index(global[:], slices.Max(global[:]))
 	groups := global[dim] / local[dim]

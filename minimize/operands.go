@@ -10,7 +10,7 @@ import (
 func listOpcodes(s *state, _ int) []edit {
 	return editEach(s, func(v *ir.Value) bool {
 		return (v.Op.IsBinary() || v.Op == ir.OpICmp) && opcodeCost(v) > 1
-	}, func(_ *draft, v *ir.Value) bool {
+	}, func(_ *workingCopy, v *ir.Value) bool {
 		switch {
 		case v.Op == ir.OpICmp:
 			v.Pred = ir.EQ
@@ -41,7 +41,7 @@ func setOperand(v *ir.Value, i int, with *ir.Value) {
 }
 
 // listOperands offers the nth simpler value for each operand that costs more than cost.
-func listOperands(s *state, cost, n int, simpler func(d *draft, old *ir.Value) *ir.Value) []edit {
+func listOperands(s *state, cost, n int, simpler func(d *workingCopy, old *ir.Value) *ir.Value) []edit {
 	var edits []edit
 	for _, f := range s.Module.Funcs {
 		uses := countUses(f)
@@ -51,7 +51,7 @@ func listOperands(s *state, cost, n int, simpler func(d *draft, old *ir.Value) *
 				if !isFreeOperand(v, i) || operandCost(arg) <= cost || arg.Block != nil && uses[arg.ID] == 1 {
 					continue
 				}
-				edits = append(edits, editAt(v, 2*i+n, func(d *draft, v *ir.Value) bool {
+				edits = append(edits, editAt(v, 2*i+n, func(d *workingCopy, v *ir.Value) bool {
 					if i >= len(v.Args) || operandCost(v.Args[i]) <= cost {
 						return false
 					}
@@ -68,7 +68,7 @@ func listOperands(s *state, cost, n int, simpler func(d *draft, old *ir.Value) *
 }
 
 func listZeros(s *state, _ int) []edit {
-	edits := listOperands(s, costZero, 0, func(_ *draft, old *ir.Value) *ir.Value { return ir.Zero(old.Type) })
+	edits := listOperands(s, costZero, 0, func(_ *workingCopy, old *ir.Value) *ir.Value { return ir.Zero(old.Type) })
 	return append(edits, listInitializers(s, costZero, ir.Zero)...)
 }
 
@@ -81,8 +81,8 @@ func listConstants(s *state, _ int) []edit {
 		return counting(t, 1)
 	}
 	return slices.Concat(
-		listOperands(s, costCounting, 0, func(_ *draft, old *ir.Value) *ir.Value { return count(old.Type) }),
-		listOperands(s, costConstant, 1, func(d *draft, old *ir.Value) *ir.Value {
+		listOperands(s, costCounting, 0, func(_ *workingCopy, old *ir.Value) *ir.Value { return count(old.Type) }),
+		listOperands(s, costConstant, 1, func(d *workingCopy, old *ir.Value) *ir.Value {
 			if !isData(old.Type) {
 				return nil
 			}
@@ -98,9 +98,9 @@ func listInitializers(s *state, cost int, simpler func(*ir.Type) *ir.Value) []ed
 		if g.Init == nil || operandCost(g.Init) <= cost || g.Space == ir.SpaceLocal || !isData(g.Type) {
 			continue
 		}
-		edits = append(edits, edit{key{at: ref{g.Name, -1}}, func(d *draft) bool {
-			twin := d.Module.Globals[i]
-			twin.Init = simpler(twin.Type)
+		edits = append(edits, edit{key{at: ref{g.Name, -1}}, func(d *workingCopy) bool {
+			copied := d.Module.Globals[i]
+			copied.Init = simpler(copied.Type)
 			return true
 		}})
 	}
@@ -117,7 +117,7 @@ func listSharedArguments(s *state, _ int) []edit {
 				continue
 			}
 			if used[arg] {
-				edits = append(edits, editAt(v, i, func(d *draft, v *ir.Value) bool {
+				edits = append(edits, editAt(v, i, func(d *workingCopy, v *ir.Value) bool {
 					if i >= len(v.Args) || v.Args[i].Op != ir.OpParam || !isArgumentType(v.Args[i].Type) {
 						return false
 					}

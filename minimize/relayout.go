@@ -51,7 +51,7 @@ func (r *reshape) relayout(t *ir.Type, data []byte) []byte {
 }
 
 // reshapeLaunch keeps arguments and buffers in step with the types that the kernel sees in them.
-func (d *draft) reshapeLaunch(r *reshape) {
+func (d *workingCopy) reshapeLaunch(r *reshape) {
 	converted := map[int]bool{}
 	for i, param := range d.Func().Params {
 		arg, t := &d.Args[i], d.contentType(param)
@@ -87,7 +87,7 @@ func movePointers(pointers []kernel.Pointer, moves []move) []kernel.Pointer {
 }
 
 // contentType returns the type of a by-value argument, or the largest that is accessed through a pointer.
-func (d *draft) contentType(param *ir.Value) *ir.Type {
+func (d *workingCopy) contentType(param *ir.Value) *ir.Type {
 	if attr, ok := param.Attrs.Find("byval"); ok {
 		return attr.Type
 	}

@@ -145,7 +145,7 @@ func (r *reshape) attrs(attrs ir.Attrs) ir.Attrs {
 }
 
 // reshape applies r to the whole case. It changes nothing if an instruction names a member that r drops.
-func (d *draft) reshape(r *reshape) bool {
+func (d *workingCopy) reshape(r *reshape) bool {
 	if slices.ContainsFunc(d.Func().Params, r.spoilsArgument) {
 		return false
 	}
@@ -178,7 +178,7 @@ func (r *reshape) spoilsArgument(param *ir.Value) bool {
 	return ok && byval.Type.Kind == ir.KindStruct && r.typ(byval.Type).Kind != ir.KindStruct
 }
 
-func (d *draft) reshapeLineage(r *reshape) {
+func (d *workingCopy) reshapeLineage(r *reshape) {
 	next := lineage{}
 	for _, t := range aggregatesOf(d.Module) {
 		o, matched := d.lineage.of(t), r.match(t) != nil
@@ -279,7 +279,7 @@ func (r *reshape) byteCount(call *ir.Value) {
 }
 
 // repair mends an instruction that has lost its purpose or its fit now that types have changed.
-func (d *draft) repair(v *ir.Value) {
+func (d *workingCopy) repair(v *ir.Value) {
 	switch {
 	case v.Op == ir.OpExtractValue && len(v.Indices) == 0,
 		v.Op == ir.OpExtractElement && v.Args[0].Type.Kind != ir.KindVector,

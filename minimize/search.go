@@ -10,40 +10,40 @@ import (
 // smallest result is adopted, and the others are combined in the next round.
 type search struct {
 	judge
-	notes map[key]note
-	lots  int
+	records map[key]editRecord
+	lots    int
 
 	// failedOn holds, for each exclusive family, the number of instructions at which it last failed.
 	failedOn map[string]int
 }
 
-// A note is what is known of an edit.
-type note struct {
+// An editRecord is what is known of an edit.
+type editRecord struct {
 	lot      int  // edits of one family with the same lot are offered together; 0 if not yet offered
 	held     bool // it held, but another candidate was adopted
 	failed   bool
-	failedAt shape
+	failedAt coarseRank
 }
 
-// A trial is a candidate with the edits that made it from the best case.
-type trial struct {
+// A proposal is a candidate with the edits that made it from the best case.
+type proposal struct {
 	edits     []edit
 	result    *state
 	holds     bool
 	exclusive bool
 }
 
-// A round is one batch. Its first trials are the rungs of a ladder: ever shorter prefixes of the held edits.
+// A round is one batch. Its first proposals are the rungs of a ladder: ever shorter prefixes of the held edits.
 type round struct {
-	trials []*trial
-	rungs  int
-	weight int
+	proposals []*proposal
+	rungs     int
+	weight    int
 }
 
 func newSearch(start *state, holds Predicate, options Options) *search {
 	return &search{
-		judge: judge{best: start, holds: holds, options: options, seen: map[digest]bool{}},
-		notes: map[key]note{}, failedOn: map[string]int{},
+		judge:   judge{best: start, holds: holds, options: options, seen: map[digest]bool{}},
+		records: map[key]editRecord{}, failedOn: map[string]int{},
 	}
 }
 
@@ -56,7 +56,7 @@ func (s *search) run(ctx context.Context) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if len(r.trials) == 0 {
+		if len(r.proposals) == 0 {
 			if progressed || s.reopen() {
 				continue
 			}
@@ -66,23 +66,23 @@ func (s *search) run(ctx context.Context) error {
 			s.stats.Exhausted = true
 			return nil
 		}
-		if err := s.ask(ctx, r.trials); err != nil {
+		if err := s.ask(ctx, r.proposals); err != nil {
 			return err
 		}
 		s.learn(r)
 	}
 }
 
-// reopen forgets the failures that were seen on a case of another shape, and reports whether there were any.
+// reopen forgets the failures that were seen on a case of another coarse rank, and reports whether there were any.
 func (s *search) reopen() bool {
-	before := len(s.notes) + len(s.failedOn)
+	before := len(s.records) + len(s.failedOn)
 	clear(s.failedOn)
-	for k, n := range s.notes {
-		if n.failed && n.failedAt != s.best.rank.shape {
-			delete(s.notes, k)
+	for k, n := range s.records {
+		if n.failed && n.failedAt != s.best.rank.coarse {
+			delete(s.records, k)
 		}
 	}
-	return len(s.notes) < before
+	return len(s.records) < before
 }
 
 // A candidate costs the predicate about as much as its instructions plus candidateWeight,
@@ -104,7 +104,7 @@ func (s *search) plan(ctx context.Context) (r round, progressed bool) {
 			break
 		}
 		for _, t := range tier {
-			if len(r.trials) >= limit || r.weight >= 2*limit*candidateWeight {
+			if len(r.proposals) >= limit || r.weight >= 2*limit*candidateWeight {
 				return r, true
 			}
 			progressed = true
@@ -116,19 +116,19 @@ func (s *search) plan(ctx context.Context) (r round, progressed bool) {
 	return r, progressed
 }
 
-func (s *search) offer(r *round, t *trial) {
+func (s *search) offer(r *round, t *proposal) {
 	if s.isKnown(t.result) {
 		s.split(t.edits)
 		return
 	}
-	r.trials = append(r.trials, t)
-	r.weight += candidateWeight + t.result.rank.shape[byInstructions]
+	r.proposals = append(r.proposals, t)
+	r.weight += candidateWeight + t.result.rank.coarse[byInstructions]
 }
 
 // listOpen returns the held edits, and by tier the groups that are still worth a try.
-func (s *search) listOpen() (held []edit, groups [][]*trial) {
+func (s *search) listOpen() (held []edit, groups [][]*proposal) {
 	for _, tier := range tiers {
-		var trials []*trial
+		var proposals []*proposal
 		for _, f := range tier {
 			if s.rests(f) {
 				continue
@@ -136,17 +136,17 @@ func (s *search) listOpen() (held []edit, groups [][]*trial) {
 			var open []edit
 			for _, e := range f.list(s.best, s.fan()) {
 				e.key.family = f.name
-				if n := s.notes[e.key]; n.held {
+				if n := s.records[e.key]; n.held {
 					held = append(held, e)
 				} else if !n.failed {
 					open = append(open, e)
 				}
 			}
 			for _, edits := range s.group(f.grouping, open) {
-				trials = append(trials, &trial{edits: edits, exclusive: f.grouping == exclusive})
+				proposals = append(proposals, &proposal{edits: edits, exclusive: f.grouping == exclusive})
 			}
 		}
-		groups = append(groups, trials)
+		groups = append(groups, proposals)
 	}
 	return held, groups
 }
@@ -155,7 +155,7 @@ func (s *search) listOpen() (held []edit, groups [][]*trial) {
 // cut renames the edits of an exclusive family, which would otherwise all fail again after each.
 func (s *search) rests(f family) bool {
 	const large = 100
-	now, then := s.best.rank.shape[byInstructions], s.failedOn[f.name]
+	now, then := s.best.rank.coarse[byInstructions], s.failedOn[f.name]
 	return now > large && now < then && 4*now > 3*then
 }
 
@@ -167,7 +167,7 @@ func (s *search) group(how grouping, edits []edit) [][]edit {
 	var lots [][]edit
 	place := map[int]int{}
 	for _, e := range edits {
-		lot := s.notes[e.key].lot
+		lot := s.records[e.key].lot
 		if lot == 0 {
 			fresh = append(fresh, e)
 			continue
@@ -188,18 +188,18 @@ func (s *search) group(how grouping, edits []edit) [][]edit {
 func (s *search) addLadder(ctx context.Context, r *round, held []edit, limit int) {
 	var prefix []edit
 	var result *state
-	var rungs []*trial
+	var rungs []*proposal
 	for _, step := range windows(held, min(s.fan(), limit)) {
 		before := len(prefix)
 		prefix, result = s.admitMost(ctx, prefix, result, step)
 		if len(prefix) > before {
-			rungs = append(rungs, &trial{edits: prefix, result: result})
+			rungs = append(rungs, &proposal{edits: prefix, result: result})
 		}
 	}
 	for _, t := range slices.Backward(rungs) {
 		s.offer(r, t)
 	}
-	r.rungs = len(r.trials)
+	r.rungs = len(r.proposals)
 }
 
 // admitMost extends prefix, whose result is given, with as many of edits as leave the candidate admissible.
@@ -226,14 +226,14 @@ func (s *search) admitMost(ctx context.Context, prefix []edit, result *state, ed
 func (s *search) newLot(edits []edit) {
 	s.lots++
 	for _, e := range edits {
-		s.notes[e.key] = note{lot: s.lots}
+		s.records[e.key] = editRecord{lot: s.lots}
 	}
 }
 
 // split records that a group failed.
 func (s *search) split(edits []edit) {
 	if len(edits) == 1 {
-		s.notes[edits[0].key] = note{failed: true, failedAt: s.best.rank.shape}
+		s.records[edits[0].key] = editRecord{failed: true, failedAt: s.best.rank.coarse}
 		return
 	}
 	for _, part := range windows(edits, s.fan()) {
@@ -243,28 +243,28 @@ func (s *search) split(edits []edit) {
 
 // learn takes in the predicate's answers.
 func (s *search) learn(r round) {
-	var winner *trial
-	for _, t := range r.trials {
+	var winner *proposal
+	for _, t := range r.proposals {
 		if t.holds && (winner == nil || s.prefers(t.result, winner.result)) {
 			winner = t
 		}
 	}
-	s.learnLadder(r.trials[:r.rungs])
-	for _, t := range r.trials[r.rungs:] {
+	s.learnLadder(r.proposals[:r.rungs])
+	for _, t := range r.proposals[r.rungs:] {
 		if t.exclusive && !t.holds {
-			s.failedOn[t.edits[0].key.family] = s.best.rank.shape[byInstructions]
+			s.failedOn[t.edits[0].key.family] = s.best.rank.coarse[byInstructions]
 		}
 		if !t.holds {
 			s.split(t.edits)
 		} else if !t.exclusive {
 			for _, e := range t.edits {
-				s.notes[e.key] = note{held: true}
+				s.records[e.key] = editRecord{held: true}
 			}
 		}
 	}
 	if winner != nil {
 		for _, e := range winner.edits {
-			delete(s.notes, e.key)
+			delete(s.records, e.key)
 		}
 		if winner.exclusive {
 			delete(s.failedOn, winner.edits[0].key.family)
@@ -279,8 +279,8 @@ func (s *search) prefers(a, b *state) bool {
 }
 
 // learnLadder blames the step above the highest rung that held. The steps above that stay held.
-func (s *search) learnLadder(rungs []*trial) {
-	top := slices.IndexFunc(rungs, func(t *trial) bool { return t.holds })
+func (s *search) learnLadder(rungs []*proposal) {
+	top := slices.IndexFunc(rungs, func(t *proposal) bool { return t.holds })
 	switch {
 	case top > 0:
 		s.split(rungs[top-1].edits[len(rungs[top].edits):])

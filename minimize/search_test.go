@@ -15,7 +15,7 @@ func TestExclusiveFamilyRestsOnlyWhileALargeCaseShrinksSlowly(t *testing.T) {
 		{100, 90, false},
 	} {
 		s := newSearch(new(state), nil, Options{})
-		s.failedOn[f.name], s.best.rank.shape[byInstructions] = test.failedOn, test.now
+		s.failedOn[f.name], s.best.rank.coarse[byInstructions] = test.failedOn, test.now
 		if got := s.rests(f); got != test.want {
 			t.Errorf("%+v: got %t", test, got)
 		}

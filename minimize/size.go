@@ -61,12 +61,12 @@ func visitTypes(m *ir.Module, visit func(*ir.Type)) {
 
 // A rank orders cases lexicographically. No part is negative, so every descent ends.
 type rank struct {
-	shape  shape
+	coarse coarseRank
 	detail [numDetails]int
 }
 
-// A shape is the part of a rank whose change may give a failed edit another chance.
-type shape [numShapes]int
+// A coarseRank is the part of a rank whose change may give a failed edit another chance.
+type coarseRank [numCoarse]int
 
 const (
 	byInstructions = iota
@@ -74,7 +74,7 @@ const (
 	byWorkItems
 	byOpcodes
 	byTypes
-	numShapes
+	numCoarse
 )
 
 const (
@@ -86,8 +86,8 @@ const (
 )
 
 func (r rank) less(other rank) bool {
-	if r.shape != other.shape {
-		return slices.Compare(r.shape[:], other.shape[:]) < 0
+	if r.coarse != other.coarse {
+		return slices.Compare(r.coarse[:], other.coarse[:]) < 0
 	}
 	return slices.Compare(r.detail[:], other.detail[:]) < 0
 }
@@ -103,17 +103,17 @@ func (s *state) less(other *state) bool {
 func rankOf(c *kernel.Case) rank {
 	var r rank
 	size := Measure(c)
-	r.shape[byInstructions] = size.Instructions
-	r.shape[byStructure] = size.Blocks + len(c.Module.Funcs) + len(c.Module.Globals)
-	r.shape[byWorkItems] = size.WorkItems + c.Dims
+	r.coarse[byInstructions] = size.Instructions
+	r.coarse[byStructure] = size.Blocks + len(c.Module.Funcs) + len(c.Module.Globals)
+	r.coarse[byWorkItems] = size.WorkItems + c.Dims
 	for v := range c.Module.Instructions() {
-		r.shape[byStructure] += len(v.Blocks)
-		r.shape[byOpcodes] += opcodeCost(v) + count(promisesNoWrap(v))
+		r.coarse[byStructure] += len(v.Blocks)
+		r.coarse[byOpcodes] += opcodeCost(v) + count(promisesNoWrap(v))
 		for _, arg := range v.Args {
 			r.detail[byOperands] += operandCost(arg)
 		}
 	}
-	visitTypes(c.Module, func(t *ir.Type) { r.shape[byTypes] = min(r.shape[byTypes]+typeCost(t), costCeiling) })
+	visitTypes(c.Module, func(t *ir.Type) { r.coarse[byTypes] = min(r.coarse[byTypes]+typeCost(t), costCeiling) })
 	for _, g := range c.Module.Globals {
 		if g.Init != nil {
 			r.detail[byOperands] += operandCost(g.Init)

@@ -26,7 +26,7 @@ func listSlices(s *state, fan int) []edit {
 	}
 	var edits []edit
 	for _, window := range windows(outputs, fan) {
-		edits = append(edits, edit{windowKey(window), func(d *draft) bool {
+		edits = append(edits, edit{windowKey(window), func(d *workingCopy) bool {
 			d.removeOutputs(window)
 			return true
 		}})
@@ -34,7 +34,7 @@ func listSlices(s *state, fan int) []edit {
 	return edits
 }
 
-func (d *draft) removeOutputs(except []*ir.Value) {
+func (d *workingCopy) removeOutputs(except []*ir.Value) {
 	for _, v := range instructions(d.Module, isOutput) {
 		if !slices.ContainsFunc(except, func(kept *ir.Value) bool { return refOf(kept) == refOf(v) }) {
 			v.Block.Remove(v)
@@ -48,7 +48,7 @@ func listObservations(s *state, fan int) []edit {
 	values := instructions(s.Module, func(v *ir.Value) bool { return isData(v.Type) && v.Op != ir.OpLoad })
 	var edits []edit
 	for _, window := range windows(values, 4*fan) {
-		edits = append(edits, editAt(window[len(window)-1], 0, func(d *draft, v *ir.Value) bool {
+		edits = append(edits, editAt(window[len(window)-1], 0, func(d *workingCopy, v *ir.Value) bool {
 			d.removeOutputs(nil)
 			d.observe(after(v), v)
 			return true
@@ -57,7 +57,7 @@ func listObservations(s *state, fan int) []edit {
 	return edits
 }
 
-func (d *draft) observe(b ir.Builder, v *ir.Value) {
+func (d *workingCopy) observe(b ir.Builder, v *ir.Value) {
 	v = storable(b, v)
 	b.Store(v, d.output(b, v.Type), v.Type.Align())
 }
@@ -98,7 +98,7 @@ func listAggregateExcerpts(s *state, fan int) []edit {
 // listScalarExcerpts keeps only the last steps towards a few values.
 func listScalarExcerpts(s *state, fan int) []edit {
 	const steps = 3
-	if s.rank.shape[byInstructions] <= 4*steps {
+	if s.rank.coarse[byInstructions] <= 4*steps {
 		return nil
 	}
 	inside := func(v *ir.Value, depth int) bool { return isComputation(v) && depth < steps }
@@ -108,8 +108,8 @@ func listScalarExcerpts(s *state, fan int) []edit {
 func listExcerpts(s *state, fan int, inside func(v *ir.Value, depth int) bool, isRoot func(*ir.Value) bool) []edit {
 	var edits []edit
 	for _, window := range windows(instructions(s.Module, isRoot), fan) {
-		edits = append(edits, edit{windowKey(window), func(d *draft) bool {
-			e := excerpt{draft: d, inside: inside, copies: map[*ir.Value]*ir.Value{}}
+		edits = append(edits, edit{windowKey(window), func(d *workingCopy) bool {
+			e := excerpt{workingCopy: d, inside: inside, copies: map[*ir.Value]*ir.Value{}}
 			return e.build(window)
 		}})
 	}
@@ -119,7 +119,7 @@ func listExcerpts(s *state, fan int, inside func(v *ir.Value, depth int) bool, i
 // An excerpt replaces the kernel's body with one block, for one work-item, that recomputes some
 // values from any function and stores them. What they need from outside it becomes an input.
 type excerpt struct {
-	*draft
+	*workingCopy
 	inside func(v *ir.Value, depth int) bool
 	copies map[*ir.Value]*ir.Value
 	end    ir.Builder
@@ -133,8 +133,8 @@ func (e *excerpt) build(window []*ir.Value) bool {
 	for _, root := range slices.Backward(window) {
 		if v := e.find(refOf(root)); e.copies[v] == nil || e.copies[v].Block == nil {
 			delete(e.copies, v)
-			if twin := e.copy(v, 0); isData(twin.Type) || twin.Type.IsAggregate() {
-				e.observe(e.end, twin)
+			if copied := e.copy(v, 0); isData(copied.Type) || copied.Type.IsAggregate() {
+				e.observe(e.end, copied)
 			}
 		}
 	}
@@ -178,13 +178,13 @@ func (e *excerpt) copy(v *ir.Value, depth int) *ir.Value {
 func (e *excerpt) translate(v *ir.Value, depth int) *ir.Value {
 	switch {
 	case e.inside(v, depth):
-		twin := *v
-		twin.Args = make([]*ir.Value, len(v.Args))
+		copied := *v
+		copied.Args = make([]*ir.Value, len(v.Args))
 		for i, arg := range v.Args {
-			twin.Args[i] = e.copy(arg, depth+1)
+			copied.Args[i] = e.copy(arg, depth+1)
 		}
-		e.keepFromFolding(e.end.Add(&twin))
-		return &twin
+		e.keepFromFolding(e.end.Add(&copied))
+		return &copied
 	case !isData(v.Type):
 		return ir.Zero(v.Type)
 	case v.Type.IsAggregate() && v.Op != ir.OpLoad:

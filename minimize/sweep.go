@@ -6,29 +6,29 @@ import (
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
-// slack is what a case has but does not need in order to compute its output. A compiler's bug may
-// need it all the same, so a draft sweeps away only what its own edits left idle.
-type slack struct {
+// idleCode is what a case has but does not need in order to compute its output. A compiler's bug may
+// need it all the same, so a working copy sweeps away only what its own edits left idle.
+type idleCode struct {
 	values  map[ref]bool // instructions, parameters, and branches between blocks that could be one
 	symbols []string
 	order   []ref // those of values that are idle now, in printed order
 }
 
-func (s *state) idle() *slack {
-	if s.slack != nil {
-		return s.slack
+func (s *state) idle() *idleCode {
+	if s.idleCode != nil {
+		return s.idleCode
 	}
-	s.slack = &slack{values: map[ref]bool{}}
+	s.idleCode = &idleCode{values: map[ref]bool{}}
 	for _, f := range s.Module.Funcs {
 		if !f.IsDeclaration() {
-			s.slack.addFunc(f, f == s.Func())
+			s.idleCode.addFunc(f, f == s.Func())
 		}
 	}
 	needed := s.Module.Clone()
 	needed.RemoveUnusedSymbols(s.Kernel)
 	kept := symbolNames(needed)
-	s.slack.symbols = slices.DeleteFunc(symbolNames(s.Module), func(name string) bool { return slices.Contains(kept, name) })
-	return s.slack
+	s.idleCode.symbols = slices.DeleteFunc(symbolNames(s.Module), func(name string) bool { return slices.Contains(kept, name) })
+	return s.idleCode
 }
 
 func symbolNames(m *ir.Module) []string {
@@ -44,7 +44,7 @@ func symbolNames(m *ir.Module) []string {
 
 // addFunc also spares a helper's parameters and variables while they are in use: they shape its
 // calling sequence and frame even when unused, so they go in a step of their own.
-func (s *slack) addFunc(f *ir.Func, isKernel bool) {
+func (s *idleCode) addFunc(f *ir.Func, isKernel bool) {
 	live, preds := markLive(f, nil), f.Predecessors()
 	add := func(v *ir.Value, idle, framing bool) {
 		at := ref{f.Name, v.ID}
@@ -70,13 +70,13 @@ func (s *slack) addFunc(f *ir.Func, isKernel bool) {
 func listDeadCode(s *state, _ int) []edit {
 	var edits []edit
 	for _, name := range s.idle().symbols {
-		edits = append(edits, edit{key{at: ref{name, -1}}, func(d *draft) bool {
+		edits = append(edits, edit{key{at: ref{name, -1}}, func(d *workingCopy) bool {
 			d.spared.symbols = slices.DeleteFunc(d.spared.symbols, func(other string) bool { return other == name })
 			return true
 		}})
 	}
 	for _, at := range s.idle().order {
-		edits = append(edits, edit{key{at: at}, func(d *draft) bool {
+		edits = append(edits, edit{key{at: at}, func(d *workingCopy) bool {
 			delete(d.spared.values, at)
 			return true
 		}})
@@ -85,7 +85,7 @@ func listDeadCode(s *state, _ int) []edit {
 }
 
 // spareNothing lets sweep take even what was idle before the edits.
-func (d *draft) spareNothing() {
+func (d *workingCopy) spareNothing() {
 	d.spared.symbols = nil
 	for _, at := range d.base.idle().order {
 		delete(d.spared.values, at)
@@ -93,7 +93,7 @@ func (d *draft) spareNothing() {
 }
 
 // sweep removes what the edits left idle.
-func (d *draft) sweep() {
+func (d *workingCopy) sweep() {
 	for again := true; again; {
 		again = false
 		for _, f := range d.Module.Funcs {
@@ -107,7 +107,7 @@ func (d *draft) sweep() {
 }
 
 // sweepFunc reports whether f lost a parameter, which may leave its callers with idle code.
-func (d *draft) sweepFunc(f *ir.Func) (lostParam bool) {
+func (d *workingCopy) sweepFunc(f *ir.Func) (lostParam bool) {
 	spared := func(v *ir.Value) bool { return d.spared.values[ref{f.Name, v.ID}] }
 	f.RemoveUnreachableBlocks()
 	live := markLive(f, spared)

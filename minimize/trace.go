@@ -42,7 +42,7 @@ func (s *state) traced() *trace {
 	if t.layOut(instructions(s.Module, isTraced), maxTraceBytes/s.WorkItems()); t.stride == 0 {
 		return t
 	}
-	d := newDraft(s)
+	d := newWorkingCopy(s)
 	t.instrument(d)
 	if result, err := oracle.Run(d.Case, oracle.Options{MaxSteps: 16*s.steps + 1000}); err == nil {
 		t.records = result.Buffers[len(d.Buffers)-1]
@@ -55,7 +55,7 @@ func (t *trace) holds(v *ir.Value) bool {
 	return ok
 }
 
-func (t *trace) instrument(d *draft) {
+func (t *trace) instrument(d *workingCopy) {
 	probed := instructions(d.Module, t.holds)
 	k := d.Func()
 	entry := ir.Before(k.Blocks[0].Values[0])
@@ -89,7 +89,7 @@ func (t *trace) neverRan(b *ir.Block) bool {
 
 // valueOf returns the last value that v, of a data type, had in one work-item. Where it had none,
 // the bytes are distinctive ones.
-func (d *draft) valueOf(v *ir.Value) []byte {
+func (d *workingCopy) valueOf(v *ir.Value) []byte {
 	data := distinctive(v.Type, v)
 	if v.Block == nil {
 		if arg := d.argOf(v); arg != nil && len(arg.Bytes) == len(data) {

@@ -23,7 +23,7 @@ func TestTraceThatDoesNotFitKeepsTheSmallValues(t *testing.T) {
 	}
 	s := &state{Case: c, steps: 1 << 16}
 	sum := instructions(c.Module, func(v *ir.Value) bool { return v.Op == ir.OpAdd })[0]
-	if got := newDraft(s).valueOf(sum); !bytes.Equal(got, []byte{42}) {
+	if got := newWorkingCopy(s).valueOf(sum); !bytes.Equal(got, []byte{42}) {
 		t.Errorf("the sum is %v", got)
 	}
 	if size := len(s.trace.records.Data); size > maxTraceBytes || size < maxTraceBytes/2 {

@@ -75,12 +75,12 @@ const maxListed = 16
 const wholeType = -1
 
 // typeEdit makes the nth edit of member i of t. plan gets the type and index that they have become.
-func typeEdit(s *state, t *ir.Type, i, n int, plan func(d *draft, t *ir.Type, i int) *reshape) edit {
+func typeEdit(s *state, t *ir.Type, i, n int, plan func(d *workingCopy, t *ir.Type, i int) *reshape) edit {
 	o := s.lineage.of(t)
 	if i != wholeType {
 		i = o.member(i)
 	}
-	return edit{key{at: ref{o.name, i}, n: n}, func(d *draft) bool {
+	return edit{key{at: ref{o.name, i}, n: n}, func(d *workingCopy) bool {
 		for _, t := range aggregatesOf(d.Module) {
 			now := d.lineage.of(t)
 			if now.name != o.name {
@@ -159,18 +159,18 @@ func listMembers(s *state, _ int) []edit {
 	return edits
 }
 
-func dropMember(_ *draft, t *ir.Type, i int) *reshape {
+func dropMember(_ *workingCopy, t *ir.Type, i int) *reshape {
 	return keeping(t, slices.Delete(upTo(t.NumMembers()), i, i+1))
 }
 
-func keepMentioned(d *draft, t *ir.Type, _ int) *reshape {
+func keepMentioned(d *workingCopy, t *ir.Type, _ int) *reshape {
 	if members := mentioned(d.Module, t); len(members) > 0 {
 		return keeping(t, members)
 	}
 	return keeping(t, []int{0})
 }
 
-func halve(_ *draft, t *ir.Type, _ int) *reshape {
+func halve(_ *workingCopy, t *ir.Type, _ int) *reshape {
 	return keeping(t, upTo(min(t.Len/2, maxDataScalars)))
 }
 
@@ -205,7 +205,7 @@ func listUnwraps(s *state, _ int) []edit {
 	return edits
 }
 
-func unwrap(_ *draft, t *ir.Type, _ int) *reshape {
+func unwrap(_ *workingCopy, t *ir.Type, _ int) *reshape {
 	if !isWrapper(t) {
 		return nil
 	}
@@ -214,7 +214,7 @@ func unwrap(_ *draft, t *ir.Type, _ int) *reshape {
 	return r
 }
 
-func unwrapField(_ *draft, t *ir.Type, i int) *reshape {
+func unwrapField(_ *workingCopy, t *ir.Type, i int) *reshape {
 	if t.Kind != ir.KindStruct || !isWrapper(t.Fields[i]) {
 		return nil
 	}
@@ -229,7 +229,7 @@ func listLanes(s *state, _ int) []edit {
 	seen := map[int]bool{}
 	for _, t := range typesOf(s.Module, func(t *ir.Type) bool { return t.Kind == ir.KindVector }) {
 		for lanes := 1; lanes <= min(2, max(1, t.Len-1)) && !seen[t.Len]; lanes++ {
-			edits = append(edits, edit{key{at: ref{id: t.Len}, n: lanes}, func(d *draft) bool { return d.reshape(narrowing(t.Len, lanes)) }})
+			edits = append(edits, edit{key{at: ref{id: t.Len}, n: lanes}, func(d *workingCopy) bool { return d.reshape(narrowing(t.Len, lanes)) }})
 		}
 		seen[t.Len] = true
 	}
@@ -258,7 +258,7 @@ func listPlainTypes(s *state, _ int) []edit {
 	for _, t := range typesOf(s.Module, isOddScalar) {
 		for n, to := range []*ir.Type{ir.I32, ir.Float} {
 			if typeCost(to) < typeCost(t) && (n == 0 || t.Kind == ir.KindFloat) {
-				edits = append(edits, edit{key{at: ref{fn: t.String()}, n: n}, func(d *draft) bool { return d.reshape(replacing(t, to)) }})
+				edits = append(edits, edit{key{at: ref{fn: t.String()}, n: n}, func(d *workingCopy) bool { return d.reshape(replacing(t, to)) }})
 			}
 		}
 	}
@@ -266,7 +266,7 @@ func listPlainTypes(s *state, _ int) []edit {
 		if t.Kind == ir.KindArray && t.Len > maxListed {
 			continue
 		}
-		for n, plan := range []func(*draft, *ir.Type, int) *reshape{toStruct, unname, unpack, sortFields} {
+		for n, plan := range []func(*workingCopy, *ir.Type, int) *reshape{toStruct, unname, unpack, sortFields} {
 			if plan(nil, t, wholeType) != nil {
 				edits = append(edits, typeEdit(s, t, wholeType, n, plan))
 			}
@@ -280,28 +280,28 @@ func listPlainTypes(s *state, _ int) []edit {
 	return edits
 }
 
-func toStruct(_ *draft, t *ir.Type, _ int) *reshape {
+func toStruct(_ *workingCopy, t *ir.Type, _ int) *reshape {
 	if t.Kind != ir.KindArray {
 		return nil
 	}
 	return replacing(t, ir.Struct(slices.Repeat([]*ir.Type{t.Elem}, t.Len)...))
 }
 
-func unname(_ *draft, t *ir.Type, _ int) *reshape {
+func unname(_ *workingCopy, t *ir.Type, _ int) *reshape {
 	if t.Name == "" {
 		return nil
 	}
 	return replacing(t, ir.NamedStruct("", t.Packed, t.Fields...))
 }
 
-func unpack(_ *draft, t *ir.Type, _ int) *reshape {
+func unpack(_ *workingCopy, t *ir.Type, _ int) *reshape {
 	if !t.Packed {
 		return nil
 	}
 	return replacing(t, ir.NamedStruct(t.Name, false, t.Fields...))
 }
 
-func sortFields(_ *draft, t *ir.Type, _ int) *reshape {
+func sortFields(_ *workingCopy, t *ir.Type, _ int) *reshape {
 	if slices.IsSortedFunc(t.Fields, compareFields) {
 		return nil
 	}
@@ -310,7 +310,7 @@ func sortFields(_ *draft, t *ir.Type, _ int) *reshape {
 	return keeping(t, order)
 }
 
-func plainField(_ *draft, t *ir.Type, i int) *reshape {
+func plainField(_ *workingCopy, t *ir.Type, i int) *reshape {
 	if t.Kind != ir.KindStruct || t.Fields[i].NumMembers() > 0 || t.Fields[i].Equal(ir.I32) {
 		return nil
 	}

@@ -13,7 +13,7 @@ func isStatement(v *ir.Value) bool {
 }
 
 func listEffects(s *state, _ int) []edit {
-	return editEach(s, isStatement, func(_ *draft, v *ir.Value) bool {
+	return editEach(s, isStatement, func(_ *workingCopy, v *ir.Value) bool {
 		if v.Type.Kind != ir.KindVoid {
 			return replace(v, ir.Zero(v.Type))
 		}
@@ -27,7 +27,7 @@ func listBareEffects(s *state, _ int) []edit {
 	if len(instructions(s.Module, isOutput)) != 1 {
 		return nil
 	}
-	return editEach(s, isOutput, func(d *draft, v *ir.Value) bool {
+	return editEach(s, isOutput, func(d *workingCopy, v *ir.Value) bool {
 		if v.Args[0].Block == nil {
 			return false
 		}
@@ -40,11 +40,11 @@ func listBareEffects(s *state, _ int) []edit {
 func isInsert(v *ir.Value) bool { return v.Op == ir.OpInsertValue || v.Op == ir.OpInsertElement }
 
 func listInsertSkips(s *state, _ int) []edit {
-	return editEach(s, isInsert, func(d *draft, v *ir.Value) bool { return d.substitute(v, v.Args[0]) })
+	return editEach(s, isInsert, func(d *workingCopy, v *ir.Value) bool { return d.substitute(v, v.Args[0]) })
 }
 
 // substitute is replace, except that it keeps the inserts into v from folding away.
-func (d *draft) substitute(v, with *ir.Value) bool {
+func (d *workingCopy) substitute(v, with *ir.Value) bool {
 	inserts := instructions(d.Module, func(user *ir.Value) bool { return isInsert(user) && user.Args[0] == v })
 	if !replace(v, with) {
 		return false
@@ -56,7 +56,7 @@ func (d *draft) substitute(v, with *ir.Value) bool {
 }
 
 // keepFromFolding makes an argument of what v inserts, if v would otherwise be a constant.
-func (d *draft) keepFromFolding(v *ir.Value) {
+func (d *workingCopy) keepFromFolding(v *ir.Value) {
 	if !isInsert(v) || slices.ContainsFunc(v.Args, isVariable) || !isArgumentType(v.Args[1].Type) {
 		return
 	}
@@ -64,19 +64,19 @@ func (d *draft) keepFromFolding(v *ir.Value) {
 }
 
 // argOf returns the argument for v, or nil if v is no parameter of the kernel.
-func (d *draft) argOf(v *ir.Value) *kernel.Arg {
+func (d *workingCopy) argOf(v *ir.Value) *kernel.Arg {
 	if i := slices.Index(d.Func().Params, v); i >= 0 {
 		return &d.Args[i]
 	}
 	return nil
 }
 
-func (d *draft) scalar(f *ir.Func, t *ir.Type, data []byte) *ir.Value {
+func (d *workingCopy) scalar(f *ir.Func, t *ir.Type, data []byte) *ir.Value {
 	return d.argument(f, t, kernel.Arg{Kind: kernel.ArgValue, Bytes: data})
 }
 
 // input returns a value that equals v at run time but that the compiler cannot fold. v has a data type.
-func (d *draft) input(b ir.Builder, v *ir.Value) *ir.Value {
+func (d *workingCopy) input(b ir.Builder, v *ir.Value) *ir.Value {
 	f, data := b.Block().Func, d.valueOf(v)
 	switch {
 	case isArgumentType(v.Type):
@@ -87,7 +87,9 @@ func (d *draft) input(b ir.Builder, v *ir.Value) *ir.Value {
 	return b.Load(v.Type, d.buffer(f, data), v.Type.Align())
 }
 
-func toInput(d *draft, v *ir.Value) bool { return isData(v.Type) && replace(v, d.input(beside(v), v)) }
+func toInput(d *workingCopy, v *ir.Value) bool {
+	return isData(v.Type) && replace(v, d.input(beside(v), v))
+}
 
 func listInputs(s *state, _ int) []edit {
 	return editEach(s, func(v *ir.Value) bool {
@@ -97,7 +99,7 @@ func listInputs(s *state, _ int) []edit {
 
 // listSkeleton turns into arguments, all at once, the scalars that go into aggregates and calls.
 func listSkeleton(*state, int) []edit {
-	return []edit{{apply: func(d *draft) bool {
+	return []edit{{apply: func(d *workingCopy) bool {
 		var feeds []*ir.Value
 		for user := range d.Module.Instructions() {
 			for _, arg := range user.Args {
@@ -123,7 +125,7 @@ func listAddresses(s *state, _ int) []edit {
 			for i, arg := range v.Args {
 				own := f == s.Func() && arg.Op == ir.OpParam && uses[arg.ID] == 1 && arg.Type.Equal(globalPointer)
 				if isPointer(arg) && !own && (isAccess(v) || v.Op != ir.OpGEP && v.Op != ir.OpPhi && arg.Type.Equal(globalPointer)) {
-					edits = append(edits, editAt(v, i, func(d *draft, v *ir.Value) bool { return d.readdress(v, i) }))
+					edits = append(edits, editAt(v, i, func(d *workingCopy, v *ir.Value) bool { return d.readdress(v, i) }))
 				}
 			}
 		}
@@ -135,7 +137,7 @@ func listAddresses(s *state, _ int) []edit {
 // The canonical form trims what is not.
 const blindBufferSize = 1024
 
-func (d *draft) readdress(v *ir.Value, i int) bool {
+func (d *workingCopy) readdress(v *ir.Value, i int) bool {
 	t, address := accessed(v)
 	switch {
 	case i >= len(v.Args):
@@ -156,7 +158,7 @@ func (d *draft) readdress(v *ir.Value, i int) bool {
 func listFolds(s *state, _ int) []edit {
 	return editEach(s, func(v *ir.Value) bool {
 		return v.Type.Kind != ir.KindVoid && !isPointer(v) && (!isArgumentType(v.Type) || v.Block.Func != s.Func())
-	}, func(d *draft, v *ir.Value) bool {
+	}, func(d *workingCopy, v *ir.Value) bool {
 		if !isData(v.Type) {
 			return d.substitute(v, ir.Zero(v.Type))
 		}
@@ -221,7 +223,7 @@ func listForwards(s *state, _ int) []edit {
 	var edits []edit
 	for v := range s.Module.Instructions() {
 		for n := range sources(v) {
-			edits = append(edits, editAt(v, n, func(d *draft, v *ir.Value) bool {
+			edits = append(edits, editAt(v, n, func(d *workingCopy, v *ir.Value) bool {
 				found := sources(v)
 				return n < len(found) && d.substitute(v, found[n])
 			}))
@@ -234,7 +236,7 @@ func listForwards(s *state, _ int) []edit {
 }
 
 // shortCut joins two extractvalues, or lets loads and stores use an address from before its cast.
-func shortCut(_ *draft, v *ir.Value) bool {
+func shortCut(_ *workingCopy, v *ir.Value) bool {
 	from := v.Args[0]
 	if v.Op == ir.OpExtractValue {
 		if from.Op != ir.OpExtractValue {

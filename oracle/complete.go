@@ -35,7 +35,7 @@ func Complete(c *kernel.Case, plan Plan) error {
 	if err != nil {
 		return err
 	}
-	d := draft{Case: c.WithModule(c.Module)}
+	d := openCase{Case: c.WithModule(c.Module)}
 	kept := c.HasLaunch() && c.Kernel == f.Name
 	if !kept {
 		d.Launch = kernel.Launch{Kernel: f.Name}

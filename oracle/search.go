@@ -11,49 +11,49 @@ import (
 // sizeStep is the multiple to which the buffers and local memory that Complete sizes are rounded up.
 const sizeStep = 16
 
-// A recipe says how one trial draws its integers.
-type recipe struct{ scalars, data intRange }
+// drawRanges say where one trial run draws its integers from.
+type drawRanges struct{ scalars, data intRange }
 
-// recipes go from large inputs to small. Sizes near the launch's own suit bounds and strides.
-func (d *draft) recipes() []recipe {
+// ranges go from large inputs to small. Sizes near the launch's own suit bounds and strides.
+func (d *openCase) ranges() []drawRanges {
 	items, row := uint64(d.WorkItems()), uint64(d.Global[0])
-	var recipes []recipe
+	var ranges []drawRanges
 	for _, data := range []intRange{{}, {}, {1, 63}, {0, 7}, {0, 1}} {
 		for _, scalars := range []intRange{{}, {row + 2, 2*row + 8}, {items, items}, {row, row}, {2, 7}, {0, 1}} {
-			recipes = append(recipes, recipe{scalars, data})
+			ranges = append(ranges, drawRanges{scalars, data})
 		}
 	}
-	return recipes
+	return ranges
 }
 
-// A trial is a launch with a defined run.
-type trial struct {
+// A scoredLaunch is a launch with a defined run.
+type scoredLaunch struct {
 	c         *kernel.Case
 	hasOutput bool
 	unreached int // instructions
 }
 
-func (t *trial) beats(best *trial) bool {
+func (t *scoredLaunch) beats(best *scoredLaunch) bool {
 	return best == nil || t.hasOutput && !best.hasOutput || t.hasOutput == best.hasOutput && t.unreached < best.unreached
 }
 
-// A search looks for the best inputs of a draft.
+// A search looks for the best inputs of an open case.
 type search struct {
-	*draft
+	*openCase
 	random      *rand.Rand
-	best        *trial
+	best        *scoredLaunch
 	undefined   error // why the latest trial failed
 	unsupported error
 }
 
 // search first allows only short runs and small buffers, which are quick on any device.
-func (d *draft) search(seed uint64) (*kernel.Case, error) {
-	s := search{draft: d, random: rand.New(rand.NewPCG(seed, 0))}
-	recipes, items := d.recipes(), d.WorkItems()
-	s.try(recipes, min(50_000+2_000*items, defaultMaxSteps), min(4096+256*items, maxMemory))
+func (d *openCase) search(seed uint64) (*kernel.Case, error) {
+	s := search{openCase: d, random: rand.New(rand.NewPCG(seed, 0))}
+	ranges, items := d.ranges(), d.WorkItems()
+	s.try(ranges, min(50_000+2_000*items, defaultMaxSteps), min(4096+256*items, maxMemory))
 	if s.best == nil || !s.best.hasOutput {
-		slices.Reverse(recipes)
-		s.try(recipes, defaultMaxSteps, maxMemory)
+		slices.Reverse(ranges)
+		s.try(ranges, defaultMaxSteps, maxMemory)
 	}
 	switch {
 	case s.unsupported != nil && (s.best == nil || !s.best.hasOutput):
@@ -65,19 +65,19 @@ func (d *draft) search(seed uint64) (*kernel.Case, error) {
 	}
 }
 
-// try runs a trial for each recipe, until one reaches everything or they have cost too much.
-func (s *search) try(recipes []recipe, maxSteps, maxBytes int) {
+// try runs a trial for each of the ranges, until one reaches everything or they have cost too much.
+func (s *search) try(ranges []drawRanges, maxSteps, maxBytes int) {
 	s.undefined = nil
-	for budget := 3 * defaultMaxSteps; len(recipes) > 0 && budget > 0; recipes = recipes[1:] {
-		inputs := &inputSource{random: s.random, seen: map[uint64]bool{}, data: recipes[0].data, maxBytes: maxBytes}
-		t, err := s.run(inputs, recipes[0].scalars, maxSteps)
+	for budget := 3 * defaultMaxSteps; len(ranges) > 0 && budget > 0; ranges = ranges[1:] {
+		inputs := &inputSource{random: s.random, seen: map[uint64]bool{}, data: ranges[0].data, maxBytes: maxBytes}
+		t, err := s.run(inputs, ranges[0].scalars, maxSteps)
 		budget -= inputs.cost
 		var unsupported *UnsupportedError
 		switch {
 		case errors.As(err, &unsupported):
 			s.unsupported = err
 		case err != nil:
-			s.noteUndefined(err, recipes[0])
+			s.noteUndefined(err, ranges[0])
 		case t.beats(s.best):
 			if s.best = t; t.hasOutput && t.unreached == 0 {
 				return
@@ -87,13 +87,13 @@ func (s *search) try(recipes []recipe, maxSteps, maxBytes int) {
 }
 
 // noteUndefined keeps the failure that says most: the first with modest inputs that are not zero.
-func (s *search) noteUndefined(err error, r recipe) {
-	if s.undefined == nil || r == (recipe{intRange{2, 7}, intRange{1, 63}}) {
+func (s *search) noteUndefined(err error, r drawRanges) {
+	if s.undefined == nil || r == (drawRanges{intRange{2, 7}, intRange{1, 63}}) {
 		s.undefined = err
 	}
 }
 
-func (d *draft) run(inputs *inputSource, scalars intRange, maxSteps int) (*trial, error) {
+func (d *openCase) run(inputs *inputSource, scalars intRange, maxSteps int) (*scoredLaunch, error) {
 	c := d.WithModule(d.Module)
 	c.Args, c.Buffers = slices.Clone(d.Args), slices.Clone(d.Buffers)
 	inputs.locals = map[int]*input{}
@@ -111,12 +111,12 @@ func (d *draft) run(inputs *inputSource, scalars intRange, maxSteps int) (*trial
 			inputs.buffers[i] = &input{start: slices.Clone(buffer.Data), given: len(buffer.Data)}
 		}
 	}
-	t := &trial{c: c}
+	t := &scoredLaunch{c: c}
 	return t, interpret(c, Options{MaxSteps: maxSteps}, inputs, t.record)
 }
 
 // record takes the sizes and the inputs that a finished run came to.
-func (t *trial) record(m *machine) {
+func (t *scoredLaunch) record(m *machine) {
 	roundUp := func(size int) int { return (max(size, 1) + sizeStep - 1) / sizeStep * sizeStep }
 	for i, in := range m.inputs.buffers {
 		if in != nil && (in.given == 0 || len(in.start) > in.given) {

@@ -132,13 +132,13 @@ func zeroed(v *ir.Value) *ir.Value {
 	if !v.IsConst() || len(v.Args) == 0 {
 		return v
 	}
-	twin := *v
-	twin.Args = make([]*ir.Value, len(v.Args))
+	copied := *v
+	copied.Args = make([]*ir.Value, len(v.Args))
 	for i, arg := range v.Args {
-		twin.Args[i] = zeroed(arg)
+		copied.Args[i] = zeroed(arg)
 	}
-	if slices.Equal(twin.Args, v.Args) {
+	if slices.Equal(copied.Args, v.Args) {
 		return v
 	}
-	return &twin
+	return &copied
 }

@@ -88,16 +88,16 @@ func count(m *ir.Module, matches func(*ir.Value) bool) (n int) {
 
 // apply runs a pass on a copy of c, and checks all that a pass promises.
 func apply(pass passes.Pass, c *kernel.Case, want *oracle.Result) (*kernel.Case, error) {
-	before, after, twin := c.Module.String(), c.WithModule(c.Module.Clone()), c.Module.Clone()
+	before, after, copied := c.Module.String(), c.WithModule(c.Module.Clone()), c.Module.Clone()
 	changed := pass.Run(after.Module)
 	if err := after.Validate(); err != nil {
 		return nil, err
 	}
 	text := after.Module.String()
-	switch pass.Run(twin); {
+	switch pass.Run(copied); {
 	case changed != (text != before):
 		return nil, fmt.Errorf("it reported changed=%t", changed)
-	case twin.String() != text || c.Module.String() != before:
+	case copied.String() != text || c.Module.String() != before:
 		return nil, fmt.Errorf("it is not deterministic, or changed a shared value")
 	case count(after.Module, targets[pass.Name]) > 0:
 		return nil, fmt.Errorf("it left %d of what it removes", count(after.Module, targets[pass.Name]))

@@ -152,7 +152,7 @@ func runUnits(paths []string, binary *visa.Binary, launch *kernel.Launch) (run v
 // judgeVISA calls a run wrong only if it fails as the device did: with the same value in every byte
 // that is defined, apart from those that derive from unwritten registers, which may hold anything.
 // A slip in the interpreter and one in the emulator would have to agree to pass this.
-// After a lapse the values cannot agree, and it is enough that the same field is wrong.
+// After an unpredictable instruction the values cannot agree, and it is enough that the same field is wrong.
 func (in *inquiry) judgeVISA(run visaRun, device [][]byte) verdict {
 	_, faulted := errors.AsType[*visa.FaultError](run.err)
 	switch {
@@ -177,12 +177,12 @@ func (in *inquiry) judgeVISA(run visaRun, device [][]byte) verdict {
 		}
 	}
 	switch {
-	case v.state == right && run.Lapse != "":
-		return verdict{state: unrunnable, reason: "it gives the right output, but " + run.Lapse}
+	case v.state == right && run.Unpredictable != "":
+		return verdict{state: unrunnable, reason: "it gives the right output, but " + run.Unpredictable}
 	case v.state != wrong || agrees:
 		return v
-	case run.Lapse != "":
-		return verdict{state: wrong, reason: v.reason + "; before that, " + run.Lapse}
+	case run.Unpredictable != "":
+		return verdict{state: wrong, reason: v.reason + "; before that, " + run.Unpredictable}
 	}
 	return verdict{state: unrunnable, reason: "it goes wrong, but not as the device does: " + v.reason}
 }

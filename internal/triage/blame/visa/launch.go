@@ -35,9 +35,9 @@ type Byte struct {
 // A Result is what came of a launch.
 type Result struct {
 	Buffers [][]Byte
-	// Lapse describes the first instruction whose effect depends on how the finalizer lays out
+	// Unpredictable describes the first instruction whose effect depends on how the finalizer lays out
 	// the registers, or on what they held before. A GPU's values may differ from there on.
-	Lapse string
+	Unpredictable string
 }
 
 type machine struct {
@@ -52,10 +52,10 @@ type machine struct {
 	handles []uint64          // and behind each bindless handle
 	payload []byte            // what all threads are given
 
-	blank     map[*Unit][]cell
-	unwritten []string // by origin
-	steps     int
-	lapse     string
+	blank         map[*Unit][]cell
+	unwritten     []string // by origin
+	steps         int
+	unpredictable string
 }
 
 const (
@@ -90,7 +90,7 @@ func Run(entry *Unit, functions []*Unit, b *Binary, launch *kernel.Launch) (*Res
 			return nil, err
 		}
 	}
-	return &Result{m.buffers(), m.lapse}, nil
+	return &Result{m.buffers(), m.unpredictable}, nil
 }
 
 func (m *machine) buffers() [][]Byte {

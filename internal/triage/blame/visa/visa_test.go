@@ -84,22 +84,22 @@ func TestUnwrittenBytesAreTraced(t *testing.T) {
 	}
 }
 
-func TestLapses(t *testing.T) {
-	lapses := map[string]string{
+func TestUnpredictableInstructions(t *testing.T) {
+	unpredictable := map[string]string{
 		"mov (M1, 8) X(1,0)<1> 0x0:d":                 "reaches past the end of X",
 		"mov (M1, 8) R(0,0)<1> X(0,5)<1;1,0>":         "reaches past the end of X",
 		"lsc_load.ugm (M1, 8) X:d32x2 flat[AT]:a64":   "reaches past the end of X",
 		"gather_scaled.1 (M1, 8) %slm 0x0:ud X.0 R.0": "takes its address from bytes of X that nothing has written",
 		"(P1) mov (M1, 8) R(0,0)<1> 0x0:d":            "takes its predicate from bytes of P1 that nothing has written",
 	}
-	for body, want := range lapses {
-		if got, err := launchText(program(body)); err != nil || got.Lapse != "`"+body+"` "+want {
-			t.Errorf("%s\ngot %+v, %v; want a lapse that %s", body, got, err, want)
+	for body, want := range unpredictable {
+		if got, err := launchText(program(body)); err != nil || got.Unpredictable != "`"+body+"` "+want {
+			t.Errorf("%s\ngot %+v, %v; want a note that it %s", body, got, err, want)
 		}
 	}
 	for body := range results {
-		if got, err := launchText(program(body)); err != nil || got.Lapse != "" {
-			t.Errorf("%s\ngot %+v, %v; want no lapse", body, got, err)
+		if got, err := launchText(program(body)); err != nil || got.Unpredictable != "" {
+			t.Errorf("%s\ngot %+v, %v; want it predictable", body, got, err)
 		}
 	}
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
-// A draft is a case whose inputs are still partly open.
-type draft struct {
+// An openCase is a case whose inputs are still partly open.
+type openCase struct {
 	*kernel.Case
 	drawn        map[int]bool // the by-value arguments that each trial makes up
 	fixedBuffers map[int]bool // the buffers that may not grow
@@ -38,7 +38,7 @@ func paramName(param *ir.Value, index int) string {
 }
 
 // declareArgs gives each parameter an empty argument, unless the launch's own are kept.
-func (d *draft) declareArgs(kept bool) error {
+func (d *openCase) declareArgs(kept bool) error {
 	d.drawn, d.fixedBuffers, d.fixedLocals = map[int]bool{}, map[int]bool{}, map[int]bool{}
 	if kept {
 		d.Launch = d.Clone().Launch
@@ -64,13 +64,13 @@ func (d *draft) declareArgs(kept bool) error {
 // maxValueBytes is far more than any device takes in all its by-value arguments.
 const maxValueBytes = 64 << 10
 
-func (d *draft) newBuffer(name string) int {
+func (d *openCase) newBuffer(name string) int {
 	d.Buffers = append(d.Buffers, kernel.Buffer{Name: name})
 	return len(d.Buffers) - 1
 }
 
 // newValue returns a by-value argument with a new buffer behind each pointer that a host can set.
-func (d *draft) newValue(t *ir.Type, name string) kernel.Arg {
+func (d *openCase) newValue(t *ir.Type, name string) kernel.Arg {
 	arg := kernel.Arg{Kind: kernel.ArgValue, Bytes: make([]byte, t.Size())}
 	eachField(t, 0, func(scalar *ir.Type, offset int) {
 		if scalar.Kind == ir.KindPointer && scalar.Space != ir.SpacePrivate && scalar.Space != ir.SpaceLocal {
@@ -81,7 +81,7 @@ func (d *draft) newValue(t *ir.Type, name string) kernel.Arg {
 	return arg
 }
 
-func (d *draft) applyArgs(given map[string]ArgText) error {
+func (d *openCase) applyArgs(given map[string]ArgText) error {
 	setBy := map[[2]int]string{}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		index, pointer, err := d.findArg(key)
@@ -100,7 +100,7 @@ func (d *draft) applyArgs(given map[string]ArgText) error {
 }
 
 // findArg returns the argument that key names, and which pointer inside it, or -1.
-func (d *draft) findArg(key string) (index, pointer int, err error) {
+func (d *openCase) findArg(key string) (index, pointer int, err error) {
 	params := d.Func().Params
 	names := make([]string, len(params))
 	for i, param := range params {
@@ -128,7 +128,7 @@ func (d *draft) findArg(key string) (index, pointer int, err error) {
 	return 0, 0, fmt.Errorf("kernel %s has no parameter %q; it has %s", d.Kernel, key, cmp.Or(strings.Join(names, ", "), "none"))
 }
 
-func (d *draft) applyArg(index, pointer int, given ArgText) (err error) {
+func (d *openCase) applyArg(index, pointer int, given ArgText) (err error) {
 	arg, param := &d.Args[index], d.Func().Params[index]
 	switch {
 	case pointer >= 0:
@@ -146,7 +146,7 @@ func (d *draft) applyArg(index, pointer int, given ArgText) (err error) {
 	return err
 }
 
-func (d *draft) setBuffer(index int, given ArgText, element *ir.Type) (err error) {
+func (d *openCase) setBuffer(index int, given ArgText, element *ir.Type) (err error) {
 	d.fixedBuffers[index] = true
 	d.Buffers[index].Data, err = given.buffer(element)
 	return err

@@ -19,25 +19,25 @@ type ref struct {
 
 func refOf(v *ir.Value) ref { return ref{v.Block.Func.Name, v.ID} }
 
-// A draft is a copy of a case that edits are changing.
-type draft struct {
+// A workingCopy is the copy of a case that edits are changing.
+type workingCopy struct {
 	*kernel.Case
 	base     *state
 	lineage  lineage
-	spared   slack          // what sweep leaves alone
-	tidyings []func(*draft) // run last, once the draft is known to be valid
+	spared   idleCode             // what sweep leaves alone
+	tidyings []func(*workingCopy) // run last, once the working copy is known to be valid
 }
 
-func newDraft(base *state) *draft {
+func newWorkingCopy(base *state) *workingCopy {
 	idle := base.idle()
-	return &draft{
+	return &workingCopy{
 		Case: base.Clone(), base: base, lineage: base.lineage,
-		spared: slack{values: maps.Clone(idle.values), symbols: slices.Clone(idle.symbols)},
+		spared: idleCode{values: maps.Clone(idle.values), symbols: slices.Clone(idle.symbols)},
 	}
 }
 
 // find returns the instruction that at names, or nil if it is gone.
-func (d *draft) find(at ref) *ir.Value {
+func (d *workingCopy) find(at ref) *ir.Value {
 	if f := d.Module.Func(at.fn); f != nil {
 		for v := range f.Instructions() {
 			if v.ID == at.id {
@@ -48,17 +48,17 @@ func (d *draft) find(at ref) *ir.Value {
 	return nil
 }
 
-// editAt makes the nth edit of the instruction v. The change gets the draft's own copy of v.
-func editAt(v *ir.Value, n int, change func(d *draft, v *ir.Value) bool) edit {
+// editAt makes the nth edit of the instruction v. The change gets the working copy of v.
+func editAt(v *ir.Value, n int, change func(d *workingCopy, v *ir.Value) bool) edit {
 	at := refOf(v)
-	return edit{key{at: at, n: n}, func(d *draft) bool {
-		twin := d.find(at)
-		return twin != nil && change(d, twin)
+	return edit{key{at: at, n: n}, func(d *workingCopy) bool {
+		copied := d.find(at)
+		return copied != nil && change(d, copied)
 	}}
 }
 
 // editEach makes one edit for each instruction that wanted accepts.
-func editEach(s *state, wanted func(*ir.Value) bool, change func(d *draft, v *ir.Value) bool) []edit {
+func editEach(s *state, wanted func(*ir.Value) bool, change func(d *workingCopy, v *ir.Value) bool) []edit {
 	var edits []edit
 	for _, v := range instructions(s.Module, wanted) {
 		edits = append(edits, editAt(v, 0, change))
@@ -106,14 +106,14 @@ func after(v *ir.Value) ir.Builder {
 }
 
 // argument adds a kernel argument and returns the parameter of f through which it arrives.
-func (d *draft) argument(f *ir.Func, t *ir.Type, arg kernel.Arg) *ir.Value {
+func (d *workingCopy) argument(f *ir.Func, t *ir.Type, arg kernel.Arg) *ir.Value {
 	d.Args = append(d.Args, arg)
 	forgetSignature(d.Func())
 	return d.handDown(map[*ir.Func]*ir.Value{d.Func(): d.Func().NewParam("", t)}, f)
 }
 
 // handDown returns, in f, the value that known has for the kernel. It adds the parameters that pass it on to known.
-func (d *draft) handDown(known map[*ir.Func]*ir.Value, f *ir.Func) *ir.Value {
+func (d *workingCopy) handDown(known map[*ir.Func]*ir.Value, f *ir.Func) *ir.Value {
 	if known[f] == nil {
 		known[f] = f.NewParam("", known[d.Func()].Type)
 		for _, call := range callsOf(d.Module, f) {
@@ -124,12 +124,12 @@ func (d *draft) handDown(known map[*ir.Func]*ir.Value, f *ir.Func) *ir.Value {
 }
 
 // buffer adds a buffer argument and returns its address in f.
-func (d *draft) buffer(f *ir.Func, data []byte) *ir.Value {
+func (d *workingCopy) buffer(f *ir.Func, data []byte) *ir.Value {
 	d.Buffers = append(d.Buffers, kernel.Buffer{Name: d.freshBufferName(), Data: data})
 	return d.argument(f, globalPointer, kernel.Arg{Kind: kernel.ArgBuffer, Buffer: len(d.Buffers) - 1})
 }
 
-func (d *draft) freshBufferName() string {
+func (d *workingCopy) freshBufferName() string {
 	for n := 0; ; n++ {
 		name := numbered("buffer", n)
 		if !slices.ContainsFunc(d.Buffers, func(b kernel.Buffer) bool { return b.Name == name }) {
@@ -139,7 +139,7 @@ func (d *draft) freshBufferName() string {
 }
 
 // output adds a buffer with one t for each work-item, and returns the address of this work-item's.
-func (d *draft) output(b ir.Builder, t *ir.Type) *ir.Value {
+func (d *workingCopy) output(b ir.Builder, t *ir.Type) *ir.Value {
 	address := d.buffer(b.Block().Func, make([]byte, t.Size()*d.WorkItems()))
 	if d.WorkItems() == 1 {
 		return address
@@ -153,7 +153,7 @@ func forgetSignature(f *ir.Func) {
 }
 
 // removeParam removes f's unused parameter i, with the arguments that feed it.
-func (d *draft) removeParam(f *ir.Func, i int) {
+func (d *workingCopy) removeParam(f *ir.Func, i int) {
 	f.Params = slices.Delete(f.Params, i, i+1)
 	forgetSignature(f)
 	if f == d.Func() {
@@ -170,7 +170,7 @@ func (d *draft) removeParam(f *ir.Func, i int) {
 }
 
 // packBuffers keeps the buffers that arguments point to, in the arguments' order.
-func (d *draft) packBuffers() {
+func (d *workingCopy) packBuffers() {
 	old, place := d.Buffers, map[int]int{}
 	d.Buffers = nil
 	move := func(index *int) {
@@ -191,7 +191,7 @@ func (d *draft) packBuffers() {
 	}
 }
 
-// maxChain bounds walks along operands, which a broken draft may have tied into a cycle.
+// maxChain bounds walks along operands, which a broken working copy may have tied into a cycle.
 const maxChain = 64
 
 // baseOf returns the value from which an address is derived.

@@ -2,9 +2,9 @@ package visa
 
 import "fmt"
 
-func (m *machine) noteLapse(in *instruction, what string) {
-	if m.lapse == "" {
-		m.lapse = fmt.Sprintf("`%s` %s", in.text, what)
+func (m *machine) noteUnpredictable(in *instruction, what string) {
+	if m.unpredictable == "" {
+		m.unpredictable = fmt.Sprintf("`%s` %s", in.text, what)
 	}
 }
 
@@ -15,7 +15,7 @@ func (t *thread) checkBounds(in *instruction, v *variable, end int) {
 		v = v.base
 	}
 	if v.class == 'G' && !v.shared && end > v.offset+roundUp(v.size, t.frame().unit.registerSize) {
-		t.machine.noteLapse(in, "reaches past the end of "+v.name)
+		t.machine.noteUnpredictable(in, "reaches past the end of "+v.name)
 	}
 }
 
@@ -23,6 +23,6 @@ func (t *thread) checkBounds(in *instruction, v *variable, end int) {
 // values do not show what comes of that.
 func (t *thread) checkWritten(in *instruction, lane int, from origin, part string) {
 	if from != 0 && t.active>>(in.first+lane)&1 != 0 {
-		t.machine.noteLapse(in, fmt.Sprintf("takes %s from bytes of %s that nothing has written", part, t.machine.unwritten[from]))
+		t.machine.noteUnpredictable(in, fmt.Sprintf("takes %s from bytes of %s that nothing has written", part, t.machine.unwritten[from]))
 	}
 }

@@ -156,4 +156,8 @@ var intFuncs = map[string]intFunc{
 		a.y, a.z = a.x, a.y
 		return a.funnelLeft()
 	}},
+	"bitfield_extract_unsigned": {
+		func(a intArgs) uint64 { return a.x >> a.y & mask(int(a.z)) },
+		func(a intArgs) bool { return a.y <= uint64(a.width) && a.z <= uint64(a.width)-a.y },
+	},
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/x448/float16"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
@@ -74,7 +75,7 @@ func (k *operationKernel) intrinsics(names string, args ...string) {
 }
 
 func (k *operationKernel) builtin(to, name string, args ...string) {
-	k.call(to, fmt.Sprintf("_Z%d%s%s", len(name), name, strings.Repeat(k.mangled, len(args))), args...)
+	k.call(to, ops.Mangle(name, strings.Repeat(k.mangled, len(args))), args...)
 }
 
 func (k *operationKernel) comparisons(instruction, predicates string) {
@@ -87,8 +88,8 @@ func (k *operationKernel) comparisons(instruction, predicates string) {
 func (k *operationKernel) integerOperations() {
 	k.define(fmt.Sprintf("%%count = and T %%b, %d", k.bits-1))
 	k.define("%above = add T %b, 1\n%bad = icmp ult T %above, 2\n%divisor = select i1 %bad, T 3, T %b")
-	for operand, ops := range [...]string{"add sub mul and or xor", "shl lshr ashr", "udiv urem", "sdiv srem"} {
-		for op := range strings.FieldsSeq(ops) {
+	for operand, names := range [...]string{"add sub mul and or xor", "shl lshr ashr", "udiv urem", "sdiv srem"} {
+		for op := range strings.FieldsSeq(names) {
 			k.result(k.name, "%s T %s", op, [...]string{"%a, %b", "%a, %count", "%a, %divisor", "%c, %divisor"}[operand])
 			k.result(k.name, "%s T %%a, 7", op)
 		}
@@ -102,6 +103,9 @@ func (k *operationKernel) integerOperations() {
 	for name := range strings.FieldsSeq("mul_hi rotate hadd rhadd") {
 		k.builtin(k.name, name, "T %a", "T %b")
 	}
+	k.define(fmt.Sprintf("%%word = load i32, ptr addrspace(1) %%at.c\n%%offset = and i32 %%word, %d", k.bits-1))
+	k.define(fmt.Sprintf("%%room = sub i32 %d, %%offset\n%%high = lshr i32 %%word, 6\n%%length = and i32 %%high, %%room", k.bits))
+	k.call(k.name, ops.Mangle("bitfield_extract_unsigned", k.mangled+"jj"), "T %a", "i32 %offset", "i32 %length")
 	k.result("float", "sitofp T %%a to float")
 	k.result("float", "uitofp T %%a to float")
 	k.result("half", "sitofp T %%a to half")

@@ -100,6 +100,7 @@ var builtins = []Row{
 	{Name: "add.with.overflow sub.with.overflow mul.with.overflow", LLVM: "?%", Types: "oII", Shape: "llvm.*.with.overflow"},
 	{Name: "abs_diff hadd rhadd mul_hi mul24 rotate", OpenCL: "%", Types: "III"},
 	{Name: "clamp mad_hi mad_sat mad24", OpenCL: "%", Types: "IIII"},
+	{Name: "bitfield_extract_unsigned", OpenCL: "%", SPIRV: "BitFieldUExtract", Types: "IIii"},
 	{Name: "upsample", OpenCL: "%", Types: "In="},
 
 	// Floats, exact or correctly rounded.

@@ -58,6 +58,7 @@ func defineIntegers() {
 	integer(3, func(o operands) uint64 { return funnel(o.x, o.y, o.z%uint64(o.bits), o.bits) }, "fshl")
 	integer(3, func(o operands) uint64 { return funnel(o.x, o.y, uint64(o.bits)-o.z%uint64(o.bits), o.bits) }, "fshr")
 	integer(2, func(o operands) uint64 { return funnel(o.x, o.x, o.y%uint64(o.bits), o.bits) }, "rotate")
+	integer(3, func(o operands) uint64 { return o.x << (64 - o.y - o.z) >> (64 - o.z) }, "bitfield_extract_unsigned")
 	integer(3, func(o operands) uint64 { return o.x + o.y + o.z }, own+"add3")
 	integer(4, truthTable, own+"bfn")
 	integer(2, func(o operands) uint64 {

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/igcfuzz/igcfuzz/ir"
+	"github.com/igcfuzz/igcfuzz/internal/expect"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
@@ -71,41 +71,39 @@ type field struct {
 	Expected     uint64
 }
 
+// writtenFields returns the oracle's expectation as the C host holds it.
 func writtenFields(b *oracle.Buffer) []field {
 	var fields []field
-	for at := 0; at < len(b.State); {
-		f := field{Offset: at, Size: 1}
-		switch b.State[at] {
-		case oracle.Untouched:
-			at++
-			continue
-		case oracle.Defined:
-			f = definedField(b, at)
-		case oracle.Unspecified:
-			for at+f.Size < len(b.State) && b.State[at+f.Size] == oracle.Unspecified {
-				f.Size++
+	for want, at := b.Expected(), 0; at < len(want.Data); {
+		f, last := field{Offset: at, Size: 1}, len(fields)-1
+		switch expected := want.FieldAt(at); expected.Kind {
+		case expect.Untouched:
+		case expect.Exact:
+			f = exactField(expected, at)
+			fields = append(fields, f)
+		case expect.Unspecified:
+			if last >= 0 && fields[last].Type == "" && fields[last].Offset+fields[last].Size == at {
+				fields[last].Size++
+			} else {
+				fields = append(fields, f)
 			}
+		default:
+			panic(fmt.Sprintf("the C host cannot check a field of kind %d", expected.Kind))
 		}
-		fields = append(fields, f)
 		at += f.Size
 	}
 	return fields
 }
 
-// definedField returns the scalar that starts at an offset, or just the byte there if the scalar
+// exactField returns the scalar that starts at an offset, or just the byte there if the scalar
 // is not wholly defined or is too wide for C.
-func definedField(b *oracle.Buffer, at int) field {
+func exactField(scalar expect.Field, at int) field {
 	var value [8]byte
-	f := field{Offset: at, Size: 1, Type: ir.I8.String()}
-	if scalar, ok := b.FieldAt(at); ok {
-		size := scalar.Type.StoreSize()
-		f.Path, f.Type = scalar.Path, "byte of "+scalar.Type.String()
-		if scalar.Offset == at && size <= len(value) && at+size <= len(b.State) &&
-			!slices.ContainsFunc(b.State[at:at+size], func(s oracle.ByteState) bool { return s != oracle.Defined }) {
-			f.Size, f.Type = size, scalar.Type.String()
-		}
+	f := field{Offset: at, Size: len(scalar.Want), Path: scalar.Path, Type: scalar.Type.String()}
+	if scalar.Offset != at || f.Size > len(value) || scalar.Open != nil {
+		f.Size, f.Type = 1, "byte of "+f.Type
 	}
-	copy(value[:], b.Data[at:at+f.Size])
+	copy(value[:], scalar.Want[at-scalar.Offset:][:f.Size])
 	f.Expected = binary.LittleEndian.Uint64(value[:])
 	return f
 }

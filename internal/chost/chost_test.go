@@ -104,7 +104,7 @@ func translate(t *testing.T, source string) string {
 	return path
 }
 
-func expect(t *testing.T, command []string, status int, texts ...string) {
+func expectRun(t *testing.T, command []string, status int, texts ...string) {
 	t.Helper()
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Env = append(os.Environ(), tooltest.OpenCLEnv(t, "intel")...)
@@ -121,9 +121,9 @@ func expect(t *testing.T, command []string, status int, texts ...string) {
 
 func TestHostTellsRightFromWrong(t *testing.T) {
 	host, right := compile(t, directCase(t), ""), translate(t, direct)
-	expect(t, []string{host, right}, 0,
+	expectRun(t, []string{host, right}, 0,
 		"ok    out[1].1.0 float at byte 16: expected 0x3fc00000 (1.5), actual 0x3fc00000 (1.5)\n", "PASS")
-	expect(t, []string{host, translate(t, strings.Replace(direct, store, "", 1)), "intel"}, 1,
+	expectRun(t, []string{host, translate(t, strings.Replace(direct, store, "", 1)), "intel"}, 1,
 		"WRONG out[0].0 i8 at byte 0: expected 0x01, actual 0x55, never written\n", "FAIL: 6 wrong")
 
 	strays := store + `
@@ -133,12 +133,12 @@ func TestHostTellsRightFromWrong(t *testing.T) {
   store i8 0, ptr addrspace(1) %padding
   %spare = getelementptr i8, ptr addrspace(1) %out, i64 27
   store i8 0, ptr addrspace(1) %spare`
-	expect(t, []string{host, translate(t, strings.Replace(direct, store, strays, 1)), "0"}, 1,
+	expectRun(t, []string{host, translate(t, strings.Replace(direct, store, strays, 1)), "0"}, 1,
 		"WRONG out at byte -1: expected no write", "WRONG out at byte 27: expected no write", "FAIL: 2 wrong")
 
-	expect(t, []string{host}, 2, "usage")
-	expect(t, []string{host, host}, 2, "cannot read a SPIR-V module")
-	expect(t, []string{host, right, "no such device"}, 2, "no OpenCL device matching")
+	expectRun(t, []string{host}, 2, "usage")
+	expectRun(t, []string{host, host}, 2, "cannot read a SPIR-V module")
+	expectRun(t, []string{host, right, "no such device"}, 2, "no OpenCL device matching")
 }
 
 func TestPointersInArgumentsAndNamesAsText(t *testing.T) {
@@ -151,7 +151,7 @@ func TestPointersInArgumentsAndNamesAsText(t *testing.T) {
 		},
 		Buffers: []kernel.Buffer{{Name: "other", Data: []byte{1, 1}}, {Name: hostile, Data: []byte{1, 1, 1}}},
 	}
-	expect(t, []string{compile(t, c, "opencl"), translate(t, indirect)}, 0, "ok    "+hostile, "expected 0x09, actual 0x09", "PASS")
+	expectRun(t, []string{compile(t, c, "opencl"), translate(t, indirect)}, 0, "ok    "+hostile, "expected 0x09, actual 0x09", "PASS")
 }
 
 func TestBuildSettingsAndKernelNameAsText(t *testing.T) {
@@ -205,6 +205,6 @@ define spir_kernel void @ask(ptr byval(%A) align 8 %array) {
 				t.Fatal(err)
 			}
 		}
-		expect(t, command, want.status, want.text)
+		expectRun(t, command, want.status, want.text)
 	}
 }

@@ -23,10 +23,10 @@ func transferBuiltin(name string, call *ir.Value) builtin {
 		name, t.rounding = name[:i], mode
 	}
 	name, halves := strings.CutSuffix(strings.TrimRight(name, digits+"n"), "_half")
-	switch {
-	case name == "vload":
+	switch name {
+	case "vload":
 		t.value = call.Type
-	case name == "vstore":
+	case "vstore":
 		t.value = call.Args[0].Type
 	default:
 		return nil

@@ -2,8 +2,11 @@ package ops
 
 import "strings"
 
-// Instructions and Builtins hold the table, with one name in each row.
-var Instructions, Builtins = expand(instructions), expand(builtins)
+// The table, with one name in each row.
+var (
+	Instructions = expand(instructions)
+	Builtins     = expand(builtins)
+)
 
 func expand(table []Row) (rows []*Row) {
 	for _, entry := range table {

@@ -25,8 +25,14 @@ func (m *machine) execute(in *inst) {
 	switch in.op {
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem,
 		ir.OpShl, ir.OpLShr, ir.OpAShr, ir.OpAnd, ir.OpOr, ir.OpXor:
+		// Most arithmetic can neither trap nor give poison, and passing whole cells costs more than it does.
+		total := in.width <= 64 && in.flags&poisonFlags == 0 && !isDivision(in.op) && !isShift(in.op)
 		for i := range dst {
-			dst[i] = m.intBinary(in.op, in.flags, in.width, x[i], y[i])
+			if a, b := &x[i], &y[i]; total && a.unknown|b.unknown == 0 {
+				dst[i] = cell{bits: computeInt(in.op, in.width, a.bits, b.bits) & mask(in.width), taint: a.taint | b.taint}
+			} else {
+				dst[i] = m.intBinary(in.op, in.flags, in.width, *a, *b)
+			}
 		}
 	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFRem:
 		for i := range dst {

@@ -4,8 +4,8 @@ import (
 	"flag"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
 )
 
 var translated = flag.Int("translated", 150, "how many kernels go through llvm-as and the translator")

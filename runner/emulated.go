@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/igc"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/zebin"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
@@ -77,7 +78,7 @@ func newEmulator(ctx context.Context, target *emu.Target, b builder) (_ Device, 
 // error and not a finding for every kernel.
 func (e *emulator) checkTools(ctx context.Context) error {
 	launch := kernel.Launch{Kernel: "k", Dims: 1, Global: [3]int{1, 1, 1}, Local: [3]int{1, 1, 1}}
-	results, err := e.Run(ctx, Program{SPIRV: toolchain.EmptyKernel(nil)}, []kernel.Launch{launch})
+	results, err := e.Run(ctx, Program{SPIRV: igc.EmptyKernel(nil)}, []kernel.Launch{launch})
 	var failure *Failure
 	switch igc := e.Info().IGC; {
 	case errors.As(err, &failure):

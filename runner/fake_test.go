@@ -15,7 +15,7 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/internal/gpuhost"
 	"github.com/igcfuzz/igcfuzz/internal/gpuhost/gpuhosttest"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 	"github.com/igcfuzz/igcfuzz/runner/internal/levelzero"
@@ -24,7 +24,7 @@ import (
 
 // buildFakes compiles the fake drivers of testdata and an empty libigc, and returns their directory.
 var buildFakes = sync.OnceValues(func() (string, error) {
-	dir, err := toolchain.TempDir("fake-driver")
+	dir, err := process.TempDir("fake-driver")
 	if err != nil {
 		return "", err
 	}
@@ -133,7 +133,7 @@ func expectResults(t *testing.T, d Device, program Program, launches []kernel.La
 // expectPlainError checks that err has the texts and could not be taken for a finding.
 func expectPlainError(t *testing.T, err error, texts ...string) {
 	t.Helper()
-	if errors.As(err, new(*Failure)) || errors.As(err, new(*toolchain.Failure)) || err == nil {
+	if errors.As(err, new(*Failure)) || errors.As(err, new(*process.Failure)) || err == nil {
 		t.Fatalf("got %#v, want a plain error", err)
 	}
 	for _, text := range texts {

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/igcfuzz/igcfuzz/internal/host/igc"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/runner/internal/emu"
 )
@@ -48,28 +50,28 @@ func (b oclocBuilder) Close() error {
 }
 
 func (b oclocBuilder) Dump(ctx context.Context, program Program, dir string, everyPass bool) error {
-	_, err := b.compile(ctx, program, toolchain.Job{DumpDir: dir, DumpEveryPass: everyPass})
+	_, err := b.compile(ctx, program, igc.Job{DumpDir: dir, DumpEveryPass: everyPass})
 	return err
 }
 
 func (b oclocBuilder) build(ctx context.Context, program Program, launches []kernel.Launch) ([]byte, []Result, error) {
-	zebin, err := b.compile(ctx, program, toolchain.Job{Fresh: program.Fresh, Divisible: program.Divisible})
+	zebin, err := b.compile(ctx, program, igc.Job{Fresh: program.Fresh, Divisible: program.Divisible})
 	return zebin, make([]Result, len(launches)), err
 }
 
-var buildFailures = map[toolchain.FailureKind]FailureKind{
-	toolchain.Crashed: CompilerCrash, toolchain.Rejected: CompilerError,
-	toolchain.TimedOut: Timeout, toolchain.Unsupported: Unsupported,
+var buildFailures = map[process.FailureKind]FailureKind{
+	process.Crashed: CompilerCrash, process.Rejected: CompilerError,
+	process.TimedOut: Timeout, process.Unsupported: Unsupported,
 }
 
-func (b oclocBuilder) compile(ctx context.Context, program Program, job toolchain.Job) ([]byte, error) {
+func (b oclocBuilder) compile(ctx context.Context, program Program, job igc.Job) ([]byte, error) {
 	if program.SIMD != 0 && !slices.Contains(b.target.SIMDWidths, program.SIMD) {
 		return nil, &Failure{Kind: Unsupported, Message: fmt.Sprintf("%s has no SIMD width %d", b.target.Name, program.SIMD)}
 	}
 	job.SPIRV, job.Options, job.SIMD, job.Target = program.SPIRV, program.Options, program.SIMD, b.target.Name
 	job.Timeout = program.BuildTimeout
 	output, err := b.igc.Compile(ctx, job)
-	failure, failed := errors.AsType[*toolchain.Failure](err)
+	failure, failed := errors.AsType[*process.Failure](err)
 	if !failed {
 		return output, err
 	}

@@ -7,7 +7,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 	"github.com/igcfuzz/igcfuzz/runner/internal/emu"
@@ -60,7 +61,7 @@ func openRehearsal(ctx context.Context, api *driver.API, target *emu.Target, too
 	d.dry = true
 	// A driver that does not know the product makes up its default one, or aborts over the shape.
 	devices, err := d.setup.List(ctx)
-	if errors.As(err, new(*toolchain.Failure)) || err == nil && (len(devices) == 0 || devices[0].Target() != target.Name) {
+	if errors.As(err, new(*process.Failure)) || err == nil && (len(devices) == 0 || devices[0].Target() != target.Name) {
 		err = errors.New("it does not support that GPU; choose another --device or --toolchain")
 	}
 	if err == nil {

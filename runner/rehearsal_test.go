@@ -9,9 +9,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
+	"github.com/igcfuzz/igcfuzz/internal/host/igc"
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -98,7 +98,7 @@ func TestADriverThatLacksTheTargetIsNamed(t *testing.T) {
 func TestAnUnknownExtensionIsUnsupportedUnderEveryDriver(t *testing.T) {
 	const opExtension, memoryModelAt = 10, 36
 	extension := append([]byte{opExtension, 0, 4, 0}, "SPV_X_other\x00"...)
-	module := slices.Insert(toolchain.EmptyKernel(nil), memoryModelAt, extension...)
+	module := slices.Insert(igc.EmptyKernel(nil), memoryModelAt, extension...)
 	for _, name := range []string{"ocloc", "opencl", "level-zero"} {
 		_, err := rehearse(t, Options{Device: "emu:tgllp", Driver: name}).Run(t.Context(), Program{SPIRV: module}, nil)
 		if got, ok := errors.AsType[*Failure](err); !ok || got.Kind != Unsupported {
@@ -132,7 +132,7 @@ func TestDriversWriteDumps(t *testing.T) {
 }
 
 func TestAGPUsEmulatorSubmitsNothing(t *testing.T) {
-	zebin, err := tooltest.IGC(t, "current").Compile(t.Context(), toolchain.Job{SPIRV: toolchain.EmptyKernel(nil), Target: "bmg"})
+	zebin, err := tooltest.IGC(t, "current").Compile(t.Context(), igc.Job{SPIRV: igc.EmptyKernel(nil), Target: "bmg"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,7 +11,9 @@ import (
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/internal/gpuhost"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/igc"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 )
 
@@ -35,7 +37,7 @@ type supervisor struct {
 
 // newSupervisor returns a supervisor with no device yet. The caller closes it.
 func newSupervisor(setup driver.Setup) (_ *supervisor, err error) {
-	if setup.Dir, err = toolchain.TempDir("driver"); err != nil {
+	if setup.Dir, err = process.TempDir("driver"); err != nil {
 		return nil, err
 	}
 	// xe gives a job 5 s, and Intel's driver asks after a lost context every half second.
@@ -178,7 +180,7 @@ func (d *supervisor) identifyIGC(ctx context.Context, w *pooledWorker, toolchain
 }
 
 // openWorker starts a process whose IGC has the job's settings.
-func (d *supervisor) openWorker(ctx context.Context, job toolchain.Job) (*driver.Worker, error) {
+func (d *supervisor) openWorker(ctx context.Context, job igc.Job) (*driver.Worker, error) {
 	setup := d.setup
 	setup.Env = slices.Concat(setup.Env, job.Environ())
 	w, err := setup.Open(ctx, d.device)

@@ -7,14 +7,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/igc"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 )
 
 // driverError adds context to an error that no program is to blame for. It keeps only the text of
 // a worker's death, which callers would otherwise take for a finding.
 func driverError(doing string, err error) error {
-	if death, ok := errors.AsType[*toolchain.Failure](err); ok {
+	if death, ok := errors.AsType[*process.Failure](err); ok {
 		return fmt.Errorf("%s: %s", doing, death.Error())
 	}
 	if err != nil {
@@ -33,11 +34,11 @@ func buildFailure(err error) error {
 			return &Failure{Kind: Unsupported, Message: "the driver does not take these build options"}
 		}
 		// IGC logs through the driver what it logs through ocloc.
-		err = toolchain.BuildLogError(cmp.Or(call.Log, call.Error()), 1)
-	} else if death, ok := errors.AsType[*toolchain.Failure](err); ok && death.Status != 0 {
-		err = toolchain.BuildLogError(death.Output, death.Status) // IGC gave up and ended the process, as it does ocloc's
+		err = igc.BuildLogError(cmp.Or(call.Log, call.Error()), 1)
+	} else if death, ok := errors.AsType[*process.Failure](err); ok && death.Status != 0 {
+		err = igc.BuildLogError(death.Output, death.Status) // IGC gave up and ended the process, as it does ocloc's
 	}
-	death, ok := errors.AsType[*toolchain.Failure](err)
+	death, ok := errors.AsType[*process.Failure](err)
 	if !ok {
 		return driverError("building a program", err)
 	}
@@ -51,8 +52,8 @@ func buildFailure(err error) error {
 // launchFailure returns the outcome that a launch's error stands for, or nil if the error says
 // nothing about the kernel.
 func (d *supervisor) launchFailure(err error, elapsed time.Duration) *Failure {
-	if death, ok := errors.AsType[*toolchain.Failure](err); ok {
-		if death.Kind == toolchain.TimedOut {
+	if death, ok := errors.AsType[*process.Failure](err); ok {
+		if death.Kind == process.TimedOut {
 			return &Failure{Kind: Timeout, Message: "the kernel did not finish"}
 		}
 		// With the out-of-tree i915, Intel's driver aborts on a page fault; on a CPU the kernel's own fault ends the process.
@@ -78,7 +79,7 @@ func (d *supervisor) launchFailure(err error, elapsed time.Duration) *Failure {
 }
 
 // faultMessage leaves out the address and the context's number, which differ from run to run.
-func faultMessage(death *toolchain.Failure) string {
+func faultMessage(death *process.Failure) string {
 	if strings.Contains(death.Output, "fault from GPU") {
 		return "page fault on the GPU"
 	}

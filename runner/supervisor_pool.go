@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/igc"
 	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 )
 
@@ -24,8 +24,8 @@ func settingsOf(program Program) settings { return settings{program.SIMD, progra
 
 // job passes any -igc_opts as variables too. IGC reads that option only on its first call, which a
 // driver may make for itself while it opens the device.
-func (s settings) job() toolchain.Job {
-	job := toolchain.Job{SIMD: s.simd}
+func (s settings) job() igc.Job {
+	job := igc.Job{SIMD: s.simd}
 	_, list, _ := strings.Cut(s.options, "-igc_opts '")
 	list, _, _ = strings.Cut(list, "'")
 	for setting := range strings.SplitSeq(list, ",") {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/igc"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 )
@@ -42,7 +42,7 @@ func (d *supervisor) submit(ctx context.Context, program Program) (*submission, 
 
 // explainRejection makes a rejection Unsupported if a kernel that does nothing is rejected in the same words.
 func (d *supervisor) explainRejection(ctx context.Context, program Program, rejection *Failure) error {
-	program.SPIRV = toolchain.EmptyKernel(program.SPIRV)
+	program.SPIRV = igc.EmptyKernel(program.SPIRV)
 	w, err := d.builtWorker(ctx, program)
 	switch failure, ok := errors.AsType[*Failure](err); {
 	case err == nil:
@@ -50,7 +50,7 @@ func (d *supervisor) explainRejection(ctx context.Context, program Program, reje
 	case !ok:
 		return err
 	case *failure == *rejection:
-		return &Failure{Kind: Unsupported, Message: toolchain.LacksDeclarations(program.SPIRV, failure.Message)}
+		return &Failure{Kind: Unsupported, Message: igc.LacksDeclarations(program.SPIRV, failure.Message)}
 	}
 	return rejection
 }

@@ -14,10 +14,11 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/testcases"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/minimize"
 	"github.com/igcfuzz/igcfuzz/passes"
@@ -115,7 +116,7 @@ func fatalIf(err error) {
 func runTool(name string) {
 	tool, err := toolchain.FindTool(name)
 	fatalIf(err)
-	command := tool.Command(toolchain.Command{Args: os.Args[1:]})
+	command := tool.Command(process.Command{Args: os.Args[1:]})
 	cmd := exec.Command(command.Path, command.Args...)
 	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = append(os.Environ(), command.Env...), os.Stdin, os.Stdout, os.Stderr
 	fatalIf(cmd.Run())

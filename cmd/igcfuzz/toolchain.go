@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 )
 
 func newToolchainCommand() *cobra.Command {

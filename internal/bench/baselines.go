@@ -9,7 +9,8 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/internal/batch"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/igc"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -74,8 +75,8 @@ func (b *baselines) add(ctx context.Context, pairs []pair) error {
 	return nil
 }
 
-func (b *baselines) job(module []byte, build kernel.Build, kernels int) toolchain.Job {
-	return toolchain.Job{
+func (b *baselines) job(module []byte, build kernel.Build, kernels int) igc.Job {
+	return igc.Job{
 		SPIRV: module, Target: b.target, Options: build.Options, SIMD: build.SIMD,
 		Timeout: buildTimeout + time.Duration(kernels)*buildTimeoutPerKernel,
 	}

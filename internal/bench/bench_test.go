@@ -8,13 +8,13 @@ import (
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
 func TestMain(m *testing.M) {
-	toolchain.ServeIfWorker(trialKind, new(trialServer).serve)
+	process.ServeIfWorker(trialKind, new(trialServer).serve)
 	os.Exit(m.Run())
 }
 

@@ -4,7 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -17,11 +18,11 @@ func (b *baselines) runLoop(ctx context.Context, pairs []pair) error {
 		for side, c := range []*kernel.Case{p.off, p.on} {
 			spent.sides++
 			cpu, err := childCPU(func() error { return b.compileInNewProcesses(ctx, c) })
-			failure, failed := errors.AsType[*toolchain.Failure](err)
+			failure, failed := errors.AsType[*process.Failure](err)
 			switch {
 			case err != nil && !failed:
 				return err
-			case failed && failure.Kind == toolchain.TimedOut:
+			case failed && failure.Kind == process.TimedOut:
 				spent.leftOut++
 				continue
 			case side == 1 && p.on == p.off:
@@ -61,7 +62,7 @@ func runOnce(ctx context.Context, name string, input []byte, args ...string) ([]
 	if err != nil {
 		return nil, err
 	}
-	exit, err := tool.Run(ctx, toolchain.Command{Args: args, Stdin: input})
+	exit, err := tool.Run(ctx, process.Command{Args: args, Stdin: input})
 	if err != nil {
 		return nil, err
 	}

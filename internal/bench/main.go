@@ -13,7 +13,8 @@ import (
 	"syscall"
 
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 )
 
 type options struct {
@@ -23,7 +24,7 @@ type options struct {
 }
 
 func main() {
-	toolchain.ServeIfWorker(trialKind, new(trialServer).serve)
+	process.ServeIfWorker(trialKind, new(trialServer).serve)
 	var o options
 	flag.IntVar(&o.Kernels, "kernels", 20000, "kernels in the campaign")
 	flag.Uint64Var(&o.Seed, "seed", 1, "the campaign's seed")
@@ -93,7 +94,7 @@ func runWithBaselines(ctx context.Context, out io.Writer, o options) (*measureme
 	defer b.close()
 	t := o.trial
 	t.Jobs = 1
-	if t.KeepIn, err = toolchain.TempDir("kernels"); err != nil {
+	if t.KeepIn, err = process.TempDir("kernels"); err != nil {
 		return nil, err
 	}
 	m, err := t.measure(ctx, func(pairs []pair) error {

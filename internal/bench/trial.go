@@ -14,7 +14,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/campaign"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/heap"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
 )
 
 // A trial is one campaign. Each runs in a new process, which has its own peak memory and starts
@@ -65,7 +65,7 @@ func (t trial) measure(ctx context.Context, meanwhile func([]pair) error) (*meas
 	if err != nil {
 		return nil, err
 	}
-	worker, err := toolchain.StartWorker(trialKind, toolchain.WorkerOptions{})
+	worker, err := process.StartWorker(trialKind, process.WorkerOptions{})
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +147,7 @@ func profiled(path string, work func() error) error {
 func (t trial) run(ctx context.Context, m *measurement, pause func(kept int)) (err error) {
 	started := time.Now()
 	config := campaign.Config{Seed: &t.Seed, Features: t.Features, Count: t.Kernels, Jobs: t.Jobs}
-	if config.Out, err = toolchain.TempDir("campaign"); err != nil {
+	if config.Out, err = process.TempDir("campaign"); err != nil {
 		return err
 	}
 	if config.Known, err = campaign.KnownBugs(t.Known, t.BuiltinKnown); err != nil {

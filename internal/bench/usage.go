@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
 )
 
 // harness names this process among the programs.
@@ -15,7 +15,7 @@ const harness = "igcfuzz"
 
 // cpuByProgram returns the user and system time so far of this process and of every child.
 func cpuByProgram() map[string]time.Duration {
-	times := toolchain.CPUTimes()
+	times := process.CPUTimes()
 	times[harness] = ownCPU()
 	return times
 }
@@ -35,9 +35,9 @@ func total(times map[string]time.Duration) (sum time.Duration) {
 
 // childCPU returns the CPU time that children spend during work.
 func childCPU(work func() error) (time.Duration, error) {
-	before := total(toolchain.CPUTimes())
+	before := total(process.CPUTimes())
 	err := work()
-	return total(toolchain.CPUTimes()) - before, err
+	return total(process.CPUTimes()) - before, err
 }
 
 // peakMemory returns the most bytes that this process has had resident. getrusage's figure would

@@ -11,10 +11,11 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
+	"github.com/igcfuzz/igcfuzz/internal/host/igc"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/internal/triage"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -26,14 +27,14 @@ import (
 // Nothing here can run that code, so a launch gives what the same IGC's code for tgllp does.
 type oldGPU struct {
 	runner.Device
-	ocloc        *toolchain.Tool
+	ocloc        *process.Program
 	product, dir string
 }
 
 func openOldGPU(t *testing.T, name, product string) *difftest.Tester {
 	t.Helper()
 	tester := testers.Open(t, difftest.Options{Device: "emu:tgllp", Toolchain: name})
-	return tester.WithDevice(oldGPU{tester.Device, tooltest.IGC(t, name).Ocloc(), product, t.TempDir()})
+	return tester.WithDevice(oldGPU{tester.Device, tooltest.IGC(t, name).Ocloc, product, t.TempDir()})
 }
 
 func (d oldGPU) Info() runner.Info {
@@ -44,11 +45,11 @@ func (d oldGPU) Info() runner.Info {
 
 func (d oldGPU) Dump(ctx context.Context, p runner.Program, dir string, everyPass bool) error {
 	args := []string{"compile", "-spirv_input", "-file", "in.spv", "-device", d.product, "-options", p.Options}
-	env := toolchain.Job{SIMD: p.SIMD, DumpDir: dir, DumpEveryPass: everyPass}.Environ()
+	env := igc.Job{SIMD: p.SIMD, DumpDir: dir, DumpEveryPass: everyPass}.Environ()
 	if err := os.WriteFile(filepath.Join(d.dir, "in.spv"), p.SPIRV, 0o600); err != nil {
 		return err
 	}
-	exit, err := d.ocloc.Run(ctx, toolchain.Command{Args: args, Env: env, Dir: d.dir})
+	exit, err := d.ocloc.Run(ctx, process.Command{Args: args, Env: env, Dir: d.dir})
 	switch {
 	case err != nil || exit.Signal == "" && exit.Code == 0:
 		return err

@@ -16,9 +16,10 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/chost"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
 	"github.com/igcfuzz/igcfuzz/runner"
@@ -165,7 +166,7 @@ func (d *draft) addDumps(ctx context.Context) error {
 	if d.module() == nil || !inIGC(d.f) {
 		return nil
 	}
-	dir, err := toolchain.TempDir("bundle")
+	dir, err := process.TempDir("bundle")
 	if err != nil {
 		return err
 	}
@@ -233,7 +234,7 @@ func wrappers(ctx context.Context, tester *difftest.Tester) (map[string][]byte, 
 	translator := map[string]string{spirv.LLVM: "llc"}[tester.Translator.Name()]
 	for _, name := range []string{"llvm-as", cmp.Or(translator, "llvm-spirv"), "spirv-val"} {
 		if tool, err := toolchain.FindTool(name); err == nil {
-			scripts[name] = wrapper(tool)
+			scripts[name] = wrapper(&tool.Program)
 		}
 	}
 	compiler := tester.Device.Info().IGC
@@ -246,14 +247,14 @@ func wrappers(ctx context.Context, tester *difftest.Tester) (map[string][]byte, 
 	}
 	igc, err := open(ctx, compiler.Toolchain)
 	if err == nil {
-		scripts["ocloc"] = wrapper(igc.Ocloc())
+		scripts["ocloc"] = wrapper(igc.Ocloc)
 		igc.Close()
 	}
 	return scripts, err
 }
 
-func wrapper(tool *toolchain.Tool) []byte {
-	command := tool.Command(toolchain.Command{})
+func wrapper(tool *process.Program) []byte {
+	command := tool.Command(process.Command{})
 	var script strings.Builder
 	script.WriteString("#!/bin/sh\n")
 	for _, setting := range command.Env {

@@ -13,9 +13,10 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/chost"
+	"github.com/igcfuzz/igcfuzz/internal/host/igc"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/passes"
 )
 
@@ -67,7 +68,7 @@ func writeReport(dir string, f *finding.Finding, m *Manifest) error {
 
 // oclocWords returns the command that builds a finding's SPIR-V as its device did.
 func oclocWords(f *finding.Finding, spirvFile, dumpDir string) []string {
-	job := toolchain.Job{Target: cmp.Or(f.Environment.Device.Target, "GPU"), Options: f.Case.Build.Options, SIMD: f.Case.Build.SIMD, DumpDir: dumpDir}
+	job := igc.Job{Target: cmp.Or(f.Environment.Device.Target, "GPU"), Options: f.Case.Build.Options, SIMD: f.Case.Build.SIMD, DumpDir: dumpDir}
 	env, argv := new(toolchain.IGC).CommandLine(job, spirvFile)
 	if len(env) == 0 {
 		return argv

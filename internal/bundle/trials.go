@@ -7,8 +7,9 @@ import (
 	"slices"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
 
@@ -161,7 +162,7 @@ func (d *draft) tryOtherTranslator(ctx context.Context) error {
 	trial := Trial{Compiler: translatorNames[kind] + " " + other.Version(ctx), Outcome: finding.OK, Detail: "valid SPIR-V, not run"}
 	if invalid, ok := errors.AsType[*spirv.InvalidError](err); ok {
 		trial.Outcome, trial.Detail = finding.InvalidSPIRV, invalid.Message
-	} else if failure, ok := errors.AsType[*toolchain.Failure](err); ok {
+	} else if failure, ok := errors.AsType[*process.Failure](err); ok {
 		trial.Outcome, trial.Detail = translatorOutcomes[failure.Kind], failure.Message
 	} else if err != nil {
 		return err
@@ -170,9 +171,9 @@ func (d *draft) tryOtherTranslator(ctx context.Context) error {
 	return nil
 }
 
-var translatorOutcomes = map[toolchain.FailureKind]finding.Outcome{
-	toolchain.Crashed: finding.TranslatorCrash, toolchain.Rejected: finding.TranslatorError,
-	toolchain.TimedOut: finding.Timeout, toolchain.Unsupported: finding.Unsupported,
+var translatorOutcomes = map[process.FailureKind]finding.Outcome{
+	process.Crashed: finding.TranslatorCrash, process.Rejected: finding.TranslatorError,
+	process.TimedOut: finding.Timeout, process.Unsupported: finding.Unsupported,
 }
 
 // Trials returns what the failing side does with other compilers: first what was tried for the

@@ -12,11 +12,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 	"github.com/igcfuzz/igcfuzz/internal/testcases"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
@@ -126,7 +126,7 @@ func TestStreamReportsEachCaseOnceAndAsSoonAsItsBatchIsFull(t *testing.T) {
 
 func TestValidatorNamesTheCulpritOfABatch(t *testing.T) {
 	log := filepath.Join(t.TempDir(), "translations")
-	tester := testers.Open(t, difftest.Options{TranslatorCommand: "echo >> " + quote.Shell(log) + "; " + tooltest.ShellWords(tooltest.Tool(t, "llvm-spirv")) + " - -o -"})
+	tester := testers.Open(t, difftest.Options{TranslatorCommand: "echo >> " + quote.Shell(log) + "; " + tooltest.ShellWords(&tooltest.Tool(t, "llvm-spirv").Program) + " - -o -"})
 	const culprit = 5
 	cases := slices.Repeat([]*kernel.Case{testers.Case(t, "control_deep_first")}, 8)
 	cases[culprit] = testers.Case(t, "switch_dup_phi")

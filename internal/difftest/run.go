@@ -9,8 +9,8 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/batch"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/runner"
@@ -144,11 +144,11 @@ func (t *Tester) translate(ctx context.Context, module *ir.Module, build kernel.
 	return runner.Program{SPIRV: translated, Options: build.Options, SIMD: build.SIMD}, err
 }
 
-var translatorOutcomes = map[toolchain.FailureKind]finding.Outcome{
-	toolchain.Crashed:     finding.TranslatorCrash,
-	toolchain.Rejected:    finding.TranslatorError,
-	toolchain.TimedOut:    finding.TranslatorCrash, // a plain timeout would read as the device's
-	toolchain.Unsupported: finding.Unsupported,
+var translatorOutcomes = map[process.FailureKind]finding.Outcome{
+	process.Crashed:     finding.TranslatorCrash,
+	process.Rejected:    finding.TranslatorError,
+	process.TimedOut:    finding.TranslatorCrash, // a plain timeout would read as the device's
+	process.Unsupported: finding.Unsupported,
 }
 
 // BuildFailure returns the outcome that an error from translating or building stands for.
@@ -164,9 +164,9 @@ func BuildFailure(err error) (finding.Side, bool) {
 	if invalid, ok := errors.AsType[*spirv.InvalidError](err); ok {
 		return finding.Side{Outcome: finding.InvalidSPIRV, Message: invalid.Message}, true
 	}
-	if failure, ok := errors.AsType[*toolchain.Failure](err); ok {
+	if failure, ok := errors.AsType[*process.Failure](err); ok {
 		side := finding.Side{Outcome: translatorOutcomes[failure.Kind], Signal: failure.Signal, Message: failure.Message}
-		if failure.Kind == toolchain.TimedOut {
+		if failure.Kind == process.TimedOut {
 			side.Message = translatorHang
 		}
 		return side, true

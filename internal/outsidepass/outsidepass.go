@@ -12,8 +12,9 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/internal/batch"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -100,19 +101,19 @@ func (c Command) Run(ctx context.Context, cases []*kernel.Case) ([]difftest.Rewr
 }
 
 func (c Command) filter(ctx context.Context, input string) ([]byte, error) {
-	command := toolchain.Shell(c.Line)
+	command := process.Shell(c.Line)
 	if command.Stdin, command.Timeout = []byte(input), c.Timeout; c.Timeout == 0 {
 		command.Timeout = DefaultTimeout
 	}
-	exit, err := toolchain.Run(ctx, command)
+	exit, err := process.Run(ctx, command)
 	if err == nil {
 		err = exit.Err("the pass")
 	}
-	failure, failed := errors.AsType[*toolchain.Failure](err)
+	failure, failed := errors.AsType[*process.Failure](err)
 	switch {
 	case !failed:
 		return exit.Stdout, err
-	case failure.Kind == toolchain.TimedOut:
+	case failure.Kind == process.TimedOut:
 		return nil, &Fault{Hung, "stopped after " + command.Timeout.String()}
 	case exit.Code > 0:
 		return nil, &Fault{Crashed, strings.TrimSpace(fmt.Sprintf("exit status %d. %s", exit.Code, failure.Message))}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/internal/batch"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -30,7 +30,7 @@ func RunOpt(ctx context.Context, cases []*kernel.Case, pipeline string) ([]*kern
 	}
 	linked, _ := batch.Link(cases)
 	text, err := spirv.Optimize(ctx, []byte(linked.String()), pipeline)
-	if _, failed := errors.AsType[*toolchain.Failure](err); err != nil && !failed {
+	if _, failed := errors.AsType[*process.Failure](err); err != nil && !failed {
 		return nil, err
 	}
 	var optimized []*kernel.Case

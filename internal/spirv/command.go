@@ -7,30 +7,30 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
 // runCommand runs the user's translator, which learns the build from its environment.
 func (t *Translator) runCommand(ctx context.Context, bitcode []byte, build kernel.Build) ([]byte, error) {
 	const name = "the translator command"
-	dir, err := toolchain.TempDir("translate")
+	dir, err := process.TempDir("translate")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
 	in, out := filepath.Join(dir, "module.bc"), filepath.Join(dir, "module.spv")
-	command := toolchain.Shell(t.command)
+	command := process.Shell(t.command)
 	if strings.Contains(t.command, "{in}") || strings.Contains(t.command, "{out}") {
 		if err := os.WriteFile(in, bitcode, 0o600); err != nil {
 			return nil, err
 		}
-		command.Args = toolchain.Shell(strings.NewReplacer("{in}", quote.Shell(in), "{out}", quote.Shell(out)).Replace(t.command)).Args
+		command.Args = process.Shell(strings.NewReplacer("{in}", quote.Shell(in), "{out}", quote.Shell(out)).Replace(t.command)).Args
 	}
 	command.Stdin = bitcode
 	command.Env = []string{"IGCFUZZ_SPIRV_VERSION=" + build.SPIRVVersion, "IGCFUZZ_SPIRV_EXT=" + build.SPIRVExtensions}
-	exit, err := toolchain.Run(ctx, command)
+	exit, err := process.Run(ctx, command)
 	if err != nil {
 		return nil, err
 	}
@@ -39,8 +39,8 @@ func (t *Translator) runCommand(ctx context.Context, bitcode []byte, build kerne
 	}
 	module := exit.Stdout
 	if strings.Contains(t.command, "{out}") {
-		if info, err := os.Stat(out); err == nil && info.Size() > toolchain.DefaultMaxOutput {
-			return nil, toolchain.Exit{Overflowed: true}.Err(name)
+		if info, err := os.Stat(out); err == nil && info.Size() > process.DefaultMaxOutput {
+			return nil, process.Exit{Overflowed: true}.Err(name)
 		}
 		module, _ = os.ReadFile(out) // no file is no output
 	}

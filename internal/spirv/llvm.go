@@ -9,7 +9,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 )
 
 func filter(ctx context.Context, name string, input []byte, args ...string) ([]byte, error) {
@@ -26,8 +27,8 @@ var ErrInvalidIR = errors.New("llvm-as rejected its input")
 // convert runs a tool that is not under test, so that its failure is a plain error.
 func convert(ctx context.Context, name string, input []byte, args ...string) ([]byte, error) {
 	output, err := filter(ctx, name, input, args...)
-	if f, ok := errors.AsType[*toolchain.Failure](err); ok {
-		if name == "llvm-as" && f.Kind == toolchain.Rejected {
+	if f, ok := errors.AsType[*process.Failure](err); ok {
+		if name == "llvm-as" && f.Kind == process.Rejected {
 			return nil, fmt.Errorf("%w: %s", ErrInvalidIR, f.Message)
 		}
 		return nil, errors.New(f.Error())
@@ -47,7 +48,7 @@ func BitcodeToText(ctx context.Context, bitcode []byte) ([]byte, error) {
 
 // ToLLVM translates a module back to the text of LLVM IR.
 func ToLLVM(ctx context.Context, module []byte) ([]byte, error) {
-	dir, err := toolchain.TempDir("reverse")
+	dir, err := process.TempDir("reverse")
 	if err != nil {
 		return nil, err
 	}
@@ -68,13 +69,13 @@ func ToLLVM(ctx context.Context, module []byte) ([]byte, error) {
 var bareInstCombine = regexp.MustCompile(`\binstcombine($|[,)])`)
 
 // Optimize runs a pipeline such as default<O2> on LLVM IR, and returns text. The error is a
-// *toolchain.Failure if opt crashed or hung, and a plain one if the IR or the pipeline is invalid.
+// *process.Failure if opt crashed or hung, and a plain one if the IR or the pipeline is invalid.
 func Optimize(ctx context.Context, llvmText []byte, passes string) ([]byte, error) {
 	if opt, err := toolchain.FindTool("opt"); err == nil && !strings.HasPrefix(opt.Version(ctx), "17.") {
 		passes = bareInstCombine.ReplaceAllString(passes, "instcombine<no-verify-fixpoint>$1")
 	}
 	text, err := filter(ctx, "opt", llvmText, "-S", "-passes="+passes, "-", "-o", "-")
-	if f, ok := errors.AsType[*toolchain.Failure](err); ok && f.Kind == toolchain.Rejected {
+	if f, ok := errors.AsType[*process.Failure](err); ok && f.Kind == process.Rejected {
 		return nil, errors.New(f.Error())
 	}
 	return text, err

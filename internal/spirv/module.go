@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
 )
 
 // The header of a module is five words: magic, version, generator, bound and schema.
@@ -63,18 +63,18 @@ var (
 )
 
 // Validate runs spirv-val. It returns an *InvalidError if the module is invalid, and an Unsupported
-// *toolchain.Failure if the validator cannot tell.
+// *process.Failure if the validator cannot tell.
 func Validate(ctx context.Context, module []byte) error {
 	if Version(module) == "" || len(module)%4 != 0 {
 		return &InvalidError{Message: "not a SPIR-V module", SPIRV: module}
 	}
 	_, err := filter(ctx, "spirv-val", module, "-")
-	f, ok := errors.AsType[*toolchain.Failure](err)
+	f, ok := errors.AsType[*process.Failure](err)
 	if !ok {
 		return err
 	}
-	if f.Kind != toolchain.Rejected { // the validator's own trouble says nothing about the module
-		return &toolchain.Failure{Tool: f.Tool, Kind: toolchain.Unsupported, Message: f.Error(), Output: f.Output}
+	if f.Kind != process.Rejected { // the validator's own trouble says nothing about the module
+		return &process.Failure{Tool: f.Tool, Kind: process.Unsupported, Message: f.Error(), Output: f.Output}
 	}
 	function := ""
 	if position := complaintPosition.FindStringSubmatch(f.Message); position != nil {
@@ -82,7 +82,7 @@ func Validate(ctx context.Context, module []byte) error {
 		function, f.Message = functionAt(module, number), f.Message[len(position[0]):]
 	}
 	if used := extensions(module); len(used) > 0 && unknownNumber.MatchString(f.Message) {
-		f.Kind, f.Message = toolchain.Unsupported, fmt.Sprintf("one of the extensions %s (%s)", strings.Join(used, ", "), f.Message)
+		f.Kind, f.Message = process.Unsupported, fmt.Sprintf("one of the extensions %s (%s)", strings.Join(used, ", "), f.Message)
 		return f
 	}
 	return &InvalidError{Message: f.Message, Function: function, SPIRV: module}

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 	"github.com/igcfuzz/igcfuzz/internal/testcases"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/passes"
@@ -56,7 +56,7 @@ func translate(t *testing.T, kind, command, text string, build kernel.Build) ([]
 }
 
 func outcome(err error) string {
-	if f, ok := errors.AsType[*toolchain.Failure](err); ok {
+	if f, ok := errors.AsType[*process.Failure](err); ok {
 		return string(f.Kind)
 	} else if _, ok := errors.AsType[*InvalidError](err); ok {
 		return "invalid"
@@ -97,7 +97,7 @@ func TestVersionIsTheOneAskedFor(t *testing.T) {
 func TestCommandLineGivesTheSameModule(t *testing.T) {
 	dir := t.TempDir()
 	for _, name := range []string{"llvm-as", "llvm-spirv", "llc"} {
-		c := tooltest.Tool(t, name).Command(toolchain.Command{})
+		c := tooltest.Tool(t, name).Command(process.Command{})
 		script := "#!/bin/sh\nexec env"
 		for _, word := range slices.Concat(c.Env, []string{c.Path}, c.Args) {
 			script += " " + quote.Shell(word)
@@ -121,7 +121,7 @@ func TestCommandLineGivesTheSameModule(t *testing.T) {
 			t.Fatal(err)
 		}
 		line := (&Translator{kind: test.kind, command: test.command}).CommandLine(build, in, out)
-		exit, err := toolchain.Run(t.Context(), toolchain.Shell(line))
+		exit, err := process.Run(t.Context(), process.Shell(line))
 		if got, _ := os.ReadFile(out); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("%s wrote %d bytes, want %d: %v %s", line, len(got), len(want), err, exit.Stderr)
 		}

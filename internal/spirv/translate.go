@@ -10,8 +10,9 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -70,7 +71,7 @@ var (
 	extensionSign    = regexp.MustCompile(`(^|,)(\w)`)
 )
 
-// Translate returns a valid module. The error is a *toolchain.Failure or an *InvalidError if the
+// Translate returns a valid module. The error is a *process.Failure or an *InvalidError if the
 // translator is to blame, and a plain error if the IR or the build is wrong.
 func (t *Translator) Translate(ctx context.Context, llvmText []byte, build kernel.Build) ([]byte, error) {
 	if err := checkBuild(build); err != nil {
@@ -194,7 +195,7 @@ var (
 )
 
 func reclassify(err error) error {
-	f, ok := errors.AsType[*toolchain.Failure](err)
+	f, ok := errors.AsType[*process.Failure](err)
 	if !ok {
 		return err
 	}
@@ -202,7 +203,7 @@ func reclassify(err error) error {
 		return fmt.Errorf("%s: %s", f.Tool, line)
 	}
 	if limitation.MatchString(f.Output) {
-		f.Kind, f.Signal = toolchain.Unsupported, ""
+		f.Kind, f.Signal = process.Unsupported, ""
 	}
 	return f
 }
@@ -216,7 +217,7 @@ func raiseVersion(module []byte, want string) error {
 		return nil
 	}
 	if have > want {
-		return &toolchain.Failure{Tool: "the translator", Kind: toolchain.Unsupported,
+		return &process.Failure{Tool: "the translator", Kind: process.Unsupported,
 			Message: fmt.Sprintf("SPIR-V %s was asked for, and it wrote %s", want, have)}
 	}
 	byteOrder(module).PutUint32(module[4:], 1<<16|uint32(want[2]-'0')<<8)

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/gen"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -19,12 +19,12 @@ func TestTrustedIRGivesTheSameModule(t *testing.T) {
 		}
 		text, build := []byte(generated.Case.Module.String()), generated.Case.Build
 		want, wantErr := translator.Translate(t.Context(), text, build)
-		before := toolchain.CPUTimes()["llvm-as"]
+		before := process.CPUTimes()["llvm-as"]
 		got, err := translator.TranslateTrusted(t.Context(), text, build)
 		if !bytes.Equal(got, want) || outcome(err) != outcome(wantErr) {
 			t.Errorf("seed %d: the modules differ; the errors are %v and %v", seed, err, wantErr)
 		}
-		if err == nil && toolchain.CPUTimes()["llvm-as"] != before {
+		if err == nil && process.CPUTimes()["llvm-as"] != before {
 			t.Errorf("seed %d: llvm-as ran", seed)
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
+	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 )
 
 // holdsOr is a shell command that succeeds if the SPIR-V file named after it has an OpBitwiseOr.
@@ -17,14 +17,14 @@ const holdsOr = `LC_ALL=C grep -qaP '\xc5\x00\x05\x00' `
 // withOcloc returns the real IGC behind an ocloc that misbehaves on every module with an `or`.
 func (h *host) withOcloc(misbehave string) setup {
 	igc := tooltest.IGC(h.T, toolchain.Default)
-	h.write("igc/bin/ocloc", "#!/bin/sh\nif "+holdsOr+"module.spv; then\n"+misbehave+"\nexit\nfi\nexec "+tooltest.ShellWords(igc.Ocloc())+` "$@"`)
+	h.write("igc/bin/ocloc", "#!/bin/sh\nif "+holdsOr+"module.spv; then\n"+misbehave+"\nexit\nfi\nexec "+tooltest.ShellWords(igc.Ocloc)+` "$@"`)
 	h.must(os.Symlink(igc.Library, filepath.Join(h.dir, "igc", "libigc.so")))
 	return plain.with("--toolchain", filepath.Join(h.dir, "igc"))
 }
 
 // withTranslator is the same for llvm-spirv.
 func (h *host) withTranslator(misbehave string) setup {
-	translate := tooltest.ShellWords(tooltest.Tool(h.T, "llvm-spirv"))
+	translate := tooltest.ShellWords(&tooltest.Tool(h.T, "llvm-spirv").Program)
 	return plain.with("--translator-command", translate+" {in} -o {out} || exit; if "+holdsOr+"{out}; then "+misbehave+"; fi")
 }
 

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
+	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 )
 
 // A disk is a small file system that a test can fill.
@@ -84,7 +84,7 @@ func TestFullTemporaryDirectoryIsNoFinding(t *testing.T) {
 	h := newHost(t)
 	d := h.newDisk(h.temp)
 	// A warm worker would need no file, so ocloc gets a wrapper, which behaves.
-	s := h.withOcloc(tooltest.ShellWords(tooltest.IGC(t, toolchain.Default).Ocloc()) + ` "$@"`)
+	s := h.withOcloc(tooltest.ShellWords(tooltest.IGC(t, toolchain.Default).Ocloc) + ` "$@"`)
 	p := h.fuzz(s, endless)
 	p.runUntil("the campaign begins", func() bool { return h.has("out/summary.json") })
 	d.fillUnder(p)

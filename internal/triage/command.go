@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/minimize"
 )
@@ -19,17 +19,17 @@ const commandTimeout = 5 * time.Minute
 // MinimizeByCommand shrinks c while a shell command, given the candidate's path as its last
 // argument, exits 0. It returns no case if the command does not hold for c itself.
 func MinimizeByCommand(ctx context.Context, c *kernel.Case, commandLine string, onImprove func(*kernel.Case)) (*kernel.Case, error) {
-	dir, err := toolchain.TempDir("candidate")
+	dir, err := process.TempDir("candidate")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
 	path := filepath.Join(dir, "candidate.ll")
-	command := toolchain.Shell(commandLine + ` "$IGCFUZZ_CANDIDATE"`)
+	command := process.Shell(commandLine + ` "$IGCFUZZ_CANDIDATE"`)
 	command.Env, command.Timeout = append(command.Env, "IGCFUZZ_CANDIDATE="+path), commandTimeout
-	try := func(ctx context.Context, candidate *kernel.Case) (exit toolchain.Exit, holds bool, err error) {
+	try := func(ctx context.Context, candidate *kernel.Case) (exit process.Exit, holds bool, err error) {
 		if err = os.WriteFile(path, candidate.Marshal(), 0o600); err == nil {
-			exit, err = toolchain.Run(ctx, command)
+			exit, err = process.Run(ctx, command)
 		}
 		return exit, exit.Code == 0 && exit.Signal == "" && !exit.TimedOut && !exit.Overflowed, err
 	}

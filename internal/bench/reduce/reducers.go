@@ -12,7 +12,8 @@ import (
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/minimize"
 )
@@ -73,7 +74,7 @@ func runLLVMReduce(ctx context.Context, s *subject, igcfuzz string) (_ *reductio
 	if err != nil {
 		return nil, err
 	}
-	dir, err := toolchain.TempDir("reduce")
+	dir, err := process.TempDir("reduce")
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +84,7 @@ func runLLVMReduce(ctx context.Context, s *subject, igcfuzz string) (_ *reductio
 		return nil, err
 	}
 	start := cpuSeconds()
-	exit, err := tool.Run(ctx, toolchain.Command{
+	exit, err := tool.Run(ctx, process.Command{
 		Args: []string{"--test", script, "-o", output, input},
 		Env: []string{
 			"IGCFUZZ=" + igcfuzz, "DEVICE=" + device, "TALLY=" + tally, "OFF=" + string(s.Failure.Off), "ON=" + string(s.Failure.On),

@@ -13,7 +13,7 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/internal/triage/blame/dump"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/runner"
@@ -86,7 +86,7 @@ func newInquiry(ctx context.Context, tester *difftest.Tester, c *kernel.Case, mo
 		}
 	}
 	program.BuildTimeout = patience * cmp.Or(program.BuildTimeout, 5*time.Second)
-	dir, err := toolchain.TempDir("blame")
+	dir, err := process.TempDir("blame")
 	if err != nil {
 		return nil, err
 	}

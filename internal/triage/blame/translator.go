@@ -9,8 +9,9 @@ import (
 	"strings"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -69,7 +70,7 @@ func blameBrokenIR(ctx context.Context, blame *finding.Blame) {
 		return
 	}
 	args := []string{"-O0", "-mtriple=spirv64-unknown-unknown", "-filetype=null", "-print-after-all", "-"}
-	exit, err := llc.Run(ctx, toolchain.Command{Args: args, Stdin: []byte(blame.Before)})
+	exit, err := llc.Run(ctx, process.Command{Args: args, Stdin: []byte(blame.Before)})
 	log, _, broken := strings.Cut(string(exit.Stderr), "LLVM ERROR: Broken")
 	end := strings.LastIndex(log, "\n}\n")
 	if err != nil || !broken || end < 0 {

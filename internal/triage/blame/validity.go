@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
@@ -48,7 +49,7 @@ func rejection(ctx context.Context, text string) string {
 		return ""
 	}
 	_, err = llvmAs.Filter(ctx, []byte(text), "-", "-o", "-")
-	if failure, ok := errors.AsType[*toolchain.Failure](err); !ok || failure.Kind != toolchain.Rejected {
+	if failure, ok := errors.AsType[*process.Failure](err); !ok || failure.Kind != process.Rejected {
 		return ""
 	}
 	return complaint.Error()

@@ -11,7 +11,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -30,7 +31,7 @@ type API struct {
 
 // ServeIfWorker never returns in one of the API's worker processes. Call it from an init function.
 func (api *API) ServeIfWorker(s Session) {
-	toolchain.ServeIfWorker(api.Name, (&server{Session: s}).serve)
+	process.ServeIfWorker(api.Name, (&server{Session: s}).serve)
 }
 
 // A Setup says what a worker loads.
@@ -49,10 +50,10 @@ func (s Setup) loader() string {
 	return cmp.Or(os.Getenv(s.API.LoaderVariable), s.API.Loader)
 }
 
-// A Worker is a process that has one device open. Its methods return a *toolchain.Failure if the
+// A Worker is a process that has one device open. Its methods return a *process.Failure if the
 // process dies or hangs. It serves one goroutine at a time.
 type Worker struct {
-	process  *toolchain.Worker
+	process  *process.Worker
 	hasProbe bool
 }
 
@@ -68,11 +69,11 @@ func (s Setup) start() (*Worker, error) {
 		"POCL_CACHE_DIR=" + s.Dir,
 		"GODEBUG=asyncpreemptoff=1", // Go's preemption signal would interrupt the driver's system calls
 	}
-	options := toolchain.WorkerOptions{Env: append(env, s.Env...)}
+	options := process.WorkerOptions{Env: append(env, s.Env...)}
 	if s.Installed != nil {
 		options = s.Installed.WorkerOptions(append(options.Env, s.API.Only(s.Installed.Library)...), s.Dir)
 	}
-	process, err := toolchain.StartWorker(s.API.Name, options)
+	process, err := process.StartWorker(s.API.Name, options)
 	return &Worker{process: process}, err
 }
 

@@ -8,11 +8,11 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/gen"
 	"github.com/igcfuzz/igcfuzz/internal/batch"
+	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/host/igc"
 	"github.com/igcfuzz/igcfuzz/internal/spirv"
 	"github.com/igcfuzz/igcfuzz/internal/testcases"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/zebin"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
@@ -29,7 +29,7 @@ func check(t testing.TB, err error) {
 }
 
 // compile returns what the current IGC makes of the cases.
-func compile(t testing.TB, job toolchain.Job, cases ...*kernel.Case) ([]byte, []kernel.Launch) {
+func compile(t testing.TB, job igc.Job, cases ...*kernel.Case) ([]byte, []kernel.Launch) {
 	t.Helper()
 	translator, err := spirv.NewTranslator("khronos", "")
 	check(t, err)
@@ -84,7 +84,7 @@ func TestCallsAndSpills(t *testing.T) {
 	} {
 		for _, target := range []string{"ptl", "dg2", "tgllp"} {
 			t.Run(mode.name+"-"+target, func(t *testing.T) {
-				output, launches := compile(t, toolchain.Job{Target: target, Env: []string{mode.setting}}, c)
+				output, launches := compile(t, igc.Job{Target: target, Env: []string{mode.setting}}, c)
 				k := load(t, target, output, launches)[0]
 				if !regexp.MustCompile(mode.evidence).MatchString(k.Listings[0]) {
 					t.Errorf("%s had no effect on the listing", mode.setting)
@@ -99,7 +99,7 @@ func TestCallsAndSpills(t *testing.T) {
 
 func TestRemovingAnyStoreIsAMismatch(t *testing.T) {
 	c, want := prepare(t, testcases.Source("control_deep_first"), oracle.Plan{})
-	output, launches := compile(t, toolchain.Job{Target: "bmg"}, c)
+	output, launches := compile(t, igc.Job{Target: "bmg"}, c)
 	k := load(t, "bmg", output, launches)[0]
 	outcome := func(listing string) finding.Outcome {
 		k.Listings[0] = listing
@@ -131,7 +131,7 @@ func BenchmarkBatch(b *testing.B) {
 		}
 		cases = append(cases, k.Case)
 	}
-	output, launches := compile(b, toolchain.Job{Target: "bmg"}, cases...)
+	output, launches := compile(b, igc.Job{Target: "bmg"}, cases...)
 	kernels := load(b, "bmg", output, launches)
 	for name, stage := range map[string]func(){
 		"load": func() { load(b, "bmg", output, launches) },

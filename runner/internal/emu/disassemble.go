@@ -4,7 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/runner/internal/listing"
 )
 
@@ -37,13 +38,13 @@ func (t *Target) Disassemble(ctx context.Context, iga *toolchain.Tool, kernels [
 func (t *Target) runDisassembler(ctx context.Context, iga *toolchain.Tool, pieces [][]byte) ([]string, error) {
 	args := append(listing.Flags(), "-p="+t.Platform)
 	for i := range pieces {
-		args = append(args, toolchain.FilePath(i))
+		args = append(args, process.FilePath(i))
 	}
-	exit, err := iga.Run(ctx, toolchain.Command{Args: args, Files: pieces})
+	exit, err := iga.Run(ctx, process.Command{Args: args, Files: pieces})
 	if err == nil {
 		err = exit.Err(iga.Name)
 	}
-	if refusal := (*toolchain.Failure)(nil); errors.As(err, &refusal) {
+	if refusal := (*process.Failure)(nil); errors.As(err, &refusal) {
 		return nil, nil
 	}
 	return listing.Split(string(exit.Stdout)), err

@@ -37,4 +37,4 @@ check-release: release
 
 bench:
 	scripts/setup.sh current
-	go run ./internal/bench $(BENCH_ARGS)
+	go run ./internal/dev/bench $(BENCH_ARGS)

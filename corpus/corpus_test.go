@@ -11,9 +11,9 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/bugs"
+	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
-	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
-	"github.com/igcfuzz/igcfuzz/internal/triage"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -107,11 +107,11 @@ func elusive(bug *finding.Finding) bool {
 }
 
 func TestBugs(t *testing.T) {
-	b, bugs := bench{}, must(corpus.Bugs())(t)
+	b, known := bench{}, must(corpus.Bugs())(t)
 	page := string(must(os.ReadFile("../docs/findings.md"))(t))
-	for i, bug := range bugs {
+	for i, bug := range known {
 		if updating(bug.ID) {
-			bugs[i] = refresh(t, b, bug)
+			known[i] = refresh(t, b, bug)
 		}
 		if *update != "" {
 			continue
@@ -124,7 +124,7 @@ func TestBugs(t *testing.T) {
 		if seen, _ := bug.Observations.In(bug.Environment.Setup()); !seen.Verdict().Fails() {
 			t.Errorf("%s: no failure is on record for the setup that it was found in", bug.ID)
 		}
-		for _, route := range triage.EachRoute(bug)[1:] {
+		for _, route := range bugs.EachRoute(bug)[1:] {
 			if firstToShow(t, b, route) == nil && b.tester(t, homeOf(bug)).Environment(t.Context()).Setup() == bug.Environment.Setup() {
 				t.Errorf("%s: no compiler shows its route %+v", bug.ID, route.Signature)
 			}
@@ -133,9 +133,9 @@ func TestBugs(t *testing.T) {
 			t.Errorf("%s is not in docs/findings.md", bug.ID)
 		}
 	}
-	for i, bug := range bugs {
-		for _, route := range triage.EachRoute(bug) {
-			if twin := triage.Match(bugs[:i], route.Signature); twin != nil {
+	for i, bug := range known {
+		for _, route := range bugs.EachRoute(bug) {
+			if twin := bugs.Match(known[:i], route.Signature); twin != nil {
 				t.Errorf("%s and %s have one signature", twin.ID, bug.ID)
 			}
 		}
@@ -188,7 +188,7 @@ func firstToShow(t *testing.T, b bench, route *finding.Finding) *difftest.Tester
 	for _, options := range append([]difftest.Options{homeOf(route)}, setups...) {
 		for _, c := range slices.Compact([]*kernel.Case{route.Case, flattened}) {
 			tester := b.tester(t, options)
-			if triage.Shows(must(tester.RunAlone(t.Context(), c))(t)[0], route) || triage.Shows(must(tester.Confirm(t.Context(), c))(t), route) {
+			if bugs.Shows(must(tester.RunAlone(t.Context(), c))(t)[0], route) || bugs.Shows(must(tester.Confirm(t.Context(), c))(t), route) {
 				return tester
 			}
 		}
@@ -199,12 +199,12 @@ func firstToShow(t *testing.T, b bench, route *finding.Finding) *difftest.Tester
 // refresh identifies a bug again, keeps what was written about it, and stores the result.
 func refresh(t *testing.T, b bench, bug *finding.Finding) *finding.Finding {
 	t.Helper()
-	fresh, err := triage.Identify(t.Context(), b.tester(t, homeOf(bug)), bug.Case)
+	fresh, err := bugs.Identify(t.Context(), b.tester(t, homeOf(bug)), bug.Case)
 	if err != nil {
 		t.Fatalf("%s: %v", bug.ID, err)
 	}
 	bug.Known = true
-	fresh = triage.WithIdentity(fresh, bug)
+	fresh = bugs.WithIdentity(fresh, bug)
 	if bug.Trigger != nil {
 		fresh.Trigger = slices.DeleteFunc(slices.Clone(fresh.Trigger), func(c string) bool { return !slices.Contains(bug.Trigger, c) })
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/bugs"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
-	"github.com/igcfuzz/igcfuzz/internal/triage"
 )
 
 var identify = flag.Bool("identify", false, "work out every IGC bug's signature under each driver and under ocloc, and compare them")
@@ -37,15 +37,15 @@ func eachDriver(t *testing.T, test func(t *testing.T, bug *finding.Finding, driv
 
 func TestBuildThatFailsUnderOclocFailsAlikeUnderADriver(t *testing.T) {
 	eachDriver(t, func(t *testing.T, bug *finding.Finding, driver, ocloc *difftest.Tester) {
-		if bug.Off.Built || bug.Off.Outcome == finding.Timeout || triage.Unsteady(bug) ||
+		if bug.Off.Built || bug.Off.Outcome == finding.Timeout || bugs.Unsteady(bug) ||
 			bug.Environment.Device.IGC.Toolchain != driver.Device.Info().IGC.Toolchain {
 			return
 		}
 		got := must(driver.BuildAlone(t.Context(), bug.Case))(t)[0]
-		if triage.Shows(got, bug) {
+		if bugs.Shows(got, bug) {
 			return
 		}
-		if want := must(ocloc.BuildAlone(t.Context(), bug.Case))(t)[0]; !triage.SameFailure(got, want) {
+		if want := must(ocloc.BuildAlone(t.Context(), bug.Case))(t)[0]; !bugs.SameFailure(got, want) {
 			t.Errorf("%s: %+v under the driver, %+v under ocloc", bug.ID, got, want)
 		}
 	})
@@ -57,20 +57,20 @@ func TestSignatureIsTheSameUnderADriver(t *testing.T) {
 		if !*identify && bug.ID != map[string]string{"current": "large-result-crash", "bookworm": "old-array-call-crash"}[driver.Device.Info().IGC.Toolchain] {
 			return
 		}
-		got, err := triage.Identify(t.Context(), driver, bug.Case)
-		if err == nil && triage.HasSignature(bug, got.Signature) {
+		got, err := bugs.Identify(t.Context(), driver, bug.Case)
+		if err == nil && bugs.HasSignature(bug, got.Signature) {
 			t.Logf("%s: its own signature", bug.ID)
 			return
 		}
-		want, oclocErr := triage.Identify(t.Context(), ocloc, bug.Case)
+		want, oclocErr := bugs.Identify(t.Context(), ocloc, bug.Case)
 		switch {
-		case err != nil && !errors.Is(err, triage.ErrNotReproduced), oclocErr != nil && !errors.Is(oclocErr, triage.ErrNotReproduced):
+		case err != nil && !errors.Is(err, bugs.ErrNotReproduced), oclocErr != nil && !errors.Is(oclocErr, bugs.ErrNotReproduced):
 			t.Fatalf("%s: %v", bug.ID, errors.Join(err, oclocErr))
 		case err != nil || oclocErr != nil:
 			t.Logf("%s: fails under the driver: %t; under ocloc: %t", bug.ID, err == nil, oclocErr == nil)
-		case triage.Unsteady(bug):
+		case bugs.Unsteady(bug):
 			t.Logf("%s: unsteady: %+v under the driver, %+v under ocloc", bug.ID, got.Signature, want.Signature)
-		case triage.Owner([]*finding.Finding{want}, got) == nil:
+		case bugs.Owner([]*finding.Finding{want}, got) == nil:
 			t.Errorf("%s: %+v under the driver, %+v under ocloc", bug.ID, got.Signature, want.Signature)
 		default:
 			t.Logf("%s: the signature that ocloc gives it here", bug.ID)

@@ -19,7 +19,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/igcfuzz/igcfuzz/internal/campaign"
+	"github.com/igcfuzz/igcfuzz/internal/job/campaign"
 )
 
 const slurmConf = `ClusterName=test

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/internal/campaign"
+	"github.com/igcfuzz/igcfuzz/internal/bugs"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
-	"github.com/igcfuzz/igcfuzz/internal/triage"
+	"github.com/igcfuzz/igcfuzz/internal/job/campaign"
 )
 
 func must(t *testing.T, err error) {
@@ -107,7 +107,7 @@ func wantMerged(t *testing.T, out string, shards, count int) *campaign.Result {
 		must(t, err)
 		for _, f := range part.Findings {
 			hits, found = hits+f.Hits, found+1
-			others := slices.DeleteFunc(slices.Clone(merged.Findings), func(m *finding.Finding) bool { return !triage.HasSignature(m, f.Signature) })
+			others := slices.DeleteFunc(slices.Clone(merged.Findings), func(m *finding.Finding) bool { return !bugs.HasSignature(m, f.Signature) })
 			if len(others) != 1 {
 				t.Errorf("shard %d's %s is in the merge %d times", shard, f.ID, len(others))
 			}

@@ -1,8 +1,8 @@
 package finding
 
 import (
+	"github.com/igcfuzz/igcfuzz/internal/device"
 	"github.com/igcfuzz/igcfuzz/kernel"
-	"github.com/igcfuzz/igcfuzz/runner"
 )
 
 // Format is the version of finding.json and summary.json that this release writes.
@@ -48,7 +48,7 @@ type Finding struct {
 
 // Environment records what a finding was seen with.
 type Environment struct {
-	Device            runner.Info `json:"device"`
+	Device            device.Info `json:"device"`
 	Translator        string      `json:"translator"`
 	TranslatorVersion string      `json:"translator_version,omitempty"`
 	TranslatorCommand string      `json:"translator_command,omitempty"`

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
-	"github.com/igcfuzz/igcfuzz/internal/spirv"
+	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 )
 
 var translated = flag.Int("translated", 150, "how many kernels go through llvm-as and the translator")

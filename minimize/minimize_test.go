@@ -12,8 +12,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/igcfuzz/igcfuzz/internal/spirv"
-	"github.com/igcfuzz/igcfuzz/internal/testcases"
+	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
+	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/minimize"

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/igcfuzz/igcfuzz/internal/testcases"
+	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
 )

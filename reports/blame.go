@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/internal/bundle"
+	"github.com/igcfuzz/igcfuzz/internal/describe"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 )
 
@@ -22,7 +22,7 @@ func WriteBlame(w io.Writer, label string, blame finding.Blame) error {
 		fmt.Fprintf(&text, "  one of: %s\n", strings.Join(blame.Passes, ", "))
 	}
 	fmt.Fprintf(&text, "  %s\n", blame.Evidence)
-	if diff := bundle.PassDiff(blame); diff != "" {
+	if diff := describe.PassDiff(blame); diff != "" {
 		text.WriteString("\n" + diff)
 	}
 	return quote.WritePrintable(w, text.String())

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/internal/bundle"
+	"github.com/igcfuzz/igcfuzz/internal/describe"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 )
 
@@ -43,11 +43,11 @@ func (c *campaign) writeJUnit(w io.Writer) error {
 	suite.Cases = append(suite.Cases, junitCase{Class: "igcfuzz", Name: "campaign", Output: quote.Printable(overview)})
 	for _, e := range c.Findings {
 		var text strings.Builder
-		fmt.Fprintf(&text, "%s\n%s\n", bundle.Symptom(e.Finding), bundle.Standing(e.Finding))
+		fmt.Fprintf(&text, "%s\n%s\n", describe.Symptom(e.Finding), describe.WhereSeen(e.Finding))
 		if err := WriteResult(&text, filepath.Join(e.Path(), finding.ReproFile), e.Result); err != nil {
 			return err
 		}
-		text.WriteString(bundle.Hold(e.Finding, e.Bundle))
+		text.WriteString(describe.WhyNotToFile(e.Finding, e.Bundle))
 		message := &junitMessage{Message: quote.Line(e.Title), Text: quote.Printable(text.String())}
 		test := junitCase{Class: "igcfuzz.findings", Name: e.ID, Failure: message}
 		if e.Known {

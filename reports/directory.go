@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/internal/bundle"
+	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
 )
 
 const pageFile = "index.html"
@@ -18,7 +18,7 @@ const pageFile = "index.html"
 func WriteDirectory(dir string, summary *finding.Summary, findings []*finding.Finding) error {
 	c := &campaign{Summary: summary}
 	for _, f := range newFirst(findings) {
-		c.Findings = append(c.Findings, entry{f, bundle.Load(dir, f)})
+		c.Findings = append(c.Findings, entry{f, manifest.Load(dir, f)})
 		if !f.Known {
 			c.New++
 		}
@@ -28,7 +28,7 @@ func WriteDirectory(dir string, summary *finding.Summary, findings []*finding.Fi
 		var text bytes.Buffer
 		err := write(&text)
 		if err == nil {
-			err = bundle.WriteFile(filepath.Join(dir, name), text.Bytes(), 0o666)
+			err = manifest.WriteFile(filepath.Join(dir, name), text.Bytes(), 0o666)
 		}
 		errs = append(errs, err)
 	}
@@ -44,7 +44,7 @@ type campaign struct {
 
 type entry struct {
 	*finding.Finding
-	Bundle *bundle.Manifest // nil if it is unfinished
+	Bundle *manifest.Manifest // nil if it is unfinished
 }
 
 // Status is one word for what a reader should do about the finding.

@@ -17,7 +17,8 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bundle"
-	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
+	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
+	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 )
 
@@ -96,7 +97,7 @@ func TestTextStaysText(t *testing.T) {
 		var terminal strings.Builder
 		must(t, WriteCampaign(&terminal, dir, summary, findings))
 		testIssueCommand(t, t.TempDir(), terminal.String())
-		testIssueCommand(t, findings[1].Dir(dir), read(t, findings[1].Dir(dir), bundle.ReportFile))
+		testIssueCommand(t, findings[1].Dir(dir), read(t, findings[1].Dir(dir), manifest.ReportFile))
 	})
 }
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/gen"
-	"github.com/igcfuzz/igcfuzz/internal/bundle"
+	"github.com/igcfuzz/igcfuzz/internal/describe"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 )
 
@@ -24,19 +24,14 @@ var pageFiles embed.FS
 // maxListing limits each listing on the page. The finding's directory has the whole.
 const maxListing = 64 << 10
 
-var pageTemplate = template.Must(template.New("page.html").Funcs(template.FuncMap{
+var pageTemplate = template.Must(template.New("page.html").Funcs(describe.Funcs).Funcs(template.FuncMap{
 	"grouped": grouped, "plural": plural, "percent": percent, "duration": duration, "remarks": remarks,
 	"highlight": highlight, "diffLines": diffLines, "isWebAddress": quote.IsWebAddress,
-	"clip":  func(text string) string { return quote.Clip(text, maxListing) },
-	"minus": func(a, b int) int { return a - b },
-	"evidence": func(blame finding.Blame) []bundle.Fact {
-		before, after := bundle.EvidenceNames(blame)
-		return []bundle.Fact{{Name: before, Value: blame.Before}, {Name: after, Value: blame.After}}
+	"clip": func(text string) string { return quote.Clip(text, maxListing) },
+	"evidence": func(blame finding.Blame) []describe.Fact {
+		before, after := describe.EvidenceNames(blame)
+		return []describe.Fact{{Name: before, Value: blame.Before}, {Name: after, Value: blame.After}}
 	},
-	"fieldName": bundle.FieldName, "fieldRemark": bundle.FieldRemark, "symptom": bundle.Symptom, "standing": bundle.Standing,
-	"withoutDriver": bundle.WithoutDriver,
-	"hold":          bundle.Hold, "caution": bundle.Caution, "issueCommand": bundle.IssueCommand, "passDiff": bundle.PassDiff,
-	"versions": bundle.Versions, "trials": bundle.Trials, "files": bundle.Files, "rebuildCommand": bundle.RebuildCommand,
 }).ParseFS(pageFiles, "page.html", "page.css"))
 
 func (c *campaign) writePage(w io.Writer) error {

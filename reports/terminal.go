@@ -12,7 +12,8 @@ import (
 	"text/tabwriter"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/internal/bundle"
+	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
+	"github.com/igcfuzz/igcfuzz/internal/describe"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 )
 
@@ -38,7 +39,7 @@ func writeSide(text *strings.Builder, label string, side finding.Side) {
 	}
 	table := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)
 	for _, diff := range side.Diffs {
-		fmt.Fprintf(table, "    %s\t%s\texpected %s\tgot %s%s\n", bundle.FieldName(diff), diff.Type, diff.Expected, diff.Got, bundle.FieldRemark(diff))
+		fmt.Fprintf(table, "    %s\t%s\texpected %s\tgot %s%s\n", describe.FieldName(diff), diff.Type, diff.Expected, diff.Got, describe.FieldRemark(diff))
 	}
 	_ = table.Flush() // a strings.Builder takes every write
 	if more := side.WrongFields - len(side.Diffs); more > 0 {
@@ -81,10 +82,10 @@ func writeFiling(text *strings.Builder, dir string, f *finding.Finding) {
 	if f.Known {
 		return
 	}
-	if hold := bundle.Hold(f, bundle.Load(dir, f)); hold != "" {
+	if hold := describe.WhyNotToFile(f, manifest.Load(dir, f)); hold != "" {
 		fmt.Fprintf(text, "  %s\n", quote.Line(hold))
 	} else {
-		fmt.Fprintf(text, "  to file it, read %s and then run:\n    %s\n", bundle.ReportFile, bundle.IssueCommand(f, f.Dir(dir)))
+		fmt.Fprintf(text, "  to file it, read %s and then run:\n    %s\n", manifest.ReportFile, describe.IssueCommand(f, f.Dir(dir)))
 	}
 }
 

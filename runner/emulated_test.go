@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/igcfuzz/igcfuzz/internal/testcases"
+	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
 	"github.com/igcfuzz/igcfuzz/runner"

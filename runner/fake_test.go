@@ -13,8 +13,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/igcfuzz/igcfuzz/internal/gpuhost"
-	"github.com/igcfuzz/igcfuzz/internal/gpuhost/gpuhosttest"
+	"github.com/igcfuzz/igcfuzz/internal/dev/gputest"
+	"github.com/igcfuzz/igcfuzz/internal/host/gpu"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
@@ -45,7 +45,7 @@ var buildFakes = sync.OnceValues(func() (string, error) {
 // A fakeGPU is a host whose GPU is testdata/fake_gpu.h, with a driver for one API.
 type fakeGPU struct {
 	t    *testing.T
-	host gpuhost.Host
+	host gpu.Host
 	libs string
 	api  *driver.API
 }
@@ -62,7 +62,7 @@ func newFakeGPU(t *testing.T, api *driver.API) *fakeGPU {
 	if err != nil {
 		t.Fatal(err)
 	}
-	g := &fakeGPU{t, gpuhosttest.WithGPU(t), libs, api}
+	g := &fakeGPU{t, gputest.WithGPU(t), libs, api}
 	for _, other := range apis {
 		t.Setenv(other.LoaderVariable, "absent.so")
 	}
@@ -82,7 +82,7 @@ func (g *fakeGPU) either(openCL, levelZero string) string {
 }
 
 // set changes the state of the fake hardware.
-func (g *fakeGPU) set(state string) { gpuhosttest.Write(g.t, g.host, state, ".") }
+func (g *fakeGPU) set(state string) { gputest.Write(g.t, g.host, state, ".") }
 
 func (g *fakeGPU) open() *supervisor {
 	g.t.Helper()

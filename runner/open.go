@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/igcfuzz/igcfuzz/internal/gpuhost"
+	"github.com/igcfuzz/igcfuzz/internal/host/gpu"
 	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 	"github.com/igcfuzz/igcfuzz/runner/internal/levelzero"
 	"github.com/igcfuzz/igcfuzz/runner/internal/opencl"
@@ -37,12 +37,12 @@ const defaultTarget = "bmg"
 
 // Open returns the device that options choose. The caller closes it.
 func Open(ctx context.Context, options Options) (Device, error) {
-	return open(ctx, options, gpuhost.Host{})
+	return open(ctx, options, gpu.Host{})
 }
 
 var apis = map[string]*driver.API{opencl.API.Name: opencl.API, levelzero.API.Name: levelzero.API}
 
-func open(ctx context.Context, options Options, host gpuhost.Host) (Device, error) {
+func open(ctx context.Context, options Options, host gpu.Host) (Device, error) {
 	api := apis[options.Driver] // nil for ocloc
 	if api == nil && options.Driver != "" && options.Driver != "ocloc" {
 		return nil, fmt.Errorf("unknown driver %q: use ocloc, opencl or level-zero", options.Driver)
@@ -64,7 +64,7 @@ func open(ctx context.Context, options Options, host gpuhost.Host) (Device, erro
 
 // openAuto never falls back from a GPU that is there: a nightly job would go on passing in the
 // emulator while its owner believed that it tested hardware. If api is set, it tries no other.
-func openAuto(ctx context.Context, api *driver.API, toolchain string, host gpuhost.Host) (Device, error) {
+func openAuto(ctx context.Context, api *driver.API, toolchain string, host gpu.Host) (Device, error) {
 	if !host.MayHaveGPU() {
 		return openEmulator(ctx, defaultTarget, api, toolchain)
 	}

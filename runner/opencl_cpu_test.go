@@ -4,9 +4,9 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/gputest"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
-	"github.com/igcfuzz/igcfuzz/internal/gpuhost/gpuhosttest"
-	"github.com/igcfuzz/igcfuzz/internal/spirv"
+	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 )
@@ -93,7 +93,7 @@ func TestCPURuntimes(t *testing.T) {
 }
 
 func TestOpenRefusesWhatCannotWork(t *testing.T) {
-	host := gpuhosttest.WithoutGPU(t)
+	host := gputest.WithoutGPU(t)
 	t.Setenv("OCL_ICD_VENDORS", t.TempDir())
 	_, err := open(t.Context(), Options{Device: "opencl:cpu"}, host)
 	expectPlainError(t, err, "no driver is registered")
@@ -137,10 +137,10 @@ func TestPick(t *testing.T) {
 }
 
 func TestAutoTakesTheEmulatorWhereThereIsNoGPU(t *testing.T) {
-	host := gpuhosttest.WithoutGPU(t)
+	host := gputest.WithoutGPU(t)
 	t.Setenv("OCL_ICD_VENDORS", t.TempDir())
 	for _, file := range []string{"etc/hostname", "dev/dxg"} { // the second makes it WSL
-		gpuhosttest.Write(t, host, file, "")
+		gputest.Write(t, host, file, "")
 		d, err := open(t.Context(), Options{}, host)
 		if err != nil {
 			t.Fatal(err)

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/igcfuzz/igcfuzz/internal/gpuhost"
+	"github.com/igcfuzz/igcfuzz/internal/host/gpu"
 	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 	"github.com/igcfuzz/igcfuzz/runner/internal/opencl"
 )
@@ -19,7 +19,7 @@ type noDeviceError struct{ message string }
 func (e *noDeviceError) Error() string { return e.message }
 
 // selectDevice returns the device that text picks, or the first Intel GPU if text is empty.
-func selectDevice(ctx context.Context, setup driver.Setup, text string, host gpuhost.Host) (*driver.Device, error) {
+func selectDevice(ctx context.Context, setup driver.Setup, text string, host gpu.Host) (*driver.Device, error) {
 	devices, err := setup.List(ctx)
 	search := search{api: setup.API, host: host, devices: devices}
 	if err != nil && !errors.As(err, &search.noLoader) {
@@ -67,7 +67,7 @@ func pick(devices []driver.Device, text string) *driver.Device {
 // A search is what was found in looking for a device, which explains why there is none.
 type search struct {
 	api      *driver.API
-	host     gpuhost.Host
+	host     gpu.Host
 	devices  []driver.Device
 	noLoader *driver.LoaderError
 }
@@ -78,7 +78,7 @@ func (s search) whyNoIntelGPU() string {
 		return fmt.Sprintf("this host has no Intel GPU; use --device emu:%s, or %s:TEXT for another %s device", defaultTarget, s.api.Name, s.api.Title)
 	}
 	const unusable = "the Intel GPU cannot be used: "
-	if gpus := s.host.IntelGPUs(); len(gpus) > 0 && !slices.ContainsFunc(gpus, func(g gpuhost.GPU) bool { return g.Check() == nil }) {
+	if gpus := s.host.IntelGPUs(); len(gpus) > 0 && !slices.ContainsFunc(gpus, func(g gpu.GPU) bool { return g.Check() == nil }) {
 		return unusable + gpus[0].Check().Error()
 	}
 	if problem := s.host.CheckIntelDriver(s.api.Name); problem != nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sys/unix"
 
-	"github.com/igcfuzz/igcfuzz/internal/gpuhost/gpuhosttest"
+	"github.com/igcfuzz/igcfuzz/internal/dev/gputest"
 	"github.com/igcfuzz/igcfuzz/runner/internal/levelzero"
 	"github.com/igcfuzz/igcfuzz/runner/internal/opencl"
 )
@@ -23,7 +23,7 @@ func TestAutoTakesTheGPU(t *testing.T) {
 		want := Info{
 			Spec: g.api.Name, Name: g.either("Fake Xe (Fake Graphics)", "Fake Xe (Level Zero)"), IntelGPU: true, Target: "bmg",
 			API: g.api.Name, Driver: g.either("25.1", "1.3.25"),
-			IGC: &Compiler{"system", "2.7.3", "unknown", "unknown", got.IGC.LibraryHash},
+			IGC: &Compiler{Toolchain: "system", Version: "2.7.3", Packager: "unknown", LLVMVersion: "unknown", LibraryHash: got.IGC.LibraryHash},
 			Capabilities: Capabilities{
 				Half: true, GenericPointers: true, IndirectPointers: true, MaxSPIRVVersion: "1.3",
 				MaxGroupSize: 512, LocalMemory: 65536, SIMDWidths: []int{16, 32},
@@ -37,16 +37,16 @@ func TestAutoTakesTheGPU(t *testing.T) {
 
 func TestAutoNamesWhyTheGPUIsUnusable(t *testing.T) {
 	for _, test := range []struct{ remove, want string }{
-		{gpuhosttest.DeviceDir + "/driver", "no kernel driver is bound to the Intel GPU 8086:e20b at 0000:03:00.0"},
-		{gpuhosttest.DeviceDir + "/drm", "no render node"},
-		{gpuhosttest.RenderNode, "renderD128 does not exist"},
-		{gpuhosttest.ICDFile, "apt install intel-opencl-icd"},
-		{gpuhosttest.Library, "libigdrcl.so, which does not exist"},
+		{gputest.DeviceDir + "/driver", "no kernel driver is bound to the Intel GPU 8086:e20b at 0000:03:00.0"},
+		{gputest.DeviceDir + "/drm", "no render node"},
+		{gputest.RenderNode, "renderD128 does not exist"},
+		{gputest.ICDFile, "apt install intel-opencl-icd"},
+		{gputest.Library, "libigdrcl.so, which does not exist"},
 		{"nothing", "lists no device"},
 	} {
 		g := newFakeGPU(t, opencl.API)
 		g.set("unplugged")
-		gpuhosttest.Remove(t, g.host, test.remove)
+		gputest.Remove(t, g.host, test.remove)
 		_, err := open(t.Context(), Options{Device: "auto"}, g.host)
 		expectPlainError(t, err, test.want, "--device emu:bmg")
 	}
@@ -85,7 +85,7 @@ func TestAutoPrefersOpenCL(t *testing.T) {
 func TestMissingLoaderIsNamed(t *testing.T) {
 	withEachAPI(t, func(t *testing.T, g *fakeGPU) {
 		t.Setenv(g.api.LoaderVariable, "absent.so")
-		gpuhosttest.Write(t, g.host, gpuhosttest.LevelZeroLibrary, "")
+		gputest.Write(t, g.host, gputest.LevelZeroLibrary, "")
 		for _, device := range []string{"auto", g.api.Name, g.api.Name + ":cpu"} {
 			_, err := open(t.Context(), Options{Device: device}, g.host)
 			expectPlainError(t, err, g.either("intel.icd", "libze_intel_gpu.so.1"), g.either("ocl-icd-libopencl1", "libze1"))
@@ -97,8 +97,8 @@ func TestAutoSaysWhyItEmulatesUnderWSL(t *testing.T) {
 	g := newFakeGPU(t, opencl.API)
 	g.set("unplugged")
 	g.set("dev/dxg")
-	gpuhosttest.Remove(t, g.host, gpuhosttest.DeviceDir)
-	gpuhosttest.Remove(t, g.host, gpuhosttest.ICDFile)
+	gputest.Remove(t, g.host, gputest.DeviceDir)
+	gputest.Remove(t, g.host, gputest.ICDFile)
 	device, err := open(t.Context(), Options{}, g.host)
 	if err != nil {
 		t.Fatal(err)
@@ -112,11 +112,11 @@ func TestAutoSaysWhyItEmulatesUnderWSL(t *testing.T) {
 func TestAContainersOwnNodeIsPointedOut(t *testing.T) {
 	g := newFakeGPU(t, opencl.API)
 	var node unix.Stat_t
-	if err := unix.Stat(filepath.Join(g.host.Root, gpuhosttest.RenderNode), &node); err != nil {
+	if err := unix.Stat(filepath.Join(g.host.Root, gputest.RenderNode), &node); err != nil {
 		t.Fatal(err)
 	}
 	for fileSystem, shared := range map[string]bool{"devtmpfs": true, "tmpfs": false} {
-		gpuhosttest.Write(t, g.host, "proc/self/mountinfo",
+		gputest.Write(t, g.host, "proc/self/mountinfo",
 			fmt.Sprintf("25 1 %d:%d / /dev rw - %s none rw\n", unix.Major(node.Dev), unix.Minor(node.Dev), fileSystem))
 		if note := g.open().Info().Note; strings.Contains(note, "-v /dev/dri:/dev/dri") == shared {
 			t.Errorf("with /dev on %s the note is %q", fileSystem, note)

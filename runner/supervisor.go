@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/igcfuzz/igcfuzz/internal/gpuhost"
+	"github.com/igcfuzz/igcfuzz/internal/host/gpu"
 	"github.com/igcfuzz/igcfuzz/internal/host/igc"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
@@ -23,7 +23,7 @@ type supervisor struct {
 	info   Info
 	setup  driver.Setup
 	device *driver.Device
-	gpu    gpuhost.GPU // the zero value if the PCI bus does not show the device
+	gpu    gpu.GPU // the zero value if the PCI bus does not show the device
 	lock   submitLock
 	pool   workerPool
 
@@ -46,7 +46,7 @@ func newSupervisor(setup driver.Setup) (_ *supervisor, err error) {
 
 // openDriver opens the device that text picks, or the Intel GPU if text is empty. A toolchain's IGC goes
 // under the host's driver if it can, and else under the toolchain's own.
-func openDriver(ctx context.Context, api *driver.API, text, toolchainSpec string, host gpuhost.Host) (Device, error) {
+func openDriver(ctx context.Context, api *driver.API, text, toolchainSpec string, host gpu.Host) (Device, error) {
 	toolchainSpec = cmp.Or(toolchainSpec, toolchain.System)
 	d, err := openSetup(ctx, driver.Setup{API: api}, text, toolchainSpec, host)
 	if err == nil {
@@ -67,7 +67,7 @@ func openDriver(ctx context.Context, api *driver.API, text, toolchainSpec string
 	return d, nil
 }
 
-func openSetup(ctx context.Context, setup driver.Setup, text, toolchainSpec string, host gpuhost.Host) (*supervisor, error) {
+func openSetup(ctx context.Context, setup driver.Setup, text, toolchainSpec string, host gpu.Host) (*supervisor, error) {
 	d, err := newSupervisor(setup)
 	if err != nil {
 		return nil, err

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/igcfuzz/igcfuzz/internal/gpuhost"
+	"github.com/igcfuzz/igcfuzz/internal/host/gpu"
 	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 )
 
@@ -20,7 +20,7 @@ type submitLock string
 
 // lockFor prefers the GPU's render node, which all of the host's users share. A lock belongs to an
 // inode, so a container shares it only if the host's /dev/dri is mounted there.
-func lockFor(device *driver.Device, gpu gpuhost.GPU, host gpuhost.Host) submitLock {
+func lockFor(device *driver.Device, gpu gpu.GPU, host gpu.Host) submitLock {
 	if device.CPU {
 		return ""
 	}

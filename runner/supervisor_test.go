@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/igcfuzz/igcfuzz/internal/gpuhost/gpuhosttest"
+	"github.com/igcfuzz/igcfuzz/internal/dev/gputest"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/runner/internal/opencl"
 )
@@ -209,7 +209,7 @@ func TestBuildsOverlapAndLaunchesDoNot(t *testing.T) {
 	withEachAPI(t, func(t *testing.T, g *fakeGPU) {
 		first := g.open()
 		for _, second := range []*supervisor{first, g.open()} {
-			gpuhosttest.Remove(t, g.host, "met")
+			gputest.Remove(t, g.host, "met")
 			launches := fakeLaunches(slices.Repeat([]string{"alone"}, 10)...)
 			var runs sync.WaitGroup
 			for _, d := range []*supervisor{first, second} {
@@ -225,7 +225,7 @@ func TestBuildsOverlapAndLaunchesDoNot(t *testing.T) {
 
 func TestGPUWithoutARenderNodeIsLockedInTmp(t *testing.T) {
 	withEachAPI(t, func(t *testing.T, g *fakeGPU) {
-		gpuhosttest.Remove(t, g.host, gpuhosttest.RenderNode)
+		gputest.Remove(t, g.host, gputest.RenderNode)
 		g.set("tmp/other")
 		g.open()
 		if _, err := os.Stat(filepath.Join(g.host.Root, "tmp/igcfuzz-gpu0000:03:00.0.lock")); err != nil {

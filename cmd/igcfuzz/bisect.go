@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/internal/compare"
+	"github.com/igcfuzz/igcfuzz/internal/job/compare"
 )
 
 // To `git bisect run`, 125 skips a commit, 128 and up end the bisection, and the rest mean "bad".

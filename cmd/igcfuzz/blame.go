@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/internal/casefile"
-	"github.com/igcfuzz/igcfuzz/internal/triage/blame"
+	"github.com/igcfuzz/igcfuzz/internal/blame"
+	"github.com/igcfuzz/igcfuzz/internal/input/casefile"
 	"github.com/igcfuzz/igcfuzz/reports"
 )
 

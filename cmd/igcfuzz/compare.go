@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/igcfuzz/igcfuzz/corpus"
-	"github.com/igcfuzz/igcfuzz/internal/compare"
+	"github.com/igcfuzz/igcfuzz/internal/job/compare"
 )
 
 type compareFlags struct {

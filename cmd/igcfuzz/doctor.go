@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/igcfuzz/igcfuzz/corpus"
-	"github.com/igcfuzz/igcfuzz/internal/doctor"
+	"github.com/igcfuzz/igcfuzz/internal/job/doctor"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
 

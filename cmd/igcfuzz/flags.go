@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/igcfuzz/igcfuzz/internal/casefile"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
-	"github.com/igcfuzz/igcfuzz/internal/outsidepass"
+	"github.com/igcfuzz/igcfuzz/internal/input/casefile"
+	"github.com/igcfuzz/igcfuzz/internal/input/outsidepass"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 	"github.com/igcfuzz/igcfuzz/runner"
 )

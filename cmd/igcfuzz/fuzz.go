@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/igcfuzz/igcfuzz/internal/bundle"
-	"github.com/igcfuzz/igcfuzz/internal/campaign"
+	"github.com/igcfuzz/igcfuzz/internal/job/campaign"
 	"github.com/igcfuzz/igcfuzz/reports"
 )
 

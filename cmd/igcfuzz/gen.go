@@ -11,8 +11,8 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/gen"
-	"github.com/igcfuzz/igcfuzz/internal/casefile"
-	"github.com/igcfuzz/igcfuzz/internal/recipe"
+	"github.com/igcfuzz/igcfuzz/internal/input/casefile"
+	"github.com/igcfuzz/igcfuzz/internal/input/recipe"
 )
 
 func newGenCommand() *cobra.Command {

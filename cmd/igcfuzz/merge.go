@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/igcfuzz/igcfuzz/internal/campaign"
+	"github.com/igcfuzz/igcfuzz/internal/job/campaign"
 )
 
 func newMergeCommand() *cobra.Command {

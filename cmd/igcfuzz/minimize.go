@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/igcfuzz/igcfuzz/internal/casefile"
-	"github.com/igcfuzz/igcfuzz/internal/triage"
+	"github.com/igcfuzz/igcfuzz/internal/bugs"
+	"github.com/igcfuzz/igcfuzz/internal/input/casefile"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/minimize"
 )
@@ -81,7 +81,7 @@ func (f *minimizeFlags) run(cmd *cobra.Command, path string, asJSON bool) error 
 // shrink returns no case if c does not fail in the first place.
 func (f *minimizeFlags) shrink(ctx context.Context, cmd *cobra.Command, c *kernel.Case, save func(*kernel.Case)) (*kernel.Case, error) {
 	if f.test != "" {
-		return triage.MinimizeByCommand(ctx, c, f.test, save)
+		return bugs.MinimizeByCommand(ctx, c, f.test, save)
 	}
 	tester, err := f.device.open(cmd)
 	if err != nil {
@@ -96,5 +96,5 @@ func (f *minimizeFlags) shrink(ctx context.Context, cmd *cobra.Command, c *kerne
 		return nil, fmt.Errorf("nothing to minimize: the verdict is %s", result)
 	}
 	save(c)
-	return triage.Reducer{Tester: tester, OnImprove: save}.Minimize(ctx, c, result)
+	return bugs.Reducer{Tester: tester, OnImprove: save}.Minimize(ctx, c, result)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/igcfuzz/igcfuzz/internal/campaign"
+	"github.com/igcfuzz/igcfuzz/internal/job/campaign"
 )
 
 const (

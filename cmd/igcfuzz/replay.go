@@ -8,8 +8,8 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/internal/casefile"
 	"github.com/igcfuzz/igcfuzz/internal/inorder"
+	"github.com/igcfuzz/igcfuzz/internal/input/casefile"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/igcfuzz/igcfuzz/internal/casefile"
-	"github.com/igcfuzz/igcfuzz/internal/recipe"
+	"github.com/igcfuzz/igcfuzz/internal/input/casefile"
+	"github.com/igcfuzz/igcfuzz/internal/input/recipe"
 	"github.com/igcfuzz/igcfuzz/passes"
 )
 

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
-	"github.com/igcfuzz/igcfuzz/internal/validate"
+	"github.com/igcfuzz/igcfuzz/internal/job/validate"
 )
 
 func newValidateCommand() *cobra.Command {

@@ -15,10 +15,12 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/bugs"
+	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
+	"github.com/igcfuzz/igcfuzz/internal/describe"
+	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
-	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
-	"github.com/igcfuzz/igcfuzz/internal/triage"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
@@ -56,7 +58,7 @@ func publish(t *testing.T, tester *difftest.Tester, f *finding.Finding) *Publish
 
 func identify(t *testing.T, tester *difftest.Tester, c *kernel.Case) *finding.Finding {
 	t.Helper()
-	f, err := triage.Identify(t.Context(), tester, c)
+	f, err := bugs.Identify(t.Context(), tester, c)
 	must(t, err)
 	return f
 }
@@ -75,12 +77,12 @@ var shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)\n```")
 // step runs the report's first block of commands that holds word.
 func step(t *testing.T, dir, word string) (output string, status int) {
 	t.Helper()
-	for _, block := range shellBlock.FindAllStringSubmatch(readText(dir, ReportFile), -1) {
+	for _, block := range shellBlock.FindAllStringSubmatch(manifest.ReadText(dir, manifest.ReportFile), -1) {
 		if strings.Contains(block[1], word) {
 			return sh(t, dir, block[1])
 		}
 	}
-	t.Fatalf("no step runs %s:\n%s", word, readText(dir, ReportFile))
+	t.Fatalf("no step runs %s:\n%s", word, manifest.ReadText(dir, manifest.ReportFile))
 	return "", 0
 }
 
@@ -94,13 +96,13 @@ func TestWrongCode(t *testing.T) {
 	dir := f.Dir(p.Out)
 
 	t.Run("report", func(t *testing.T) {
-		contains(t, readText(dir, ReportFile), "# Wrong code in TypesLegalizationPass", "| `out[0].0` | `i32` | `0x00000000` |",
+		contains(t, manifest.ReadText(dir, manifest.ReportFile), "# Wrong code in TypesLegalizationPass", "| `out[0].0` | `i32` | `0x00000000` |",
 			"not run on a GPU. IGC's own dumps bear it out.", "it prints nothing and exits 0", "Confirm the bug on Intel's build",
 			f.Environment.Device.IGC.LibraryHash, "- `flatten`: ", "gh issue create --repo intel/intel-graphics-compiler ")
-		if m := Load(p.Out, f); m == nil || len(m.Missing) > 0 || len(m.Trials) == 0 || m.Trials[0].Device != "emu:tgllp" {
+		if m := manifest.Load(p.Out, f); m == nil || len(m.Missing) > 0 || len(m.Trials) == 0 || m.Trials[0].Device != "emu:tgllp" {
 			t.Errorf("the manifest is %+v", m)
 		}
-		contains(t, readText(dir, passTestFile), " -types-legalization-pass ", "NOT RUN", "; CHECK-COUNT-2: ")
+		contains(t, manifest.ReadText(dir, manifest.PassTestFile), " -types-legalization-pass ", "NOT RUN", "; CHECK-COUNT-2: ")
 	})
 	t.Run("commands", func(t *testing.T) { testCommands(t, dir) })
 	t.Run("host", func(t *testing.T) { testHost(t, dir) })
@@ -110,7 +112,7 @@ func TestWrongCode(t *testing.T) {
 
 func testCommands(t *testing.T, dir string) {
 	t.Setenv("PATH", filepath.Dir(tooltest.Igcfuzz(t))+":"+os.Getenv("PATH"))
-	module := readText(dir, "repro.spv")
+	module := manifest.ReadText(dir, "repro.spv")
 	must(t, os.Remove(filepath.Join(dir, "repro.spv")))
 	for _, s := range []struct {
 		word, output string
@@ -123,20 +125,20 @@ func testCommands(t *testing.T, dir string) {
 			t.Errorf("%s: exit status %d, want %d and %q:\n%s", s.word, status, s.status, s.output, output)
 		}
 	}
-	if readText(dir, "repro.spv") != module {
+	if manifest.ReadText(dir, "repro.spv") != module {
 		t.Error("the report's command makes other SPIR-V than the bundle holds")
 	}
-	archive, err := zip.OpenReader(filepath.Join(dir, dumpsFile))
+	archive, err := zip.OpenReader(filepath.Join(dir, manifest.DumpsFile))
 	must(t, err)
 	defer archive.Close()
 	i := slices.IndexFunc(archive.File, func(file *zip.File) bool { return strings.HasSuffix(file.Name, "_optimized.ll") })
-	if i < 0 || readText(filepath.Join(dir, "dumps"), archive.File[i].Name) == "" {
+	if i < 0 || manifest.ReadText(filepath.Join(dir, "dumps"), archive.File[i].Name) == "" {
 		t.Error("the report's command and the archive have no optimized dump in common")
 	}
 }
 
 func testHost(t *testing.T, dir string) {
-	storeless := regexp.MustCompile(`(?m)^ *OpStore .*\n`).ReplaceAllString(readText(dir, "repro.spvasm"), "")
+	storeless := regexp.MustCompile(`(?m)^ *OpStore .*\n`).ReplaceAllString(manifest.ReadText(dir, "repro.spvasm"), "")
 	module, err := tooltest.Tool(t, "spirv-as").Filter(t.Context(), []byte(storeless), "--target-env", "spv1.0", "-o", "-", "-")
 	must(t, err)
 	must(t, os.WriteFile(filepath.Join(dir, "storeless.spv"), module, 0o644))
@@ -153,10 +155,10 @@ func testReplaced(t *testing.T, out string, old *finding.Finding) {
 	f.Case = testers.Parse(t, strings.ReplaceAll(droppedStore, "i32", "i64"))
 	must(t, f.Save(out))
 	must(t, Refresh(out, []*finding.Finding{&f}))
-	if Load(out, &f) != nil || readText(f.Dir(out), "repro.spv") != "" {
+	if manifest.Load(out, &f) != nil || manifest.ReadText(f.Dir(out), "repro.spv") != "" {
 		t.Error("the old reproducer's files are still there")
 	}
-	contains(t, readText(f.Dir(out), ReportFile), "Do not file this yet: its directory is unfinished", "{ i64, { i64 } }")
+	contains(t, manifest.ReadText(f.Dir(out), manifest.ReportFile), "Do not file this yet: its directory is unfinished", "{ i64, { i64 } }")
 
 	var log strings.Builder
 	complete := func(f finding.Finding) {
@@ -168,14 +170,14 @@ func testReplaced(t *testing.T, out string, old *finding.Finding) {
 	complete(withCommand)
 	complete(withOtherIGC)
 	contains(t, log.String(), "run only if you give it: --pass cat", "IGC 9.9 (toolchain ./igc) is not installed")
-	if readText(f.Dir(out), manifestFile) != "" {
+	if manifest.ReadText(f.Dir(out), manifest.File) != "" {
 		t.Error("a bundle was made with other tools than the finding's")
 	}
 	complete(f)
-	if Load(out, &f) == nil {
+	if manifest.Load(out, &f) == nil {
 		t.Errorf("the bundle is still unfinished: %s", &log)
 	}
-	contains(t, readText(f.Dir(out), "repro.spvasm"), "OpTypeInt 64")
+	contains(t, manifest.ReadText(f.Dir(out), "repro.spvasm"), "OpTypeInt 64")
 }
 
 type brokenDumps struct {
@@ -190,8 +192,8 @@ func testFailingParts(t *testing.T, p *Publisher, f *finding.Finding) {
 	working := p.Tester
 	p.Tester = working.WithDevice(brokenDumps{working.Device, errors.New("no dumps today")})
 	must(t, p.Publish(t.Context(), f))
-	contains(t, readText(f.Dir(p.Out), ReportFile), "Could not be made: shader dumps: no dumps today", "./host repro.spv")
-	if readText(f.Dir(p.Out), dumpsFile) != "" {
+	contains(t, manifest.ReadText(f.Dir(p.Out), manifest.ReportFile), "Could not be made: shader dumps: no dumps today", "./host repro.spv")
+	if manifest.ReadText(f.Dir(p.Out), manifest.DumpsFile) != "" {
 		t.Error("the old dumps are still there")
 	}
 	p.Tester = working.WithDevice(brokenDumps{working.Device, fmt.Errorf("writing: %w", syscall.ENOSPC)})
@@ -211,7 +213,7 @@ func TestRecordedResultStandsOnlyForDebiansBuild(t *testing.T) {
 	rival := testers.Open(t, difftest.Options{Device: "emu:tgllp"}).Environment(t.Context())
 	other := rival.Setup()
 	f.Observations = append(f.Observations, finding.Observation{Setup: other, Off: finding.Timeout, On: finding.OK})
-	trials := slices.DeleteFunc(Trials(f, Load(publish(t, tester, f).Out, f)), func(trial Trial) bool {
+	trials := slices.DeleteFunc(describe.Trials(f, manifest.Load(publish(t, tester, f).Out, f)), func(trial manifest.Trial) bool {
 		return !strings.Contains(trial.Compiler, other.IGC)
 	})
 	if len(trials) != 1 || trials[0].Outcome != finding.Timeout {
@@ -229,14 +231,14 @@ func TestCompilerCrash(t *testing.T) {
 	f := identify(t, tester, testers.Case(t, "select_nested_insert_v14"))
 	p := publish(t, tester, f)
 	dir := f.Dir(p.Out)
-	if m := Load(p.Out, f); !m.Has(dumpsFile) || !m.Has(buildTestFile) || m.Has(passTestFile) {
+	if m := manifest.Load(p.Out, f); !m.Has(manifest.DumpsFile) || !m.Has(manifest.BuildTestFile) || m.Has(manifest.PassTestFile) {
 		t.Errorf("the manifest is %+v", m)
 	}
-	contains(t, readText(dir, ReportFile), "Seen with ocloc alone", "it is the step that fails")
+	contains(t, manifest.ReadText(dir, manifest.ReportFile), "Seen with ocloc alone", "it is the step that fails")
 	if output, status := step(t, dir, "ocloc"); status == 0 || status == 127 {
 		t.Errorf("the report's command does not crash: exit status %d:\n%s", status, output)
 	}
-	_, err := tooltest.Tool(t, "spirv-as").Filter(t.Context(), []byte(readText(dir, buildTestFile)), "-o", "-", "-")
+	_, err := tooltest.Tool(t, "spirv-as").Filter(t.Context(), []byte(manifest.ReadText(dir, manifest.BuildTestFile)), "-o", "-", "-")
 	must(t, err)
 }
 
@@ -244,8 +246,8 @@ func TestTranslatorCrash(t *testing.T) {
 	tester := testers.Open(t, difftest.Options{Device: "emu:tgllp", Toolchain: "bookworm", TranslatorCommand: "kill -SEGV $$"})
 	f := identify(t, tester, testers.Parse(t, droppedStore))
 	p := publish(t, tester, f)
-	m, report := Load(p.Out, f), readText(f.Dir(p.Out), ReportFile)
-	if m.Has(hostFile) || m.Has(dumpsFile) || m.Has("repro.spv") || len(m.Missing) > 0 || strings.Contains(report, "gh issue") {
+	m, report := manifest.Load(p.Out, f), manifest.ReadText(f.Dir(p.Out), manifest.ReportFile)
+	if m.Has(manifest.HostFile) || m.Has(manifest.DumpsFile) || m.Has("repro.spv") || len(m.Missing) > 0 || strings.Contains(report, "gh issue") {
 		t.Errorf("the manifest is %+v, and the report:\n%s", m, report)
 	}
 	contains(t, report, "There is no tracker to name", "Seen in translation", "| `ok` (valid SPIR-V, not run) |")
@@ -271,11 +273,11 @@ func TestWhereAndWhetherToFile(t *testing.T) {
 			Result: finding.Result{Off: finding.Side{Outcome: finding.Mismatch, Built: true}}, Component: test.component,
 			Blame: finding.Blame{Confirmed: test.confirmed}, Environment: finding.Environment{Device: test.device, Translator: "khronos"},
 		}
-		hold := Hold(f, &Manifest{})
-		if Tracker(f) != test.tracker || (hold == "") != (test.hold == "") || Caution(f) != "" {
-			t.Errorf("%+v: tracker %q, hold %q, caution %q", test, Tracker(f), hold, Caution(f))
+		hold := describe.WhyNotToFile(f, &manifest.Manifest{})
+		if describe.Tracker(f) != test.tracker || (hold == "") != (test.hold == "") || describe.Caution(f) != "" {
+			t.Errorf("%+v: tracker %q, hold %q, caution %q", test, describe.Tracker(f), hold, describe.Caution(f))
 		}
 		contains(t, hold, test.hold)
-		contains(t, Standing(f), test.standing)
+		contains(t, describe.WhereSeen(f), test.standing)
 	}
 }

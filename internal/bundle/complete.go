@@ -12,6 +12,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
+	"github.com/igcfuzz/igcfuzz/internal/describe"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
@@ -37,7 +39,7 @@ func Complete(ctx context.Context, out string, findings []*finding.Finding, cons
 		}
 	}()
 	for _, f := range findings {
-		if Load(out, f) != nil {
+		if manifest.Load(out, f) != nil {
 			continue
 		}
 		options, err := consent.options(f.Environment)
@@ -66,7 +68,7 @@ func Complete(ctx context.Context, out string, findings []*finding.Finding, cons
 }
 
 func (c Consent) options(env finding.Environment) (difftest.Options, error) {
-	options := difftest.Options{Device: env.Device.Spec, Driver: driverFlag(env), Translator: env.Translator}
+	options := difftest.Options{Device: env.Device.Spec, Driver: describe.DriverFlag(env), Translator: env.Translator}
 	if env.TranslatorCommand != "" {
 		if env.TranslatorCommand != c.TranslatorCommand {
 			return options, needsFlag("--translator-command", env.TranslatorCommand)

@@ -6,8 +6,9 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
+	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
-	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
 )
 
 func TestReportNamesTheDriverAndTriesOclocAlone(t *testing.T) {
@@ -16,12 +17,12 @@ func TestReportNamesTheDriverAndTriesOclocAlone(t *testing.T) {
 	out := t.TempDir()
 	must(t, f.Save(out))
 	must(t, Complete(t.Context(), out, []*finding.Finding{f}, Consent{}, t.Logf))
-	contains(t, readText(f.Dir(out), ReportFile), "Seen with Intel's OpenCL driver", "ocloc alone shows it too.", "it is the step that fails",
+	contains(t, manifest.ReadText(f.Dir(out), manifest.ReportFile), "Seen with Intel's OpenCL driver", "ocloc alone shows it too.", "it is the step that fails",
 		"--device emu:tgllp --driver opencl --toolchain bookworm", "| emu:tgllp --driver opencl |", "the driver's own build")
 
-	m := Load(out, f)
+	m := manifest.Load(out, f)
 	m.Ocloc.Outcome, m.Ocloc.Detail = finding.OK, ""
-	must(t, os.Remove(filepath.Join(f.Dir(out), ReportFile)))
+	must(t, os.Remove(filepath.Join(f.Dir(out), manifest.ReportFile)))
 	must(t, writeReport(f.Dir(out), f, m))
-	contains(t, readText(f.Dir(out), ReportFile), "ocloc alone does not show it: the outcome is ok.", "Compile. This needs no GPU. ")
+	contains(t, manifest.ReadText(f.Dir(out), manifest.ReportFile), "ocloc alone does not show it: the outcome is ok.", "Compile. This needs no GPU. ")
 }

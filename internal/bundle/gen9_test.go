@@ -11,13 +11,14 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/blame"
+	"github.com/igcfuzz/igcfuzz/internal/bugs"
+	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
+	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
-	"github.com/igcfuzz/igcfuzz/internal/difftest/testers"
 	"github.com/igcfuzz/igcfuzz/internal/host/igc"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
-	"github.com/igcfuzz/igcfuzz/internal/triage"
-	"github.com/igcfuzz/igcfuzz/internal/triage/blame"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/minimize"
 	"github.com/igcfuzz/igcfuzz/runner"
@@ -87,16 +88,16 @@ func TestOldGPUGetsAReducedFindingAndItsReport(t *testing.T) {
 	c := testers.Case(t, "nested_insert_store")
 	side, err := tester.Confirm(t.Context(), c)
 	must(t, err)
-	f, err := triage.Reducer{Tester: tester}.Investigate(t.Context(), triage.Failure{Case: c, Side: side, FixedByFlatten: true})
+	f, err := bugs.Reducer{Tester: tester}.Investigate(t.Context(), bugs.Failure{Case: c, Side: side, FixedByFlatten: true})
 	must(t, err)
 	if size := minimize.Measure(f.Case); size.Instructions != 2 || f.Blame.Pass != "TypesLegalizationPass" {
 		t.Errorf("%d instructions, blamed on %s", size.Instructions, f.Blame.Pass)
 	}
 	p := publish(t, tester, f)
-	report := readText(f.Dir(p.Out), ReportFile)
+	report := manifest.ReadText(f.Dir(p.Out), manifest.ReportFile)
 	contains(t, report, "Seen on a GPU: skl, through its OpenCL driver. IGC's own dumps bear it out.", "no target for this GPU",
 		"-device GPU", "--device opencl --toolchain legacy", "| IGC "+f.Environment.Device.IGC.Version+" (Debian) | emu:tgllp | `mismatch` |")
-	if m := Load(p.Out, f); len(m.Missing)+len(m.NotTried) > 0 || !m.Has(dumpsFile) || strings.Contains(report, "emu:,") {
+	if m := manifest.Load(p.Out, f); len(m.Missing)+len(m.NotTried) > 0 || !m.Has(manifest.DumpsFile) || strings.Contains(report, "emu:,") {
 		t.Errorf("the manifest is %+v", m)
 	}
 }

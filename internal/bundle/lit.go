@@ -10,18 +10,20 @@ import (
 	"strings"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
+	"github.com/igcfuzz/igcfuzz/internal/describe"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 )
 
 // addLitTest adds a test for igc_opt where one pass makes wrong code. A build that fails gets a test
 // for ocloc instead, since the late passes where that happens cannot run without IGC's metadata.
-func (d *draft) addLitTest(context.Context) error {
-	if !inIGC(d.f) || d.Validation == nil {
+func (d *assembly) addLitTest(context.Context) error {
+	if !describe.InIGC(d.f) || d.Validation == nil {
 		return nil
 	}
 	if assembly := d.files[failingStem(d.f)+".spvasm"]; !d.f.FailingSide().Built && assembly != nil {
-		if d.f.Environment.Device.Target != "" && oclocShows(d.f, &d.Manifest) {
-			d.files[buildTestFile] = buildTest(d.f, string(assembly), d.Validation.SPIRVVersion)
+		if d.f.Environment.Device.Target != "" && describe.OclocShows(d.f, &d.Manifest) {
+			d.files[manifest.BuildTestFile] = buildTest(d.f, string(assembly), d.Validation.SPIRVVersion)
 		}
 		return nil
 	}
@@ -36,7 +38,7 @@ func (d *draft) addLitTest(context.Context) error {
 	if !ok {
 		return fmt.Errorf("igc_opt's flag for %s is not known", blame.Pass)
 	}
-	d.files[passTestFile] = passTest(d.f, flag)
+	d.files[manifest.PassTestFile] = passTest(d.f, flag)
 	return nil
 }
 

@@ -14,12 +14,14 @@ import (
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/internal/chost"
+	"github.com/igcfuzz/igcfuzz/internal/bundle/chost"
+	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
+	"github.com/igcfuzz/igcfuzz/internal/describe"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
+	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
-	"github.com/igcfuzz/igcfuzz/internal/spirv"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
 	"github.com/igcfuzz/igcfuzz/runner"
@@ -38,10 +40,10 @@ type Publisher struct {
 // Close closes the other toolchains that the publisher opened. The tester stays the caller's.
 func (p *Publisher) Close() { p.rivals.close() }
 
-// A draft is a bundle being gathered in memory.
-type draft struct {
+// A assembly is a bundle being gathered in memory.
+type assembly struct {
 	*Publisher
-	Manifest
+	manifest.Manifest
 	f       *finding.Finding
 	failing *kernel.Case
 	files   map[string][]byte
@@ -51,7 +53,7 @@ type draft struct {
 // report; only cancellation, a full disk or a directory that cannot be written is an error.
 // Different findings may be published at the same time.
 func (p *Publisher) Publish(ctx context.Context, f *finding.Finding) error {
-	d := &draft{Publisher: p, f: f, files: map[string][]byte{}}
+	d := &assembly{Publisher: p, f: f, files: map[string][]byte{}}
 	for _, part := range []struct {
 		name string
 		add  func(context.Context) error
@@ -84,11 +86,11 @@ func diskFull(err error) bool {
 	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
 }
 
-func (d *draft) addReproducer(ctx context.Context) error {
-	return d.addSide(ctx, offStem, d.f.Case, d.f.Off)
+func (d *assembly) addReproducer(ctx context.Context) error {
+	return d.addSide(ctx, manifest.OffStem, d.f.Case, d.f.Off)
 }
 
-func (d *draft) addTwin(ctx context.Context) error {
+func (d *assembly) addTwin(ctx context.Context) error {
 	flattened, err := d.Tester.Flattened(ctx, d.f.Case)
 	if err != nil {
 		return err
@@ -96,12 +98,12 @@ func (d *draft) addTwin(ctx context.Context) error {
 	if flattened[0].Err != nil {
 		return flattened[0].Err
 	}
-	d.files[onStem+".ll"] = flattened[0].Case.Marshal()
-	return d.addSide(ctx, onStem, flattened[0].Case, d.f.On)
+	d.files[manifest.OnStem+".ll"] = flattened[0].Case.Marshal()
+	return d.addSide(ctx, manifest.OnStem, flattened[0].Case, d.f.On)
 }
 
 // addSide adds whatever the translator makes of one side, valid or not.
-func (d *draft) addSide(ctx context.Context, stem string, c *kernel.Case, side finding.Side) error {
+func (d *assembly) addSide(ctx context.Context, stem string, c *kernel.Case, side finding.Side) error {
 	if stem == failingStem(d.f) {
 		d.failing, d.Translate = c, d.Tester.Translator.CommandLine(c.Build, stem+".ll", stem+".spv")
 	}
@@ -124,9 +126,9 @@ func (d *draft) addSide(ctx context.Context, stem string, c *kernel.Case, side f
 }
 
 // module returns the failing side's SPIR-V, or nil.
-func (d *draft) module() []byte { return d.files[failingStem(d.f)+".spv"] }
+func (d *assembly) module() []byte { return d.files[failingStem(d.f)+".spv"] }
 
-func (d *draft) addValidation(ctx context.Context) error {
+func (d *assembly) addValidation(ctx context.Context) error {
 	if d.module() == nil {
 		return nil
 	}
@@ -134,7 +136,7 @@ func (d *draft) addValidation(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	v := &Validation{Version: validator.Version(ctx), SPIRVVersion: spirv.Version(d.module())}
+	v := &manifest.Validation{Version: validator.Version(ctx), SPIRVVersion: spirv.Version(d.module())}
 	err = spirv.Validate(ctx, d.module())
 	if invalid, ok := errors.AsType[*spirv.InvalidError](err); ok {
 		v.Complaint, err = invalid.Message, nil
@@ -145,13 +147,13 @@ func (d *draft) addValidation(ctx context.Context) error {
 	return err
 }
 
-func (d *draft) addHost(context.Context) error {
+func (d *assembly) addHost(context.Context) error {
 	if d.module() == nil || d.f.FailingSide().Outcome.InTranslation() {
 		return nil
 	}
 	want, err := oracle.Run(d.f.Case, oracle.Options{})
 	if err == nil {
-		d.files[hostFile] = chost.Render(d.f.Case, want, d.f.Environment.Device.API)
+		d.files[manifest.HostFile] = chost.Render(d.f.Case, want, d.f.Environment.Device.API)
 	}
 	return err
 }
@@ -162,8 +164,8 @@ const (
 	maxDumpBytes        = 64 << 20
 )
 
-func (d *draft) addDumps(ctx context.Context) error {
-	if d.module() == nil || !inIGC(d.f) {
+func (d *assembly) addDumps(ctx context.Context) error {
+	if d.module() == nil || !describe.InIGC(d.f) {
 		return nil
 	}
 	dir, err := process.TempDir("bundle")
@@ -182,7 +184,7 @@ func (d *draft) addDumps(ctx context.Context) error {
 	}
 	archive, err := zipDumps(dir)
 	if err == nil {
-		d.files[dumpsFile] = archive
+		d.files[manifest.DumpsFile] = archive
 	}
 	return err
 }
@@ -213,7 +215,7 @@ func zipDumps(dir string) ([]byte, error) {
 
 // addTools makes the report's commands work on this host, where a tool may have a version suffix
 // or live in a private prefix with libraries of its own.
-func (d *draft) addTools(ctx context.Context) error {
+func (d *assembly) addTools(ctx context.Context) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	var err error
@@ -224,7 +226,7 @@ func (d *draft) addTools(ctx context.Context) error {
 		}
 	}
 	for name, script := range d.tools {
-		d.files[toolsDir+"/"+name] = script
+		d.files[manifest.ToolsDir+"/"+name] = script
 	}
 	return err
 }

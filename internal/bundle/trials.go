@@ -7,19 +7,13 @@ import (
 	"slices"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
+	"github.com/igcfuzz/igcfuzz/internal/describe"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
+	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
-	"github.com/igcfuzz/igcfuzz/internal/spirv"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
-
-// A Trial is what the failing side did with another compiler.
-type Trial struct {
-	Compiler string          `json:"compiler"`
-	Device   string          `json:"device,omitempty"` // empty where it was only translated
-	Outcome  finding.Outcome `json:"outcome"`
-	Detail   string          `json:"detail,omitempty"`
-}
 
 // commonTarget is the one target that all lines of IGC releases have.
 const commonTarget = "tgllp"
@@ -107,13 +101,13 @@ func (p *Publisher) openedRivals(ctx context.Context) (*rivals, error) {
 	return p.rivals, nil
 }
 
-func (d *draft) addTrials(ctx context.Context) error {
+func (d *assembly) addTrials(ctx context.Context) error {
 	switch {
 	case d.failing == nil:
 		return nil
 	case d.f.FailingSide().Outcome.InTranslation():
 		return d.tryOtherTranslator(ctx)
-	case !inIGC(d.f):
+	case !describe.InIGC(d.f):
 		return nil
 	}
 	others, err := d.openedRivals(ctx)
@@ -131,7 +125,7 @@ func (d *draft) addTrials(ctx context.Context) error {
 			return err
 		}
 		info, side := device.Info(), sides[0]
-		trial := Trial{Compiler: compilerName(info.IGC), Device: deviceWords(info), Outcome: side.Outcome, Detail: side.Signal}
+		trial := manifest.Trial{Compiler: describe.CompilerName(info.IGC), Device: manifest.DeviceWords(info), Outcome: side.Outcome, Detail: side.Signal}
 		if side.Outcome == finding.Unsupported {
 			trial.Detail = side.Message
 		} else if side.Outcome == finding.Timeout && !side.Built {
@@ -149,7 +143,7 @@ func onRecord(f *finding.Finding, rival finding.Environment) bool {
 	return recorded && seen.Setup == rival.Setup() && rival.Setup() != f.Environment.Setup() && toolchain.IsDebian(rival.Device.IGC.Toolchain)
 }
 
-func (d *draft) tryOtherTranslator(ctx context.Context) error {
+func (d *assembly) tryOtherTranslator(ctx context.Context) error {
 	kind := spirv.Khronos
 	if d.Tester.Translator.Name() == kind {
 		kind = spirv.LLVM
@@ -159,7 +153,7 @@ func (d *draft) tryOtherTranslator(ctx context.Context) error {
 		return err
 	}
 	_, err = other.Translate(ctx, []byte(d.failing.Module.String()), d.failing.Build)
-	trial := Trial{Compiler: translatorNames[kind] + " " + other.Version(ctx), Outcome: finding.OK, Detail: "valid SPIR-V, not run"}
+	trial := manifest.Trial{Compiler: describe.TranslatorNames[kind] + " " + other.Version(ctx), Outcome: finding.OK, Detail: "valid SPIR-V, not run"}
 	if invalid, ok := errors.AsType[*spirv.InvalidError](err); ok {
 		trial.Outcome, trial.Detail = finding.InvalidSPIRV, invalid.Message
 	} else if failure, ok := errors.AsType[*process.Failure](err); ok {
@@ -176,28 +170,18 @@ var translatorOutcomes = map[process.FailureKind]finding.Outcome{
 	process.TimedOut: finding.Timeout, process.Unsupported: finding.Unsupported,
 }
 
-// Trials returns what the failing side does with other compilers: first what was tried for the
-// bundle, whose manifest may be nil, and then what the finding records from elsewhere.
-func Trials(f *finding.Finding, m *Manifest) []Trial {
-	var trials []Trial
-	if m != nil {
-		trials = slices.Clone(m.Trials)
+// addOclocTrial builds with the finding's own IGC and no driver, which is how IGC's developers will try it.
+func (d *assembly) addOclocTrial(ctx context.Context) error {
+	if d.failing == nil || !describe.InIGC(d.f) || describe.DriverName(d.f.Environment) == "" {
+		return nil
 	}
-	for _, seen := range f.Observations {
-		if seen.Setup == f.Environment.Setup() {
-			continue
-		}
-		trial := Trial{Compiler: "IGC " + seen.IGC, Device: seen.Target, Outcome: seen.Off, Detail: "recorded earlier, translator " + seen.Translator}
-		if seen.Driver != "" {
-			trial.Detail += ", driver " + seen.Driver
-		}
-		if seen.IGC == "" {
-			trial.Compiler = "a compiler other than IGC"
-		}
-		if f.FailsOnlyWithFlatten() {
-			trial.Outcome = seen.On
-		}
-		trials = append(trials, trial)
+	others, err := d.openedRivals(ctx)
+	if err != nil || others.ocloc == nil {
+		return err
 	}
-	return trials
+	side, err := d.Tester.WithDevice(others.ocloc).Confirm(ctx, d.failing)
+	if err == nil {
+		d.Ocloc = &manifest.Trial{Compiler: describe.CompilerName(others.ocloc.Info().IGC), Device: others.ocloc.Info().Spec, Outcome: side.Outcome, Detail: side.Signal}
+	}
+	return err
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/internal/batch"
-	"github.com/igcfuzz/igcfuzz/internal/spirv"
+	"github.com/igcfuzz/igcfuzz/internal/difftest/batch"
+	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 )
 
 // build gives each trial of a batch its own outcome, whether or not they build together.

@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/internal/spirv"
+	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/internal/version"
 	"github.com/igcfuzz/igcfuzz/runner"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/internal/batch"
+	"github.com/igcfuzz/igcfuzz/internal/difftest/batch"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 

@@ -13,11 +13,11 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/gen"
 	"github.com/igcfuzz/igcfuzz/internal/dev/processtest"
+	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/host/igc"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
-	"github.com/igcfuzz/igcfuzz/internal/testcases"
 )
 
 func translate(t testing.TB, text []byte) []byte {

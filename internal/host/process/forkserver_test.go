@@ -10,10 +10,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/igcfuzz/igcfuzz/internal/dev/processtest"
+	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/host/igc"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
-	"github.com/igcfuzz/igcfuzz/internal/testcases"
 )
 
 // newProgram returns a real tool that has no fork servers yet.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/igcfuzz/igcfuzz/internal/gpuhost"
+	"github.com/igcfuzz/igcfuzz/internal/host/gpu"
 )
 
 // A Device is what a driver says about one of its devices.
@@ -28,7 +28,7 @@ type Device struct {
 }
 
 // IsIntelGPU reports whether the device is Intel graphics hardware, under any driver.
-func (d *Device) IsIntelGPU() bool { return d.GPU && d.VendorID == gpuhost.IntelVendorID }
+func (d *Device) IsIntelGPU() bool { return d.GPU && d.VendorID == gpu.IntelVendorID }
 
 // UsesIGC reports whether the device is an Intel GPU under Intel's driver, and not, say, Mesa's.
 func (d *Device) UsesIGC() bool { return d.IsIntelGPU() && strings.Contains(d.PlatformVendor, "Intel") }

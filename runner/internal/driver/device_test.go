@@ -3,7 +3,7 @@ package driver
 import (
 	"testing"
 
-	"github.com/igcfuzz/igcfuzz/internal/spirv"
+	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 )
 
 func TestTarget(t *testing.T) {

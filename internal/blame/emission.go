@@ -1,0 +1,198 @@
+package blame
+
+import (
+	"bytes"
+	"context"
+	"debug/elf"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/blame/dump"
+	"github.com/igcfuzz/igcfuzz/internal/blame/visa"
+	"github.com/igcfuzz/igcfuzz/internal/expect"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/runner"
+)
+
+// blameEmission is for wrong code whose last IR dump is right.
+func (in *inquiry) blameEmission(ctx context.Context, set *dump.Set) (finding.Blame, error) {
+	blame := finding.Blame{
+		Component: finding.IGC, Stage: finding.StageEmission, Pass: Emission,
+		Evidence: "the last IR dump is right", Before: in.text(set.Attempts[len(set.Attempts)-1].Final),
+	}
+	if err := in.addVISAEvidence(ctx, &blame, set); err != nil || blame.Confirmed {
+		return blame, err
+	}
+	// Neither interpreter minds where an access starts, but the hardware's messages do.
+	last := len(set.Attempts) - 1
+	if !in.judge.strictly().file(set.Attempts[last].Final).misaligned {
+		return blame, nil
+	}
+	earlier, culprit, err := in.searchStrictly(ctx, set.Attempts[last], last)
+	if culprit == nil || !culprit.misaligned {
+		return blame, err
+	}
+	earlier.Confirmed = false // the false claim is plain to see, but not that it causes this failure
+	earlier.Evidence += "; but for that, " + blame.Evidence
+	return earlier, nil
+}
+
+// addVISAEvidence runs the vISA, and confirms the blame if that goes wrong just as the device did.
+func (in *inquiry) addVISAEvidence(ctx context.Context, blame *finding.Blame, set *dump.Set) error {
+	set, err := in.withZebin(ctx, set)
+	if err != nil {
+		return err
+	}
+	runs := runVISA(set, &in.c.Launch)
+	var device [][]byte
+	if in.side.Outcome == finding.Mismatch {
+		results, err := in.tester.Device.Run(ctx, in.program, []kernel.Launch{in.c.Launch})
+		if _, failed := errors.AsType[*runner.Failure](err); err != nil && !failed {
+			return err
+		} else if err == nil {
+			device = results[0].Buffers
+		}
+	}
+	var v verdict
+	var text string
+	for _, run := range runs {
+		if next := in.judgeVISA(run, device); next.state >= v.state {
+			v, text = next, run.text
+		}
+	}
+	if blame.After == "" {
+		blame.After = text
+	}
+	switch v.state {
+	case wrong:
+		blame.Confirmed = true
+		blame.Evidence += "; the vISA is wrong: " + v.reason
+	case unrunnable:
+		blame.Evidence += "; the vISA does not settle it: " + v.reason
+	case right:
+		below := "the emulator"
+		if !in.tester.Device.Info().Emulated {
+			below = "the driver or the hardware"
+		}
+		blame.Evidence += "; the vISA is right, which leaves IGC's vISA finalizer, or " + below
+	}
+	return nil
+}
+
+// withZebin returns dumps whose program is a zebin, which says how to launch the vISA. Drivers before
+// 2023, such as those that many Gen9 GPUs still have, ask IGC for patch tokens.
+func (in *inquiry) withZebin(ctx context.Context, set *dump.Set) (*dump.Set, error) {
+	if program, _ := os.ReadFile(set.Binary); bytes.HasPrefix(program, []byte(elf.ELFMAG)) { // runVISA tells of a missing one
+		return set, nil
+	}
+	again, _, err := in.build(ctx, false, "EnableZEBinary=1")
+	return again, err
+}
+
+// A visaRun is what came of running one version of the kernel's vISA.
+type visaRun struct {
+	*visa.Result
+	text string
+	err  error
+}
+
+// runVISA runs each attempt's vISA of the SIMD width that IGC chose. There is at least one result.
+func runVISA(set *dump.Set, launch *kernel.Launch) []visaRun {
+	program, err := os.ReadFile(set.Binary)
+	if err != nil {
+		return []visaRun{{err: errors.New("IGC did not dump its program")}}
+	}
+	binary, err := visa.ReadBinary(program, launch.Kernel)
+	if err != nil {
+		return []visaRun{{err: err}}
+	}
+	var runs []visaRun
+	for _, attempt := range set.Attempts {
+		paths := slices.DeleteFunc(slices.Clone(attempt.VISA), func(path string) bool {
+			return !strings.Contains(path, fmt.Sprintf("_simd%d_", binary.SIMD()))
+		})
+		if run, ok := runUnits(paths, binary, launch); ok {
+			runs = append(runs, run)
+		}
+	}
+	if runs == nil {
+		return []visaRun{{err: errors.New("IGC did not dump the kernel's vISA")}}
+	}
+	return runs
+}
+
+// runUnits reports false if the kernel is not among the files.
+func runUnits(paths []string, binary *visa.Binary, launch *kernel.Launch) (run visaRun, found bool) {
+	var entry *visa.Unit
+	var functions []*visa.Unit
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return visaRun{err: err}, true
+		}
+		switch unit, err := visa.Parse(string(text)); {
+		case err != nil:
+			return visaRun{err: err}, true
+		case !unit.Kernel:
+			functions, run.text = append(functions, unit), run.text+string(text)
+		case unit.Name == launch.Kernel:
+			entry, run.text = unit, string(text)+run.text
+		}
+	}
+	if entry != nil {
+		run.Result, run.err = survive(func() (*visa.Result, error) { return visa.Run(entry, functions, binary, launch) })
+	}
+	return run, entry != nil
+}
+
+// judgeVISA calls a run wrong only if it fails as the device did: with the same value in every byte
+// that is defined, apart from those that derive from unwritten registers, which may hold anything.
+// A slip in the interpreter and one in the emulator would have to agree to pass this.
+// After an unpredictable instruction the values cannot agree, and it is enough that the same field is wrong.
+func (in *inquiry) judgeVISA(run visaRun, device [][]byte) verdict {
+	_, faulted := errors.AsType[*visa.FaultError](run.err)
+	switch {
+	case faulted && (in.side.Outcome == finding.DeviceFault || slices.ContainsFunc(in.side.Diffs, in.judge.outside)):
+		return verdict{state: wrong, reason: run.err.Error()}
+	case errors.Is(run.err, visa.ErrEndless) && in.side.Outcome == finding.Timeout:
+		return verdict{state: wrong, reason: "it does not finish either"}
+	case run.err != nil:
+		return verdict{state: unrunnable, reason: run.err.Error()}
+	}
+	v, agrees := verdict{state: right}, device != nil
+	for i, want := range in.judge.want.Buffers {
+		var values []byte
+		for at, got := range run.Buffers[i] {
+			values = append(values, got.Value)
+			agrees = agrees && (got.Unwritten != "" || got.Value == device[i][at] || want.Expected().FieldAt(at).Kind == expect.Unspecified)
+		}
+		for at, field := range in.judge.wrongBytes(i, expect.Output{Data: values}) {
+			if v.state == right {
+				v = verdict{state: wrong, reason: describeByte(in.c.Buffers[i], field, at, values[at]) + provenance(run.Buffers[i][at])}
+			}
+		}
+	}
+	switch {
+	case v.state == right && run.Unpredictable != "":
+		return verdict{state: unrunnable, reason: "it gives the right output, but " + run.Unpredictable}
+	case v.state != wrong || agrees:
+		return v
+	case run.Unpredictable != "":
+		return verdict{state: wrong, reason: v.reason + "; before that, " + run.Unpredictable}
+	}
+	return verdict{state: unrunnable, reason: "it goes wrong, but not as the device does: " + v.reason}
+}
+
+func provenance(b visa.Byte) string {
+	switch {
+	case b.Store == "":
+		return "; nothing stores it"
+	case b.Unwritten != "":
+		return fmt.Sprintf("; `%s` stores it, from bytes of %s that nothing has written", b.Store, b.Unwritten)
+	}
+	return fmt.Sprintf("; `%s` stores it", b.Store)
+}

@@ -1,0 +1,192 @@
+package blame
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/gen"
+	"github.com/igcfuzz/igcfuzz/internal/blame/dump"
+	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/oracle"
+)
+
+var (
+	kernels   = flag.Int("kernels", 1, "generated kernels for each device in a sweep")
+	firstSeed = flag.Uint64("seed", 1, "the first seed of a sweep")
+	features  = flag.String("features", "default", "the features of a sweep's kernels")
+	everyPass = flag.Bool("every-pass", true, "judge the dump after every pass, and not just after every phase")
+	devices   = flag.String("devices", "current/bmg,bookworm/tgllp", "the TOOLCHAIN/TARGET pairs of a sweep")
+)
+
+// sweep builds and runs generated kernels on each device, and visits those whose outcome is wanted.
+func sweep(t *testing.T, wanted func(finding.Outcome) bool, visit func(t *testing.T, name string, in *inquiry)) {
+	t.Helper()
+	allowed, err := gen.ParseFeatures(*features, gen.DefaultFeatures())
+	if err != nil {
+		t.Fatal(err)
+	}
+	seed := *firstSeed
+	for device := range strings.SplitSeq(*devices, ",") {
+		toolchain, target, _ := strings.Cut(device, "/")
+		tester := testers.Open(t, difftest.Options{Device: "emu:" + target, Toolchain: toolchain})
+		for found, limit := 0, seed+uint64(100**kernels); found < *kernels && seed < limit; seed++ {
+			generated, err := gen.Generate(seed, allowed)
+			if err != nil {
+				t.Fatal(err)
+			}
+			sides, err := tester.RunSide(t.Context(), []*kernel.Case{generated.Case})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if !wanted(sides[0].Outcome) {
+				continue
+			}
+			found++
+			in, err := newInquiry(t.Context(), tester, generated.Case, nil, sides[0])
+			if err != nil {
+				t.Fatal(err)
+			}
+			visit(t, fmt.Sprintf("%s seed %d", device, seed), in)
+			in.close()
+		}
+	}
+}
+
+// A tally counts verdicts, and the reasons why dumps could not be run.
+type tally struct {
+	states  [wrong + 1]int
+	reasons map[string]int
+	first   map[string]string
+}
+
+var particulars = regexp.MustCompile("`.*`|[0-9]+")
+
+func (c *tally) add(v verdict, where string) {
+	if c.states[v.state]++; v.state != unrunnable {
+		return
+	}
+	if c.reasons == nil {
+		c.reasons, c.first = map[string]int{}, map[string]string{}
+	}
+	reason := particulars.ReplaceAllString(v.reason, "")
+	c.reasons[reason]++
+	c.first[reason] = cmp.Or(c.first[reason], where+": "+v.reason)
+}
+
+func (c *tally) check(t *testing.T, what string) {
+	t.Helper()
+	t.Logf("%s: %d right, %d wrong, %d cannot be run", what, c.states[right], c.states[wrong], c.states[unrunnable])
+	for _, reason := range slices.Sorted(maps.Keys(c.reasons)) {
+		t.Logf("  %d like %s", c.reasons[reason], c.first[reason])
+	}
+	if c.states[right] == 0 || c.states[unrunnable] > c.states[right]/10 {
+		t.Errorf("too few %s can be run", what)
+	}
+}
+
+// judgeAll runs the dumps and the vISA of a kernel that passes, and fails the test if any is wrong.
+func judgeAll(t *testing.T, name string, in *inquiry, everyPass bool, dumps, programs *tally) {
+	t.Helper()
+	set, failure, err := in.build(t.Context(), everyPass, "")
+	if err == nil {
+		in.judge, err = newJudge(in.c, in.side)
+	}
+	if err != nil || failure != nil {
+		t.Fatalf("%s: %v %v", name, err, failure)
+	}
+	steps := set.After
+	for _, a := range set.Attempts {
+		steps = slices.Concat([]dump.Step{{Pass: Reader, Path: a.Read}}, steps,
+			[]dump.Step{{Pass: "Unify", Path: a.Unified}, {Pass: "OPT", Path: a.Optimized}, {Pass: "CG", Path: a.Final}})
+	}
+	previous := right
+	for _, step := range steps {
+		if step.Path == "" || errors.Is(in.judge.load(step.Path).err, dump.ErrFragment) {
+			continue
+		}
+		v, where := in.judge.file(step.Path), fmt.Sprintf("%s, after %d %s", name, step.Number, step.Pass)
+		if dumps.add(v, where); v.state == wrong && previous != wrong {
+			t.Errorf("%s: %s", where, v.reason)
+		}
+		previous = v.state
+	}
+	for _, run := range runVISA(set, &in.c.Launch) {
+		v := in.judgeVISA(run, nil)
+		if v.state == wrong || strings.HasPrefix(v.reason, "it goes wrong") {
+			v.state = wrong
+			t.Errorf("%s, vISA: %s", name, v.reason)
+		}
+		programs.add(v, name)
+	}
+}
+
+func TestLoweredMemoryAndCalls(t *testing.T) {
+	source, err := os.ReadFile("testdata/lowered.ll")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var dumps, programs tally
+	for _, setup := range [][3]string{
+		{"current", "bmg"}, {"current", "dg2"}, {"current", "tgllp"}, {"bookworm", "tgllp"},
+		{"current", "bmg", "-cl-opt-disable"}, {"current", "dg2", "-cl-opt-disable"}, {"bookworm", "tgllp", "-cl-opt-disable"},
+	} {
+		c, err := kernel.Parse("lowered.ll", source)
+		if err == nil {
+			err = oracle.Complete(c, oracle.Plan{Global: []int{40}, Local: []int{10}})
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		c.Build.Options = setup[2]
+		tester := testers.Open(t, difftest.Options{Toolchain: setup[0], Device: "emu:" + setup[1]})
+		in, err := newInquiry(t.Context(), tester, c, nil, finding.Side{Outcome: finding.OK})
+		if err != nil {
+			t.Fatal(err)
+		}
+		judgeAll(t, fmt.Sprint(setup), in, *everyPass && *kernels > 1, &dumps, &programs)
+		in.close()
+	}
+	dumps.check(t, "IR dumps")
+	programs.check(t, "vISA programs")
+}
+
+// TestSweepPassing is the measure of false blame: where the device is right, so is every dump.
+func TestSweepPassing(t *testing.T) {
+	var dumps, programs tally
+	passes := func(o finding.Outcome) bool { return o == finding.OK }
+	sweep(t, passes, func(t *testing.T, name string, in *inquiry) {
+		judgeAll(t, name, in, *everyPass, &dumps, &programs)
+	})
+	dumps.check(t, "IR dumps")
+	programs.check(t, "vISA programs")
+}
+
+// TestSweepFailing is the measure of reach: nearly every failure is placed.
+func TestSweepFailing(t *testing.T) {
+	placed, all := 0, 0
+	fails := func(o finding.Outcome) bool { return o.Fails() && !o.InTranslation() }
+	sweep(t, fails, func(t *testing.T, name string, in *inquiry) {
+		blame, err := Find(t.Context(), in.tester, in.c, in.side)
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		t.Logf("%s: %s: %s, confirmed %v: %s", name, in.side.Outcome, blame.Pass, blame.Confirmed, blame.Evidence)
+		if all++; blame.Confirmed {
+			placed++
+		}
+	})
+	if t.Logf("%d of %d failures placed and confirmed", placed, all); all == 0 || all-placed > all/10+1 {
+		t.Error("too few")
+	}
+}

@@ -1,0 +1,195 @@
+package bugs
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
+)
+
+func TestOwner(t *testing.T) {
+	type change = func(*finding.Finding)
+	crash := func(changes ...change) *finding.Finding {
+		f := &finding.Finding{
+			Blame: finding.Blame{Stage: finding.StagePass}, Cures: []string{"split-phis", "inline-calls"},
+			Signature: finding.Signature{Symptom: string(finding.CompilerCrash), Pass: "P", Shape: []string{"a"}},
+		}
+		for _, change := range changes {
+			change(f)
+		}
+		f.Signature.Cure = keyCure(f.Cures)
+		return f
+	}
+	shaped := func(shape ...string) change { return func(f *finding.Finding) { f.Signature.Shape = shape } }
+	inEmission := func(shape ...string) change {
+		return func(f *finding.Finding) { f.Blame.Stage, f.Signature.Shape = finding.StageEmission, shape }
+	}
+	cures := func(names ...string) change { return func(f *finding.Finding) { f.Cures = names } }
+	fromO := func(f *finding.Finding) { f.Signature.Origin = "O" }
+	nothing := func(*finding.Finding) {}
+	for name, test := range map[string]struct {
+		both, other change
+		want        bool
+	}{
+		"other constructs":            {nothing, nothing, true},
+		"fewer cures, by the twin":    {nothing, cures("split-stores"), true},
+		"a cure for each alone":       {nothing, cures("split-phis", "split-arguments"), false},
+		"another narrowest cure":      {nothing, cures("inline-calls"), false},
+		"another pass":                {nothing, func(f *finding.Finding) { f.Signature.Pass = "Q" }, false},
+		"no pass":                     {func(f *finding.Finding) { f.Blame.Stage = finding.StageEmission }, nothing, false},
+		"no pass, one rare construct": {inEmission("llvm.memmove", "array"), shaped("llvm.memmove", "half", "vector"), true},
+		"no pass, only calls":         {inEmission("noinline", "array"), shaped("noinline", "vector"), false},
+		"invalid IR from one pass":    {fromO, cures("inline-calls"), true},
+		"invalid IR for one alone":    {nothing, fromO, false},
+		"invalid IR, another victim":  {fromO, func(f *finding.Finding) { f.Signature.Pass, f.Signature.Shape = "Q", []string{"a"} }, true},
+		"another victim and shape":    {fromO, func(f *finding.Finding) { f.Signature.Pass = "Q" }, false},
+		"only beside others":          {inEmission("noinline"), func(f *finding.Finding) { f.Signature.Neighbours = true }, true},
+		"another built-in":            {shaped("clz()"), shaped("ctz()"), false},
+		"the library":                 {func(f *finding.Finding) { f.Signature.Pass = libraryImport }, nothing, false},
+		"a hang with other cures":     {func(f *finding.Finding) { f.Signature.Symptom = string(finding.Timeout) }, cures("flatten"), true},
+	} {
+		bug, other := crash(test.both), crash(shaped("b"), test.both, test.other)
+		if got := Owner([]*finding.Finding{bug}, other) == bug; got != test.want || got != (Owner([]*finding.Finding{other}, bug) == other) {
+			t.Errorf("%s: one bug is not %t both ways", name, test.want)
+		}
+	}
+}
+
+func TestBuiltinsTellFindingsApart(t *testing.T) {
+	calling := func(symbol string) *finding.Finding {
+		c := testers.Parse(t, `declare spir_func i32 @`+symbol+`(i32)
+define spir_kernel void @k(ptr addrspace(1) %out, i32 %x) {
+  %r = call spir_func i32 @`+symbol+`(i32 %x)
+  store i32 %r, ptr addrspace(1) %out
+  ret void
+}`)
+		return &finding.Finding{Case: c, Signature: finding.Signature{Symptom: finding.WrongCode, Pass: libraryImport, Shape: Shape(c)}}
+	}
+	clz, ctz := calling("_Z3clzj"), calling("_Z3ctzj")
+	if clz.Signature.ID() == ctz.Signature.ID() || Owner([]*finding.Finding{clz}, ctz) != nil {
+		t.Errorf("%v and %v are one bug", clz.Signature, ctz.Signature)
+	}
+	if other := calling("_Z15__spirv_ocl_clzi"); other.Signature.ID() != clz.Signature.ID() {
+		t.Errorf("another spelling has the shape %v", other.Signature.Shape)
+	}
+	stored := *clz
+	stored.Signature.Shape = []string{} // as it was before shapes named built-ins
+	if bugs := []*finding.Finding{&stored}; Owner(bugs, clz) != &stored || Owner(bugs, ctz) != nil {
+		t.Error("a stored finding does not own just the failures of its own built-in")
+	}
+}
+
+// IGC 1.0.12504 and 2.40.14 both read a by-value argument's array of 3-element vectors at the wrong offsets.
+func vectorsByValue(element string) string {
+	return `target triple = "spir64-unknown-unknown"
+define spir_kernel void @k(ptr addrspace(1) %out, ptr byval({ [2 x <3 x ` + element + `>] }) %in) {
+  %second = getelementptr { [2 x <3 x ` + element + `>] }, ptr %in, i32 0, i32 0, i32 1
+  %v = load <3 x ` + element + `>, ptr %second
+  store <3 x ` + element + `> %v, ptr addrspace(1) %out
+  ret void
+}`
+}
+
+func TestAnotherRouteJoinsTheFindingAndIsKept(t *testing.T) {
+	tester := testers.Open(t, difftest.Options{Device: "emu:tgllp", Toolchain: "bookworm"})
+	identify := func(element string) *finding.Finding {
+		f, err := Identify(t.Context(), tester, testers.Parse(t, vectorsByValue(element)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return f
+	}
+	bytes, halves := identify("i8"), identify("half")
+	failure := failureOf(t, tester, halves.Case)
+	if bytes.Signature.Same(halves.Signature) || recognize(t, tester, []Failure{failure}, bytes)[0].Rest == nil {
+		t.Fatalf("%v and %v are one route", bytes.Signature, halves.Signature)
+	}
+	if Owner([]*finding.Finding{bytes}, halves) != bytes {
+		t.Fatalf("%v and %v are two bugs", bytes.Signature, halves.Signature)
+	}
+
+	out := t.TempDir()
+	if err := Absorb(Absorb(bytes, halves), halves).Save(out); err != nil {
+		t.Fatal(err)
+	}
+	bug, err := finding.Load(os.DirFS(bytes.Dir(out)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(bug.Routes) != 1 || !slices.Equal(bug.Routes[0].Case.Marshal(), halves.Case.Marshal()) ||
+		!slices.Equal(bug.Case.Marshal(), bytes.Case.Marshal()) || !slices.Equal(bug.Trigger, bytes.Trigger) {
+		t.Errorf("routes %v, trigger %v", bug.Routes, bug.Trigger)
+	}
+	if got := recognize(t, tester, []Failure{failure}, bug)[0]; got.Rest != nil || got.Bugs[0].ID != bytes.ID {
+		t.Errorf("a repeat of the route is explained as %+v", got)
+	}
+	if routes := Absorb(halves, bug).Routes; len(routes) != 1 || !routes[0].Signature.Same(bytes.Signature) {
+		t.Errorf("merged the other way round, the routes are %v", routes)
+	}
+}
+
+func TestFindingDoesNotTurnIntoAnotherBug(t *testing.T) {
+	finds := func(shape ...string) *finding.Finding {
+		return &finding.Finding{Case: testers.Parse(t, vectorsByValue("i32")), Signature: finding.Signature{Shape: shape}, Trigger: shape}
+	}
+	bug := finds("a", "b", "c")
+	bug.Case = testers.Case(t, "nested_insert_phi")
+	if both := finds("a", "b", "c", "d"); Absorb(bug, both).Case != bug.Case {
+		t.Error("a smaller case with another construct became the reproducer")
+	}
+	if fewer := finds("a", "b"); Absorb(bug, fewer).Case != fewer.Case {
+		t.Error("a smaller case with fewer constructs did not become the reproducer")
+	}
+}
+
+func TestFallbackRecognisesWhatTheNarrowestCureMisses(t *testing.T) {
+	tester := testers.Open(t, difftest.Options{Device: "emu:tgllp", Toolchain: "bookworm"})
+	c := testers.Parse(t, `target triple = "spir64-unknown-unknown"
+define internal spir_func [2 x i32] @f(ptr addrspace(1) %in) noinline {
+  %v = load [2 x i32], ptr addrspace(1) %in
+  ret [2 x i32] %v
+}
+define spir_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %v = call spir_func [2 x i32] @f(ptr addrspace(1) %in)
+  %second = extractvalue [2 x i32] %v, 1
+  store i32 %second, ptr addrspace(1) %out
+  ret void
+}`)
+	bug, err := Identify(t.Context(), tester, c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wide, failures := bug.Signature.Cure, []Failure{failureOf(t, tester, c)}
+	bug.Signature.Cure = "split-selects"
+	if got := recognize(t, tester, failures, bug)[0]; got.Rest == nil {
+		t.Fatal("a cure that changes nothing explains the failure")
+	}
+	if got := recognize(t, tester, failures, WithRoutes(bug, nil, []string{wide}))[0]; got.Rest != nil {
+		t.Errorf("the fallback %s leaves %+v", wide, got.Rest.Side)
+	}
+}
+
+func TestBugWithNothingToGoByExplainsNoFailure(t *testing.T) {
+	shape := []string{"array", "fptosi", "vector"}
+	for _, test := range []struct {
+		stage   finding.Stage
+		cure    string
+		trigger []string
+		want    bool
+	}{
+		{finding.StageEmission, "", []string{"array", "vector"}, false},
+		{finding.StageEmission, "", []string{"fptosi", "vector"}, true},
+		{finding.StageEmission, "flatten", []string{"vector"}, true},
+		{finding.StagePass, "", []string{"vector"}, true},
+		{finding.StagePass, "", nil, false},
+		{finding.StagePass, "flatten", []string{"half"}, false},
+	} {
+		bug := &finding.Finding{Blame: finding.Blame{Stage: test.stage}, Signature: finding.Signature{Cure: test.cure}, Trigger: test.trigger}
+		if Triggers(shape, bug) != test.want {
+			t.Errorf("%+v", test)
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package bugs_test
+
+import (
+	"context"
+	"slices"
+	"testing"
+
+	"github.com/igcfuzz/igcfuzz/corpus"
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/bugs"
+	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/difftest/batch"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/minimize"
+)
+
+// IGC gets this bug's kernel right alone, and wrong beside any other.
+func TestRealBugThatNeedsANeighbour(t *testing.T) {
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	known, err := corpus.Bugs()
+	check(err)
+	bug := known[slices.IndexFunc(known, func(f *finding.Finding) bool { return f.ID == "neighbour-local-vec3" })]
+	tester := testers.Open(t, difftest.Options{Device: "emu:tgllp"})
+	if seen, _ := bug.Observations.In(tester.Environment(t.Context()).Setup()); !seen.Off.Fails() {
+		tester = testers.Frozen(t)
+	}
+	parts := batch.Split(bug.Case)
+	victim := parts.Kernels[parts.Launched]
+	cases := []*kernel.Case{testers.Case(t, "control_deep_first"), testers.Case(t, "control_deep_first"), victim}
+
+	var failures []difftest.ModuleFailure
+	stream := tester.NewStream(func(_ *kernel.Case, result finding.Result) error {
+		if result.Verdict != finding.Pass {
+			t.Errorf("a kernel that passes alone is %s", result)
+		}
+		return nil
+	})
+	stream.OnModuleFailure = func(f difftest.ModuleFailure) error { failures = append(failures, f); return nil }
+	check(stream.Add(t.Context(), cases))
+	check(stream.Flush(t.Context()))
+	if len(failures) != 1 || failures[0].Sources[failures[0].Launched] != victim {
+		t.Fatalf("got %+v, want the one kernel's failure", failures)
+	}
+
+	needed, err := bugs.NeededKernels(t.Context(), tester, failures[0].Module, failures[0].Side)
+	check(err)
+	pair, _ := failures[0].Only(needed)
+	failure, err := bugs.ModuleFailure(pair, failures[0].Side)
+	check(err)
+	explained, err := bugs.Recognize(t.Context(), tester, []bugs.Failure{failure}, known)
+	check(err)
+	if len(needed) != 2 || len(explained[0].Bugs) != 1 || explained[0].Bugs[0].ID != bug.ID {
+		t.Errorf("kernels %v are needed, and explained as %+v", needed, explained[0])
+	}
+
+	// As a file, the module has no launches for its neighbours.
+	file, err := failures[0].Case()
+	check(err)
+	result, err := tester.Check(t.Context(), file)
+	check(err)
+	ctx, enough := context.WithCancel(t.Context())
+	defer enough()
+	minimal := func(c *kernel.Case) bool {
+		return len(c.Module.Kernels()) == 2 && minimize.Measure(c).Instructions <= minimize.Measure(bug.Case).Instructions
+	}
+	small, err := bugs.Reducer{Tester: tester, OnImprove: func(c *kernel.Case) {
+		if minimal(c) {
+			enough()
+		}
+	}}.Minimize(ctx, file, result)
+	if !minimal(small) {
+		t.Errorf("minimize ends with %v, and leaves:\n%s", err, small.Marshal())
+	}
+}

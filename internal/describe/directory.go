@@ -1,0 +1,143 @@
+package describe
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
+	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
+	"github.com/igcfuzz/igcfuzz/internal/quote"
+)
+
+// DriverFlag returns what --driver must say to open an environment's device again. A real device's name says it all.
+func DriverFlag(env finding.Environment) string {
+	if env.Device.Emulated {
+		return env.Device.API
+	}
+	return ""
+}
+
+// CheckCommand returns the igcfuzz command that tests the reproducer again, from its directory.
+func CheckCommand(f *finding.Finding) string {
+	env := f.Environment
+	words := []string{"igcfuzz", "check", finding.ReproFile, "--device", env.Device.Spec}
+	if driver := DriverFlag(env); driver != "" {
+		words = append(words, "--driver", driver)
+	}
+	if env.Device.IGC != nil {
+		words = append(words, "--toolchain", env.Device.IGC.Toolchain)
+	}
+	if env.TranslatorCommand != "" {
+		words = append(words, "--translator-command", env.TranslatorCommand)
+	} else if env.Translator != spirv.Khronos {
+		words = append(words, "--translator", env.Translator)
+	}
+	if env.Pass != "" {
+		words = append(words, "--pass", env.Pass)
+	}
+	return quote.Shell(words...)
+}
+
+// RebuildCommand returns the command that prints the kernel which first ran into the bug: a line for
+// each kernel of the module, if it needed neighbours.
+func RebuildCommand(origin *finding.Origin) string {
+	var lines []string
+	for _, kernel := range slices.Concat(origin.Before, []finding.Origin{*origin}, origin.After) {
+		lines = append(lines, genCommand(kernel))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func genCommand(origin finding.Origin) string {
+	words := []string{"igcfuzz", "gen", "--seed", strconv.FormatUint(origin.Seed, 10), "--features", origin.Features}
+	if len(origin.Rewrites) > 0 {
+		words = append(words, "--rewrite", strings.Join(origin.Rewrites, ","))
+	}
+	return quote.Shell(words...)
+}
+
+// Files lists the files of a finding that are worth a reader's time, each with what it is.
+func Files(f *finding.Finding, m *manifest.Manifest) []Fact {
+	files := []Fact{{finding.ReproFile, "the reproducer, with its launch and input in the header"}}
+	for i, route := range f.Routes {
+		what := "another reproducer that fails alike, with " + cmp.Or(strings.Join(route.Signature.Shape, ", "), "plain arithmetic")
+		if route.Signature.Neighbours {
+			what += "; it needs the other kernels in its module"
+		}
+		files = append(files, Fact{finding.RouteFile(i), what})
+	}
+	before, after := EvidenceNames(f.Blame)
+	if f.Blame.Before != "" {
+		files = append(files, Fact{finding.BeforeFile, before})
+	}
+	if f.Blame.After != "" {
+		files = append(files, Fact{f.Blame.AfterName(), after})
+	}
+	for _, file := range []Fact{
+		{manifest.OffStem + ".spv", "the reproducer as SPIR-V"},
+		{manifest.OffStem + ".spvasm", "the same as text"},
+		{manifest.OnStem + ".ll", "the reproducer with flatten on"},
+		{manifest.OnStem + ".spv", "that twin as SPIR-V"},
+		{manifest.OnStem + ".spvasm", "the same as text"},
+		{manifest.DumpsFile, "IGC's shader dumps of the failing build"},
+		{manifest.HostFile, "a C program that prints expected and actual values"},
+		{manifest.PassTestFile, "a lit test for IGC/Compiler/tests; not run, since no package ships igc_opt"},
+		{manifest.BuildTestFile, "a lit test for IGC/ocloc_tests; not run under lit"},
+	} {
+		if m != nil && m.Has(file.Name) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// EvidenceNames says what a blame's Before and After hold.
+func EvidenceNames(blame finding.Blame) (before, after string) {
+	switch blame.Stage {
+	case finding.StageTranslator:
+		return "the translator's input", "what the translator made of it"
+	case finding.StageReader:
+		return "the IR that the SPIR-V was made from", "IGC's first IR dump"
+	case finding.StageEmission:
+		return "IGC's last IR dump", "the vISA"
+	}
+	return "the IR before " + blame.Pass, "the IR after " + blame.Pass
+}
+
+// Trials returns what the failing side does with other compilers: first what was tried for the
+// bundle, whose manifest may be nil, and then what the finding records from elsewhere.
+func Trials(f *finding.Finding, m *manifest.Manifest) []manifest.Trial {
+	var trials []manifest.Trial
+	if m != nil {
+		trials = slices.Clone(m.Trials)
+	}
+	for _, seen := range f.Observations {
+		if seen.Setup == f.Environment.Setup() {
+			continue
+		}
+		trial := manifest.Trial{Compiler: "IGC " + seen.IGC, Device: seen.Target, Outcome: seen.Off, Detail: "recorded earlier, translator " + seen.Translator}
+		if seen.Driver != "" {
+			trial.Detail += ", driver " + seen.Driver
+		}
+		if seen.IGC == "" {
+			trial.Compiler = "a compiler other than IGC"
+		}
+		if f.FailsOnlyWithFlatten() {
+			trial.Outcome = seen.On
+		}
+		trials = append(trials, trial)
+	}
+	return trials
+}
+
+// Funcs gives the templates of reports what this package says.
+var Funcs = map[string]any{
+	"fieldName": FieldName, "fieldRemark": FieldRemark, "symptom": Symptom, "whereSeen": WhereSeen, "whyNotToFile": WhyNotToFile,
+	"caution": Caution, "tracker": Tracker, "issueCommand": IssueCommand, "passDiff": PassDiff, "versions": Versions,
+	"trials": Trials, "inIGC": InIGC, "rebuildCommand": RebuildCommand, "checkCommand": CheckCommand, "files": Files,
+	"withoutDriver": WithoutDriver, "oclocShows": OclocShows, "driverName": DriverName,
+	"minus": func(a, b int) int { return a - b },
+}

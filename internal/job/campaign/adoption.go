@@ -1,0 +1,42 @@
+package campaign
+
+import (
+	"context"
+	"errors"
+
+	"github.com/igcfuzz/igcfuzz/internal/bugs"
+	"github.com/igcfuzz/igcfuzz/kernel"
+)
+
+// An adoption writes the finding for a known bug that a kernel has run into, from the known
+// reproducer, or a smaller one, and evidence gathered on this device.
+type adoption struct {
+	*bug
+	reproducer *kernel.Case
+}
+
+func (l *ledger) nextAdoption() task {
+	for _, b := range l.bugs {
+		if !b.saved && !b.busy && b.listed != nil && l.run.Hits[b.ID] > 0 {
+			b.busy = true
+			return adoption{b, b.Case}
+		}
+	}
+	return nil
+}
+
+func (a adoption) run(ctx context.Context, c *campaign) error {
+	f, err := bugs.Identify(ctx, c.tester, a.reproducer)
+	if errors.Is(err, bugs.ErrNotReproduced) { // it did at the start, so the device is not steady
+		twin := *a.listed
+		f, err = &twin, nil
+	}
+	if err != nil {
+		return err
+	}
+	c.mu.Lock()
+	a.busy = false
+	f = bugs.WithIdentity(f, a.Finding)
+	f.Trigger, f.Routes, f.Fallbacks, f.Origin = a.Trigger, a.Routes, a.Fallbacks, a.Origin
+	return c.saveAndUnlock(ctx, a.bug, f)
+}

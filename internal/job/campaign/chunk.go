@@ -1,0 +1,183 @@
+package campaign
+
+import (
+	"context"
+	"slices"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/bugs"
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/input/recipe"
+	"github.com/igcfuzz/igcfuzz/kernel"
+)
+
+const (
+	// recheckEvery passing kernel runs again alone, in case its batch hid a failure.
+	recheckEvery = 200
+	// drawStep kernels are drawn at a time, and share a run of opt. All of a chunk's would take 50 MB.
+	drawStep = 64
+)
+
+// A chunk generates and tests a range of the shard's kernels.
+type chunk struct {
+	finding.Range
+	hazards []hazard
+
+	unconfirmed int // batches that failed, but not again in a fresh process
+}
+
+func (ch *chunk) run(ctx context.Context, c *campaign) error {
+	tested, opened, err := ch.test(ctx, c)
+	if err != nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, k := range tested {
+		k.tally(&c.run.Counts)
+	}
+	for _, b := range c.bugs {
+		exposed := 1.0 // to a bug found since the chunk began
+		if i := slices.IndexFunc(ch.hazards, func(h hazard) bool { return h.bug == b }); i >= 0 {
+			exposed = ch.hazards[i].exposed
+		}
+		b.exposure += exposed * float64(len(tested))
+	}
+	c.run.Unconfirmed += ch.unconfirmed
+	c.tested, c.failures = c.tested+len(tested), append(c.failures, opened...)
+	c.run.Done = withRange(c.run.Done, ch.Range)
+	c.run.InFlight = slices.DeleteFunc(c.run.InFlight, func(r finding.Range) bool { return r == ch.Range })
+	return nil
+}
+
+// markInFlight notes on disk what a real device is about to run, in case it takes the host down.
+func (c *campaign) markInFlight(r finding.Range) error {
+	if !c.real {
+		return nil
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.run.InFlight = append(c.run.InFlight, r)
+	return c.checkpoint()
+}
+
+// test draws the kernels and tests them. It holds on to none but those that fail.
+func (ch *chunk) test(ctx context.Context, c *campaign) (tested []testedKernel, opened []*openFailure, err error) {
+	settle := func(d *draft, result finding.Result) error {
+		failures, err := c.open(ctx, d.c, d.origin, result)
+		tested, opened = append(tested, newTestedKernel(d, result)), append(opened, failures...)
+		return err
+	}
+	testAlone := func(d *draft) error {
+		results, err := c.tester.CheckAll(ctx, []*kernel.Case{d.c})
+		if err != nil {
+			return err
+		}
+		return settle(d, results[0])
+	}
+	waiting := map[*kernel.Case]*draft{}
+	stream := c.tester.NewStream(func(batched *kernel.Case, result finding.Result) error {
+		d := waiting[batched]
+		delete(waiting, batched)
+		if d.recheck && result.Verdict == finding.Pass {
+			return testAlone(d)
+		}
+		return settle(d, result)
+	})
+	stream.OnModuleFailure = func(failure difftest.ModuleFailure) error {
+		if !failure.Side.Outcome.Fails() {
+			ch.unconfirmed++
+			return nil
+		}
+		origins := make([]finding.Origin, len(failure.Sources))
+		for i, source := range failure.Sources {
+			if origins[i] = waiting[source].origin; source != failure.Kernels[i] {
+				origins[i] = rewritten(origins[i], []string{bugs.FlattenName})
+			}
+		}
+		open, err := c.openModule(ctx, failure.Module, origins, failure.Side)
+		opened = append(opened, open)
+		return err
+	}
+	step := drawStep
+	if c.tester.Pass != nil { // it may be slow to start, so it gets the chunk at once
+		step = largestChunk
+	}
+	for from := ch.From; from < ch.To; from += step {
+		drafts, err := ch.draw(ctx, c, from, min(from+step, ch.To))
+		if err != nil {
+			return nil, nil, err
+		}
+		var together []*kernel.Case
+		for _, d := range drafts {
+			if firstTriggered(d.c, d.risky) == nil { // else it is likely to break a batch
+				waiting[d.c], together = d, append(together, d.c)
+			} else if err := testAlone(d); err != nil {
+				return nil, nil, err
+			}
+		}
+		if err := stream.Add(ctx, together); err != nil {
+			return nil, nil, err
+		}
+	}
+	err = stream.Flush(ctx)
+	return tested, opened, err
+}
+
+// draw returns some of the chunk's kernels, ready to run.
+func (ch *chunk) draw(ctx context.Context, c *campaign, from, to int) ([]*draft, error) {
+	var seeds []uint64
+	for n := from; n < to; n++ {
+		seeds = append(seeds, kernelSeed(c.run, n))
+	}
+	drafts, err := draw(ctx, seeds, c.mask, ch.hazards)
+	if err != nil {
+		return nil, err
+	}
+	for i, d := range drafts {
+		d.recheck = (from+i)%recheckEvery == 0
+		if c.Drawn != nil {
+			c.Drawn(d.c)
+		}
+	}
+	if from == ch.From {
+		err = c.markInFlight(ch.Range)
+	}
+	return drafts, err
+}
+
+// A retest rebuilds the failures that an earlier invocation had no time to explain.
+type retest []finding.Origin
+
+func (r retest) run(ctx context.Context, c *campaign) error {
+	var opened []*openFailure
+	for _, origin := range r {
+		if hasNeighbours(origin) {
+			open, err := c.retestModule(ctx, origin)
+			if err != nil {
+				return err
+			}
+			if open != nil {
+				opened = append(opened, open)
+			}
+			continue
+		}
+		rebuilt, err := recipe.Rebuild(ctx, origin)
+		if err != nil {
+			return err
+		}
+		result, err := c.tester.Check(ctx, rebuilt)
+		if err != nil {
+			return err
+		}
+		failures, err := c.open(ctx, rebuilt, origin, result)
+		if err != nil {
+			return err
+		}
+		opened = append(opened, failures...)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.failures, c.resumed = append(c.failures, opened...), nil
+	return nil
+}

@@ -1,0 +1,148 @@
+package campaign
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/gen"
+	"github.com/igcfuzz/igcfuzz/internal/bugs"
+	"github.com/igcfuzz/igcfuzz/internal/input/recipe"
+	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/minimize"
+)
+
+const (
+	// maxRedraws bounds the search for a mask under which a kernel avoids a bug.
+	maxRedraws = 8
+	// maxCuredSize is how many instructions cures may grow a kernel to. Inlining, and splitting long
+	// arrays, can make tens of thousands, and IGC then takes as long as for a thousand other kernels.
+	maxCuredSize = 4000
+)
+
+// A draft is a generated kernel on its way to being tested.
+type draft struct {
+	c      *kernel.Case
+	used   gen.Features
+	origin finding.Origin
+
+	curable, incurable []*finding.Finding // the bugs to steer round
+	risky              []*finding.Finding // bugs that break builds, to which it is left exposed for once
+	random             *rand.Rand
+	steered            bool
+	recheck            bool // a pass in a batch is to be tried again alone
+}
+
+// draw generates the kernels with the given seeds, steering each round the hazards.
+func draw(ctx context.Context, seeds []uint64, mask gen.Features, hazards []hazard) ([]*draft, error) {
+	drafts := make([]*draft, len(seeds))
+	for i, seed := range seeds {
+		d := newDraft(seed, hazards)
+		if err := d.generate(mask, d.incurable); err != nil {
+			return nil, err
+		}
+		drafts[i] = d
+	}
+	if err := optimize(ctx, drafts); err != nil {
+		return nil, err
+	}
+	for _, d := range drafts {
+		if err := d.cure(mask); err != nil {
+			return nil, err
+		}
+		d.curable, d.incurable = nil, nil // a few hundred routes for each kernel of a chunk add up
+	}
+	return drafts, nil
+}
+
+// newDraft decides which of the hazards a kernel is to be steered round.
+func newDraft(seed uint64, hazards []hazard) *draft {
+	d := &draft{origin: finding.Origin{Seed: seed}, random: rand.New(rand.NewPCG(seed, 0x57ee2))}
+	for _, h := range hazards {
+		exposed := d.random.Float64() < h.exposed
+		for _, route := range h.routes {
+			switch {
+			case exposed:
+				if h.exposed < 0.5 && route.Signature.Symptom != finding.WrongCode {
+					d.risky = append(d.risky, route)
+				}
+			case route.Signature.Cure == "":
+				d.incurable = append(d.incurable, route)
+			default:
+				d.curable = append(d.curable, route)
+			}
+		}
+	}
+	return d
+}
+
+// generate draws the kernel, and again with fewer features while it may run into one of the bugs.
+func (d *draft) generate(mask gen.Features, avoid []*finding.Finding) error {
+	for redraws := 0; ; redraws++ {
+		generated, err := gen.Generate(d.origin.Seed, mask)
+		if err != nil {
+			return err
+		}
+		d.c, d.used, d.origin = generated.Case, generated.Used, finding.Origin{Seed: d.origin.Seed, Features: mask.String()}
+		obstacle := firstTriggered(d.c, avoid)
+		if obstacle == nil || redraws == maxRedraws {
+			return nil
+		}
+		names := slices.DeleteFunc(gen.FeaturesOf(obstacle.Case).Names(), func(name string) bool { return !d.used.Has(name) })
+		if len(names) == 0 {
+			return nil
+		}
+		mask, d.steered = mask.Without(names[d.random.IntN(len(names))]), true
+	}
+}
+
+// optimize runs opt on the drafts that ask for it.
+func optimize(ctx context.Context, drafts []*draft) error {
+	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return !d.used.Has("opt") })
+	cases := make([]*kernel.Case, len(drafts))
+	for i, d := range drafts {
+		cases[i] = d.c
+	}
+	results, err := recipe.Optimize(ctx, cases)
+	if err != nil {
+		return err
+	}
+	for i, d := range drafts {
+		if results[i] == d.c {
+			d.used = d.used.Without("opt")
+		} else {
+			d.c, d.origin.Rewrites = results[i], []string{recipe.Optimizer}
+		}
+	}
+	return nil
+}
+
+// cure rewrites the kernel round the bugs that have a cure. If that makes it too large, it is drawn
+// again as if they had none.
+func (d *draft) cure(mask gen.Features) error {
+	cured, rewrites := bugs.Sidestep(d.c, d.curable)
+	if len(rewrites) == 0 {
+		return nil
+	}
+	d.steered = true
+	if minimize.Measure(cured).Instructions > maxCuredSize {
+		return d.generate(mask.Without("opt"), slices.Concat(d.incurable, d.curable))
+	}
+	d.c, d.origin.Rewrites = cured, append(d.origin.Rewrites, rewrites...)
+	return nil
+}
+
+// firstTriggered returns a bug that c may run into, or nil.
+func firstTriggered(c *kernel.Case, known []*finding.Finding) *finding.Finding {
+	if len(known) == 0 {
+		return nil
+	}
+	shape := bugs.Shape(c)
+	for _, bug := range known {
+		if bugs.Triggers(shape, bug) {
+			return bug
+		}
+	}
+	return nil
+}

@@ -135,8 +135,8 @@ func TestBugs(t *testing.T) {
 	}
 	for i, bug := range known {
 		for _, route := range bugs.EachRoute(bug) {
-			if twin := bugs.Match(known[:i], route.Signature); twin != nil {
-				t.Errorf("%s and %s have one signature", twin.ID, bug.ID)
+			if other := bugs.Match(known[:i], route.Signature); other != nil {
+				t.Errorf("%s and %s have one signature", other.ID, bug.ID)
 			}
 		}
 	}

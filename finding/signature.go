@@ -24,7 +24,7 @@ type Signature struct {
 	Message string `json:"message,omitempty"`
 
 	// Cure is the narrowest rewrite that makes the bug go away, if any does; the wider ones depend
-	// on the route to the bug. Rewrites for twin routes, such as a store and a phi, are joined by a comma.
+	// on the route to the bug. Rewrites for equivalent routes, such as a store and a phi, are joined by a comma.
 	Cure string `json:"cure,omitempty"`
 
 	// Shape lists, sorted, the constructs in the minimal case that the bug cannot do without.

@@ -39,19 +39,19 @@ func (c *Case) Clone() *Case {
 
 // WithModule returns a case that runs m in place of c's module, and shares the rest with c.
 func (c *Case) WithModule(m *ir.Module) *Case {
-	twin := *c
-	twin.Module = m
-	return &twin
+	clone := *c
+	clone.Module = m
+	return &clone
 }
 
 func (l *Launch) cloneLaunch() Launch {
-	twin := *l
-	twin.Args, twin.Buffers = slices.Clone(l.Args), slices.Clone(l.Buffers)
+	clone := *l
+	clone.Args, clone.Buffers = slices.Clone(l.Args), slices.Clone(l.Buffers)
 	for i, arg := range l.Args {
-		twin.Args[i].Bytes, twin.Args[i].Pointers = slices.Clone(arg.Bytes), slices.Clone(arg.Pointers)
+		clone.Args[i].Bytes, clone.Args[i].Pointers = slices.Clone(arg.Bytes), slices.Clone(arg.Pointers)
 	}
 	for i, buffer := range l.Buffers {
-		twin.Buffers[i].Data = slices.Clone(buffer.Data)
+		clone.Buffers[i].Data = slices.Clone(buffer.Data)
 	}
-	return twin
+	return clone
 }

@@ -56,7 +56,7 @@ func (c *campaign) writeJUnit(w io.Writer) error {
 		}
 		suite.Cases = append(suite.Cases, test)
 	}
-	for _, id := range cured(c.Summary) {
+	for _, id := range noLongerSeen(c.Summary) {
 		id = quote.Line(id)
 		suite.Cases = append(suite.Cases, junitCase{Class: "igcfuzz.cured", Name: id, Output: "known bug " + id + " no longer reproduces"})
 	}

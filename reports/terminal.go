@@ -111,14 +111,14 @@ func remarks(summary *finding.Summary) []string {
 	count(pending, "failing kernels not explained yet: fuzz --resume with more time takes them first")
 	count(summary.Unconfirmed, "failed once but not in a fresh compiler process, and are not reported")
 	count(summary.Skipped, "skipped, since one of them may have hung the device")
-	for _, id := range cured(summary) {
+	for _, id := range noLongerSeen(summary) {
 		lines = append(lines, "known bug "+id+" no longer reproduces")
 	}
 	return lines
 }
 
-// cured returns the known bugs that stopped reproducing.
-func cured(summary *finding.Summary) []string {
+// noLongerSeen returns the known bugs that stopped reproducing.
+func noLongerSeen(summary *finding.Summary) []string {
 	var ids []string
 	for _, run := range summary.Runs {
 		ids = append(ids, run.Cured...)

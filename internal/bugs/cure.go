@@ -14,7 +14,7 @@ import (
 // storeOrPhi are the cures for two routes to the same bugs: IGC turns an aggregate phi into stores.
 var storeOrPhi = []string{"split-phis", "split-stores"}
 
-// keyCure returns the cure that goes into a signature: the narrowest, with its twin if it has one.
+// keyCure returns the cure that goes into a signature: the narrowest, or storeOrPhi if it is one of those.
 func keyCure(cures []string) string {
 	if slices.Contains(storeOrPhi, cures[0]) {
 		return strings.Join(storeOrPhi, ",")
@@ -22,8 +22,8 @@ func keyCure(cures []string) string {
 	return cures[0]
 }
 
-// joinTwins returns a list of cures with the twins as one.
-func joinTwins(cures []string) []string {
+// joinStoreAndPhi returns a list of cures with those of storeOrPhi as one.
+func joinStoreAndPhi(cures []string) []string {
 	joined := make([]string, len(cures))
 	for i := range cures {
 		joined[i] = keyCure(cures[i:])
@@ -36,8 +36,8 @@ func joinTwins(cures []string) []string {
 func applyCure(c *kernel.Case, cure string) (cured *kernel.Case, applied []string) {
 	for name := range strings.SplitSeq(cure, ",") {
 		if pass, ok := passes.Find(name); ok {
-			if twin := difftest.Apply(c, pass); twin != c {
-				c, applied = twin, append(applied, name)
+			if changed := difftest.Apply(c, pass); changed != c {
+				c, applied = changed, append(applied, name)
 			}
 		}
 	}
@@ -56,8 +56,8 @@ func Sidestep(c *kernel.Case, bugs []*finding.Finding) (cured *kernel.Case, rewr
 			if used[cure] || !Triggers(shape, bug) {
 				continue
 			}
-			if twin, applied := applyCure(c, cure); twin != c {
-				c, shape, rewrites = twin, Shape(twin), append(rewrites, applied...)
+			if changed, applied := applyCure(c, cure); changed != c {
+				c, shape, rewrites = changed, Shape(changed), append(rewrites, applied...)
 				used[cure], again = true, true
 			}
 		}
@@ -71,8 +71,8 @@ func tryRewrites(ctx context.Context, tester *difftest.Tester, c *kernel.Case, s
 	var names []string
 	var rewritten []*kernel.Case
 	for _, pass := range passes.All() {
-		if twin := difftest.Apply(c, pass); twin != c {
-			names, rewritten = append(names, pass.Name), append(rewritten, twin)
+		if changed := difftest.Apply(c, pass); changed != c {
+			names, rewritten = append(names, pass.Name), append(rewritten, changed)
 		}
 	}
 	sides, err := runLike(ctx, tester, side, rewritten)

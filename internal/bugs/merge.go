@@ -47,7 +47,7 @@ const libraryImport = "BIImport"
 // sameFault reports whether two findings with different signatures have one cause, as far as the evidence goes.
 func sameFault(a, b *finding.Finding) bool {
 	x, y := a.Signature, b.Signature
-	cures, others := joinTwins(a.Cures), joinTwins(b.Cures)
+	cures, others := joinStoreAndPhi(a.Cures), joinStoreAndPhi(b.Cures)
 	switch {
 	case crashInDriver(a).Same(y) || crashInDriver(b).Same(x) || sameUnsteadyBug(a, b):
 		return true

@@ -35,7 +35,7 @@ func TestOwner(t *testing.T) {
 		want        bool
 	}{
 		"other constructs":            {nothing, nothing, true},
-		"fewer cures, by the twin":    {nothing, cures("split-stores"), true},
+		"fewer cures, by the other route":    {nothing, cures("split-stores"), true},
 		"a cure for each alone":       {nothing, cures("split-phis", "split-arguments"), false},
 		"another narrowest cure":      {nothing, cures("inline-calls"), false},
 		"another pass":                {nothing, func(f *finding.Finding) { f.Signature.Pass = "Q" }, false},

@@ -122,13 +122,13 @@ func (red *reduction) withLaunches(m batch.Module) batch.Module {
 			continue
 		}
 		if len(red.launches) == len(m.Kernels) {
-			if twin := (&kernel.Case{Module: c.Module, Launch: red.launches[i], Build: c.Build}); isDefined(twin) {
-				m.Kernels[i] = twin
+			if launched := (&kernel.Case{Module: c.Module, Launch: red.launches[i], Build: c.Build}); isDefined(launched) {
+				m.Kernels[i] = launched
 				continue
 			}
 		}
-		if twin := c.Clone(); oracle.Complete(twin, oracle.Plan{Kernel: c.Kernel}) == nil && isDefined(twin) {
-			m.Kernels[i] = twin
+		if launched := c.Clone(); oracle.Complete(launched, oracle.Plan{Kernel: c.Kernel}) == nil && isDefined(launched) {
+			m.Kernels[i] = launched
 		}
 	}
 	return m

@@ -59,7 +59,7 @@ func (p *Publisher) Publish(ctx context.Context, f *finding.Finding) error {
 		add  func(context.Context) error
 	}{
 		{"SPIR-V", d.addReproducer},
-		{"flattened twin", d.addTwin},
+		{"flattened reproducer", d.addFlattened},
 		{"spirv-val run", d.addValidation},
 		{"C host", d.addHost},
 		{"shader dumps", d.addDumps},
@@ -90,7 +90,7 @@ func (d *assembly) addReproducer(ctx context.Context) error {
 	return d.addSide(ctx, manifest.OffStem, d.f.Case, d.f.Off)
 }
 
-func (d *assembly) addTwin(ctx context.Context) error {
+func (d *assembly) addFlattened(ctx context.Context) error {
 	flattened, err := d.Tester.Flattened(ctx, d.f.Case)
 	if err != nil {
 		return err

@@ -80,7 +80,7 @@ func Files(f *finding.Finding, m *manifest.Manifest) []Fact {
 		{manifest.OffStem + ".spv", "the reproducer as SPIR-V"},
 		{manifest.OffStem + ".spvasm", "the same as text"},
 		{manifest.OnStem + ".ll", "the reproducer with flatten on"},
-		{manifest.OnStem + ".spv", "that twin as SPIR-V"},
+		{manifest.OnStem + ".spv", "that as SPIR-V"},
 		{manifest.OnStem + ".spvasm", "the same as text"},
 		{manifest.DumpsFile, "IGC's shader dumps of the failing build"},
 		{manifest.HostFile, "a C program that prints expected and actual values"},

@@ -10,62 +10,45 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 )
 
-// build gives each trial of a batch its own outcome, whether or not they build together.
-func (t *Tester) build(ctx context.Context, trials []*trial) error {
-	if len(trials) == 0 {
+// build gives each side of a batch its own outcome, whether or not they build together.
+func (t *Tester) build(ctx context.Context, runs []*sideRun) error {
+	if len(runs) == 0 {
 		return nil
 	}
-	built, err := t.attempt(ctx, trials)
-	if err != nil || built {
+	if settled, err := t.settle(ctx, runs); settled || err != nil {
 		return err
 	}
-	return t.isolate(ctx, trials)
+	return batch.Halve(runs, func(half []*sideRun) (bool, error) {
+		t.recompiled.Add(int64(len(half)))
+		return t.settle(ctx, half)
+	})
 }
 
-func (t *Tester) buildEach(ctx context.Context, trials []*trial) error {
-	for _, tr := range trials {
-		if _, err := t.attempt(ctx, []*trial{tr}); err != nil {
+// settle builds a batch, and reports whether each of its sides has an outcome of its own now.
+func (t *Tester) settle(ctx context.Context, runs []*sideRun) (bool, error) {
+	switch built, err := t.attempt(ctx, runs); {
+	case err != nil || built || len(runs) == 1:
+		return built, err
+	case runs[0].side.Outcome == finding.Timeout: // halving would wait for the culprit at every level
+		t.recompiled.Add(int64(len(runs)))
+		return true, t.buildEach(ctx, runs)
+	case runs[0].side.Outcome.InTranslation():
+		return true, t.isolateInTranslation(ctx, runs)
+	}
+	return false, nil
+}
+
+func (t *Tester) buildEach(ctx context.Context, runs []*sideRun) error {
+	for _, run := range runs {
+		if _, err := t.attempt(ctx, []*sideRun{run}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// isolate halves a batch that failed to build until each culprit has been built alone.
-func (t *Tester) isolate(ctx context.Context, failed []*trial) error {
-	if len(failed) == 1 {
-		return nil
-	}
-	if failed[0].side.Outcome == finding.Timeout { // halving would wait for the culprit at every level
-		t.recompiled.Add(int64(len(failed)))
-		return t.buildEach(ctx, failed)
-	}
-	if failed[0].side.Outcome.InTranslation() {
-		return t.isolateInTranslation(ctx, failed)
-	}
-	firstBuilt := false
-	for _, half := range [][]*trial{failed[:len(failed)/2], failed[len(failed)/2:]} {
-		built := false
-		// If the first half builds, the culprit is in the second: split that without trying it whole.
-		if !firstBuilt || len(half) == 1 {
-			var err error
-			t.recompiled.Add(int64(len(half)))
-			if built, err = t.attempt(ctx, half); err != nil {
-				return err
-			}
-		}
-		if !built {
-			if err := t.isolate(ctx, half); err != nil {
-				return err
-			}
-		}
-		firstBuilt = built
-	}
-	return nil
-}
-
 // isolateInTranslation finds the culprits with the translator alone, so that the others still share one build.
-func (t *Tester) isolateInTranslation(ctx context.Context, failed []*trial) error {
+func (t *Tester) isolateInTranslation(ctx context.Context, failed []*sideRun) error {
 	culprits, err := t.untranslatable(ctx, failed)
 	if err != nil {
 		return err
@@ -73,7 +56,7 @@ func (t *Tester) isolateInTranslation(ctx context.Context, failed []*trial) erro
 	if len(culprits) == 0 { // they fail only together
 		culprits = failed
 	}
-	rest := slices.DeleteFunc(slices.Clone(failed), func(tr *trial) bool { return slices.Contains(culprits, tr) })
+	rest := slices.DeleteFunc(slices.Clone(failed), func(run *sideRun) bool { return slices.Contains(culprits, run) })
 	t.recompiled.Add(int64(len(failed)))
 	if err := t.build(ctx, rest); err != nil {
 		return err
@@ -92,27 +75,21 @@ func Accused(failure error, size int) (i int, ok bool) {
 	return i, ok && i < size
 }
 
-// untranslatable returns trials of a batch that the translator is likely to fail on by themselves.
-func (t *Tester) untranslatable(ctx context.Context, failed []*trial) (culprits []*trial, err error) {
-	if len(failed) == 1 {
-		return failed, nil
+// untranslatable returns sides of a batch that the translator is likely to fail on by themselves.
+func (t *Tester) untranslatable(ctx context.Context, failed []*sideRun) (culprits []*sideRun, err error) {
+	if i := slices.IndexFunc(failed, func(run *sideRun) bool { return run.accused }); i >= 0 {
+		return []*sideRun{failed[i]}, nil
 	}
-	if i := slices.IndexFunc(failed, func(tr *trial) bool { return tr.accused }); i >= 0 {
-		return []*trial{failed[i]}, nil
-	}
-	for half := range slices.Chunk(failed, (len(failed)+1)/2) {
+	err = batch.Halve(failed, func(half []*sideRun) (bool, error) {
 		module, _ := batch.Link(casesOf(half))
-		if _, err = t.translate(ctx, module, half[0].c.Build, t.TrustIR); err == nil {
-			continue
-		}
+		_, err := t.translate(ctx, module, half[0].c.Build, t.TrustIR)
 		if _, isOutcome := BuildFailure(err); !isOutcome {
-			return nil, err
+			return true, err
 		}
-		more, err := t.untranslatable(ctx, half)
-		if err != nil {
-			return nil, err
+		if len(half) == 1 {
+			culprits = append(culprits, half[0])
 		}
-		culprits = append(culprits, more...)
-	}
-	return culprits, nil
+		return false, nil
+	})
+	return culprits, err
 }

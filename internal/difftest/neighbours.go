@@ -19,48 +19,48 @@ type ModuleFailure struct {
 	Side finding.Side
 }
 
-// A failedBatch is a module's trials, and how it ended for one of them.
+// A failedBatch is a module's sides, and how it ended for one of them.
 type failedBatch struct {
-	trials   []*trial
-	launched *trial
+	runs     []*sideRun
+	launched *sideRun
 	side     finding.Side
 }
 
-// brokenTogether returns the smallest batch among trials that failed to build, if each of its kernels has built since.
-func brokenTogether(trials []*trial) (smallest *failedBatch) {
-	for _, tr := range trials {
-		b := tr.brokenBatch
-		if b == nil || smallest != nil && len(b.trials) >= len(smallest.trials) {
+// brokenTogether returns the smallest batch among sides that failed to build, if each of its kernels has built since.
+func brokenTogether(runs []*sideRun) (smallest *failedBatch) {
+	for _, run := range runs {
+		b := run.brokenBatch
+		if b == nil || smallest != nil && len(b.runs) >= len(smallest.runs) {
 			continue
 		}
-		if !slices.ContainsFunc(b.trials, func(tr *trial) bool { return !tr.compiles }) {
+		if !slices.ContainsFunc(b.runs, func(run *sideRun) bool { return !run.compiles }) {
 			smallest = b
 		}
 	}
 	return smallest
 }
 
-// runBatch is the tester's, but gives each trial the outcome that it has alone, and reports the rest as the module's.
-func (s *Stream) runBatch(ctx context.Context, trials []*trial) error {
+// runBatch is the tester's, but gives each side the outcome that it has alone, and reports the rest as the module's.
+func (s *Stream) runBatch(ctx context.Context, runs []*sideRun) error {
 	t := s.tester
 	if s.OnModuleFailure == nil {
-		return t.runBatch(ctx, trials)
+		return t.runBatch(ctx, runs)
 	}
-	if err := t.build(ctx, trials); err != nil {
+	if err := t.build(ctx, runs); err != nil {
 		return err
 	}
-	for _, tr := range trials {
+	for _, run := range runs {
 		repeat := t.repeatIfDoubtful
-		if tr.side.WrongCode() && len(tr.batch) > 1 {
+		if run.side.WrongCode() && len(run.batch) > 1 {
 			repeat = s.repeatAlone
 		}
-		if err := repeat(ctx, tr); err != nil {
+		if err := repeat(ctx, run); err != nil {
 			return err
 		}
 	}
-	broken := brokenTogether(trials)
-	for _, tr := range trials {
-		tr.batch, tr.brokenBatch = nil, nil // a trial may wait for its other side, and its neighbours need not
+	broken := brokenTogether(runs)
+	for _, run := range runs {
+		run.batch, run.brokenBatch = nil, nil // a side may wait for the other, and its neighbours need not
 	}
 	if broken == nil {
 		return nil
@@ -69,32 +69,32 @@ func (s *Stream) runBatch(ctx context.Context, trials []*trial) error {
 	return err
 }
 
-// repeatAlone runs again, by itself, a trial whose code misbehaved in a batch.
-func (s *Stream) repeatAlone(ctx context.Context, tr *trial) error {
-	t, first := s.tester, failedBatch{tr.batch, tr, tr.side}
+// repeatAlone runs again, by itself, a side whose code misbehaved in a batch.
+func (s *Stream) repeatAlone(ctx context.Context, run *sideRun) error {
+	t, first := s.tester, failedBatch{run.batch, run, run.side}
 	t.recompiled.Add(1)
-	if _, err := t.attempt(ctx, []*trial{tr}); err != nil {
+	if _, err := t.attempt(ctx, []*sideRun{run}); err != nil {
 		return err
 	}
-	if tr.side.Outcome == finding.Timeout && !tr.side.Built {
-		return t.repeatIfDoubtful(ctx, tr)
+	if run.side.Outcome == finding.Timeout && !run.side.Built {
+		return t.repeatIfDoubtful(ctx, run)
 	}
-	if tr.side.Outcome == finding.OK {
+	if run.side.Outcome == finding.OK {
 		if confirmed, err := s.confirmModule(ctx, &first); confirmed || err != nil {
 			return err
 		}
 	}
 	if !t.Device.Info().Emulated {
-		tr.side = steady(first.side, tr.side)
+		run.side = steady(first.side, run.side)
 	}
 	return nil
 }
 
 // confirmModule builds a failed batch again in a fresh process, and reports it.
 func (s *Stream) confirmModule(ctx context.Context, b *failedBatch) (confirmed bool, err error) {
-	failure := ModuleFailure{Module: batch.Module{Kernels: casesOf(b.trials), Launched: slices.Index(b.trials, b.launched)}}
-	for _, tr := range b.trials {
-		i := slices.IndexFunc(s.waiting, func(p pair) bool { return p.off == tr || p.on == tr })
+	failure := ModuleFailure{Module: batch.Module{Kernels: casesOf(b.runs), Launched: slices.Index(b.runs, b.launched)}}
+	for _, run := range b.runs {
+		i := slices.IndexFunc(s.waiting, func(p pair) bool { return p.off == run || p.on == run })
 		failure.Sources = append(failure.Sources, s.waiting[i].off.c)
 	}
 	whole, err := failure.Case()

@@ -62,7 +62,7 @@ func (t *Tester) Environment(ctx context.Context) finding.Environment {
 
 // WithDevice returns a tester like t that uses another device, and shares t's count of compiles.
 func (t *Tester) WithDevice(device runner.Device) *Tester {
-	twin := *t
-	twin.Device = device
-	return &twin
+	clone := *t
+	clone.Device = device
+	return &clone
 }

@@ -16,11 +16,11 @@ import (
 	"github.com/igcfuzz/igcfuzz/runner"
 )
 
-// run gives every trial its outcome.
-func (t *Tester) run(ctx context.Context, trials []*trial, batchSize int) error {
-	queue := batch.Queue[*trial]{Size: batchSize}
-	for _, tr := range trials {
-		if err := t.runBatch(ctx, queue.Add(tr, tr.c)); err != nil {
+// run gives every side its outcome.
+func (t *Tester) run(ctx context.Context, runs []*sideRun, batchSize int) error {
+	queue := batch.Queue[*sideRun]{Size: batchSize}
+	for _, run := range runs {
+		if err := t.runBatch(ctx, queue.Add(run, run.c)); err != nil {
 			return err
 		}
 	}
@@ -32,12 +32,12 @@ func (t *Tester) run(ctx context.Context, trials []*trial, batchSize int) error 
 	return nil
 }
 
-func (t *Tester) runBatch(ctx context.Context, trials []*trial) error {
-	if err := t.build(ctx, trials); err != nil {
+func (t *Tester) runBatch(ctx context.Context, runs []*sideRun) error {
+	if err := t.build(ctx, runs); err != nil {
 		return err
 	}
-	for _, tr := range trials {
-		if err := t.repeatIfDoubtful(ctx, tr); err != nil {
+	for _, run := range runs {
+		if err := t.repeatIfDoubtful(ctx, run); err != nil {
 			return err
 		}
 	}
@@ -61,32 +61,32 @@ func (t *Tester) buildTimeout(program runner.Program, patience int) time.Duratio
 }
 
 // stepLimit cuts an endless kernel short, far beyond what the oracle needed. A verdict gets the device's own limit.
-func stepLimit(trials []*trial) int {
+func stepLimit(runs []*sideRun) int {
 	const base, perOracleStep = 1 << 19, 500
 	limit := 0
-	for _, tr := range trials {
-		if !tr.fresh && tr.unjudgeable == nil && !tr.buildOnly {
-			limit = max(limit, base+perOracleStep*tr.want.Steps)
+	for _, run := range runs {
+		if !run.fresh && run.unjudgeable == nil && !run.buildOnly {
+			limit = max(limit, base+perOracleStep*run.want.Steps)
 		}
 	}
 	return limit
 }
 
-// attempt builds the trials as one module and runs them. If the build fails, all get that outcome.
-func (t *Tester) attempt(ctx context.Context, trials []*trial) (built bool, err error) {
-	t.compiled.Add(int64(len(trials)))
-	module, launches := batch.Link(casesOf(trials))
+// attempt builds the sides as one module and runs them. If the build fails, all get that outcome.
+func (t *Tester) attempt(ctx context.Context, runs []*sideRun) (built bool, err error) {
+	t.compiled.Add(int64(len(runs)))
+	module, launches := batch.Link(casesOf(runs))
 	var runnable []kernel.Launch
-	for i, tr := range trials {
-		if tr.unjudgeable == nil && !tr.buildOnly {
+	for i, run := range runs {
+		if run.unjudgeable == nil && !run.buildOnly {
 			runnable = append(runnable, launches[i])
 		}
 	}
 	var results []runner.Result
-	program, err := t.programOf(ctx, module, trials[0])
+	program, err := t.programOf(ctx, module, runs[0])
 	if err == nil {
-		program.Fresh, program.BuildTimeout = trials[0].fresh, t.buildTimeout(program, trials[0].patience)
-		program.Divisible, program.MaxSteps = len(trials) > 1, stepLimit(trials)
+		program.Fresh, program.BuildTimeout = runs[0].fresh, t.buildTimeout(program, runs[0].patience)
+		program.Divisible, program.MaxSteps = len(runs) > 1, stepLimit(runs)
 		results, err = t.Device.Run(ctx, program, runnable)
 	}
 	if ctx.Err() != nil {
@@ -97,37 +97,37 @@ func (t *Tester) attempt(ctx context.Context, trials []*trial) (built bool, err 
 		if !ok {
 			return false, err
 		}
-		markFailed(trials, side)
-		if i, ok := Accused(err, len(trials)); ok {
-			trials[i].accused = true
+		markFailed(runs, side)
+		if i, ok := Accused(err, len(runs)); ok {
+			runs[i].accused = true
 		}
 		return false, nil
 	}
-	for _, tr := range trials {
-		tr.compiles, tr.batch = true, trials
+	for _, run := range runs {
+		run.compiles, run.batch = true, runs
 		switch {
-		case tr.unjudgeable != nil:
-			tr.side = unsupported(tr.unjudgeable)
-		case tr.buildOnly:
-			tr.side = finding.Side{Built: true}
+		case run.unjudgeable != nil:
+			run.side = unsupported(run.unjudgeable)
+		case run.buildOnly:
+			run.side = finding.Side{Built: true}
 		default:
-			tr.side, results = Compare(&tr.c.Launch, tr.want, results[0]), results[1:]
+			run.side, results = Compare(&run.c.Launch, run.want, results[0]), results[1:]
 		}
 	}
 	return true, nil
 }
 
-func markFailed(trials []*trial, side finding.Side) {
-	judgeable := slices.IndexFunc(trials, func(tr *trial) bool { return tr.unjudgeable == nil })
-	for _, tr := range trials {
-		tr.side, tr.compiles, tr.batch = side, false, trials
-		if len(trials) > 1 && side.Outcome.Fails() && judgeable >= 0 {
-			tr.brokenBatch = &failedBatch{trials, trials[judgeable], side}
+func markFailed(runs []*sideRun, side finding.Side) {
+	judgeable := slices.IndexFunc(runs, func(run *sideRun) bool { return run.unjudgeable == nil })
+	for _, run := range runs {
+		run.side, run.compiles, run.batch = side, false, runs
+		if len(runs) > 1 && side.Outcome.Fails() && judgeable >= 0 {
+			run.brokenBatch = &failedBatch{runs, runs[judgeable], side}
 		}
 	}
 }
 
-func (t *Tester) programOf(ctx context.Context, module *ir.Module, first *trial) (runner.Program, error) {
+func (t *Tester) programOf(ctx context.Context, module *ir.Module, first *sideRun) (runner.Program, error) {
 	build := first.c.Build
 	if first.spirv != nil {
 		return runner.Program{SPIRV: first.spirv, Options: build.Options, SIMD: build.SIMD}, spirv.Validate(ctx, first.spirv)
@@ -180,26 +180,26 @@ func sideOf(failure *runner.Failure) finding.Side {
 	return finding.Side{Outcome: finding.Outcome(failure.Kind), Signal: failure.Signal, Message: failure.Message}
 }
 
-// repeatIfDoubtful runs a trial again if its failure may be chance: a timeout, or anything that
+// repeatIfDoubtful runs a side again if its failure may be chance: a timeout, or anything that
 // went wrong on a real device. One that comes out differently is flaky.
-func (t *Tester) repeatIfDoubtful(ctx context.Context, tr *trial) error {
-	first := tr.side
-	if first.Outcome == finding.Timeout && !first.Built && tr.patience < tr.maxPatience {
-		tr.patience = tr.maxPatience
+func (t *Tester) repeatIfDoubtful(ctx context.Context, run *sideRun) error {
+	first := run.side
+	if first.Outcome == finding.Timeout && !first.Built && run.patience < run.maxPatience {
+		run.patience = run.maxPatience
 		t.recompiled.Add(1)
-		if _, err := t.attempt(ctx, []*trial{tr}); err != nil {
+		if _, err := t.attempt(ctx, []*sideRun{run}); err != nil {
 			return err
 		}
-		first = tr.side // a build that ends after all was only slow
+		first = run.side // a build that ends after all was only slow
 	}
 	if doubtful := first.Message == translatorHang || first.WrongCode() && !t.Device.Info().Emulated; !doubtful {
 		return nil
 	}
 	t.recompiled.Add(1)
-	if _, err := t.attempt(ctx, []*trial{tr}); err != nil {
+	if _, err := t.attempt(ctx, []*sideRun{run}); err != nil {
 		return err
 	}
-	tr.side = steady(first, tr.side)
+	run.side = steady(first, run.side)
 	return nil
 }
 

@@ -18,24 +18,24 @@ type Stream struct {
 
 	tester  *Tester
 	report  func(*kernel.Case, finding.Result) error
-	queue   batch.Queue[*trial]
+	queue   batch.Queue[*sideRun]
 	waiting []pair
 }
 
 // NewStream returns a stream that calls report once for each case, in no set order.
 func (t *Tester) NewStream(report func(*kernel.Case, finding.Result) error) *Stream {
-	return &Stream{tester: t, report: report, queue: batch.Queue[*trial]{Size: t.batchSize()}}
+	return &Stream{tester: t, report: report, queue: batch.Queue[*sideRun]{Size: t.batchSize()}}
 }
 
 // Add takes more cases, and tests the batches that they fill.
 func (s *Stream) Add(ctx context.Context, cases []*kernel.Case) error {
-	pairs, err := s.tester.pairUp(ctx, newBatchTrials(cases))
+	pairs, err := s.tester.pairUp(ctx, newBatchRuns(cases))
 	if err != nil {
 		return err
 	}
 	s.waiting = append(s.waiting, pairs...)
-	for _, tr := range toRun(pairs) {
-		if err := s.runBatch(ctx, s.queue.Add(tr, tr.c)); err != nil {
+	for _, run := range toRun(pairs) {
+		if err := s.runBatch(ctx, s.queue.Add(run, run.c)); err != nil {
 			return err
 		}
 	}

@@ -71,9 +71,9 @@ func (t *Tester) Check(ctx context.Context, c *kernel.Case) (finding.Result, err
 
 // CheckSPIRV is Check for a case that was read from SPIR-V: with flatten off, the device gets those bytes.
 func (t *Tester) CheckSPIRV(ctx context.Context, c *kernel.Case, module []byte) (finding.Result, error) {
-	off := newTrial(c)
+	off := newSideRun(c)
 	off.spirv, off.fresh, off.maxPatience = module, true, verdictPatience
-	results, err := t.check(ctx, []*trial{off}, 1)
+	results, err := t.check(ctx, []*sideRun{off}, 1)
 	if err != nil {
 		return finding.Result{}, err
 	}
@@ -83,7 +83,7 @@ func (t *Tester) CheckSPIRV(ctx context.Context, c *kernel.Case, module []byte) 
 // CheckAll tests many cases in batches. Neighbours in a module can change each other's code, so
 // confirm a failure with Check before reporting it.
 func (t *Tester) CheckAll(ctx context.Context, cases []*kernel.Case) ([]finding.Result, error) {
-	return t.check(ctx, newBatchTrials(cases), t.batchSize())
+	return t.check(ctx, newBatchRuns(cases), t.batchSize())
 }
 
 // RunSide builds and runs the cases as they are, in batches. It gives up on a slow build early, so
@@ -101,11 +101,11 @@ func (t *Tester) RunAlone(ctx context.Context, cases ...*kernel.Case) ([]finding
 func (t *Tester) BuildAlone(ctx context.Context, cases ...*kernel.Case) ([]finding.Side, error) {
 	sides := make([]finding.Side, len(cases))
 	for i, c := range cases {
-		tr := &trial{c: c, buildOnly: true}
-		if err := t.run(ctx, []*trial{tr}, 1); err != nil {
+		run := &sideRun{c: c, buildOnly: true}
+		if err := t.run(ctx, []*sideRun{run}, 1); err != nil {
 			return nil, err
 		}
-		sides[i] = tr.side
+		sides[i] = run.side
 	}
 	return sides, nil
 }
@@ -141,10 +141,10 @@ func (t *Tester) RunDistinct(ctx context.Context, cases []*kernel.Case) ([]findi
 
 // Confirm builds and runs one case as it is, with the care that Check takes.
 func (t *Tester) Confirm(ctx context.Context, c *kernel.Case) (finding.Side, error) {
-	tr := newTrial(c)
-	tr.fresh, tr.maxPatience = true, verdictPatience
-	err := t.run(ctx, []*trial{tr}, 1)
-	return tr.judged(), err
+	run := newSideRun(c)
+	run.fresh, run.maxPatience = true, verdictPatience
+	err := t.run(ctx, []*sideRun{run}, 1)
+	return run.judged(), err
 }
 
 // Program translates one case. A failure of the translator is its error.
@@ -162,18 +162,18 @@ func (t *Tester) batchSize() int {
 }
 
 func (t *Tester) runSide(ctx context.Context, cases []*kernel.Case, batchSize int) ([]finding.Side, error) {
-	trials := newTrials(cases)
-	if err := t.run(ctx, trials, batchSize); err != nil {
+	runs := newSideRuns(cases)
+	if err := t.run(ctx, runs, batchSize); err != nil {
 		return nil, err
 	}
-	sides := make([]finding.Side, len(trials))
-	for i, tr := range trials {
-		sides[i] = tr.judged()
+	sides := make([]finding.Side, len(runs))
+	for i, run := range runs {
+		sides[i] = run.judged()
 	}
 	return sides, nil
 }
 
-func (t *Tester) check(ctx context.Context, offs []*trial, batchSize int) ([]finding.Result, error) {
+func (t *Tester) check(ctx context.Context, offs []*sideRun, batchSize int) ([]finding.Result, error) {
 	pairs, err := t.pairUp(ctx, offs)
 	if err != nil {
 		return nil, err

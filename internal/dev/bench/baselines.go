@@ -21,7 +21,7 @@ const (
 	buildTimeoutPerKernel = 100 * time.Millisecond
 )
 
-// baselines compile a trial's kernels in its pauses. The speed of a shared machine drifts, and so
+// baselines compile a campaign's kernels in its pauses. The speed of a shared machine drifts, and so
 // all three see the same drift.
 type baselines struct {
 	target string

@@ -14,16 +14,16 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	process.ServeIfWorker(trialKind, new(trialServer).serve)
+	process.ServeIfWorker(campaignKind, new(campaignServer).serve)
 	os.Exit(m.Run())
 }
 
-var small = trial{Target: "bmg", Seed: 1, Features: "none", Kernels: 3, Jobs: 1, BatchSize: 32}
+var small = timedCampaign{Target: "bmg", Seed: 1, Features: "none", Kernels: 3, Jobs: 1, BatchSize: 32}
 
 func TestBaselinesGetTheKernelsThatWereTested(t *testing.T) {
 	kept := small
 	kept.KeepIn, kept.Kernels = t.TempDir(), 18 // two chunks
-	b, err := openBaselines(t.Context(), options{trial: kept, sample: 100, aloneSample: 100})
+	b, err := openBaselines(t.Context(), options{timedCampaign: kept, sample: 100, aloneSample: 100})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +48,7 @@ func TestBaselinesGetTheKernelsThatWereTested(t *testing.T) {
 }
 
 func TestIGCAloneIsChargedOneBuildForABatchThatFails(t *testing.T) {
-	b, err := openBaselines(t.Context(), options{trial: small})
+	b, err := openBaselines(t.Context(), options{timedCampaign: small})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,7 +64,7 @@ func TestIGCAloneIsChargedOneBuildForABatchThatFails(t *testing.T) {
 
 func TestEveryTargetIsJudged(t *testing.T) {
 	var out strings.Builder
-	if err := run(t.Context(), &out, options{trial: small, sample: 1, aloneSample: 2, baselines: true, scaling: true, memory: true}); err != nil {
+	if err := run(t.Context(), &out, options{timedCampaign: small, sample: 1, aloneSample: 2, baselines: true, scaling: true, memory: true}); err != nil {
 		t.Fatal(err)
 	}
 	if text := out.String(); strings.Count(text, "(target: ") != 5 || strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
@@ -72,7 +72,7 @@ func TestEveryTargetIsJudged(t *testing.T) {
 	}
 }
 
-func TestTrialPassesOnItsError(t *testing.T) {
+func TestCampaignPassesOnItsError(t *testing.T) {
 	bad := small
 	bad.Target = "abacus"
 	if _, err := bad.measure(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "abacus") {
@@ -91,7 +91,7 @@ func TestSampleSpansTheSizesAndKeepsTheOrder(t *testing.T) {
 	}
 }
 
-func TestTrialWaitsForItsTurn(t *testing.T) {
+func TestCampaignWaitsForItsTurn(t *testing.T) {
 	start := time.Unix(1000, 0)
 	second := turns{First: start.Add(20), Length: 10, Period: 30}
 	for now, want := range map[time.Duration]time.Duration{0: 20, 19: 1, 20: 0, 29: 0, 30: 20, 55: 0} {

@@ -18,13 +18,13 @@ import (
 )
 
 type options struct {
-	trial
+	timedCampaign
 	sample, aloneSample        int
 	baselines, scaling, memory bool
 }
 
 func main() {
-	process.ServeIfWorker(trialKind, new(trialServer).serve)
+	process.ServeIfWorker(campaignKind, new(campaignServer).serve)
 	var o options
 	flag.IntVar(&o.Kernels, "kernels", 20000, "kernels in the campaign")
 	flag.Uint64Var(&o.Seed, "seed", 1, "the campaign's seed")
@@ -58,7 +58,7 @@ func run(ctx context.Context, out io.Writer, o options) error {
 	if min(o.Kernels, o.sample, o.aloneSample, o.BatchSize) < 1 {
 		return errors.New("-kernels, -sample, -alone-sample and -batch must be above zero")
 	}
-	again := o.trial
+	again := o.timedCampaign
 	again.Profile = ""
 	if onlyScaling := o.scaling && !o.baselines && !o.memory && o.Profile == ""; !onlyScaling {
 		long, err := runWithBaselines(ctx, out, o)
@@ -92,7 +92,7 @@ func runWithBaselines(ctx context.Context, out io.Writer, o options) (*measureme
 		return nil, err
 	}
 	defer b.close()
-	t := o.trial
+	t := o.timedCampaign
 	t.Jobs = 1
 	if t.KeepIn, err = process.TempDir("kernels"); err != nil {
 		return nil, err

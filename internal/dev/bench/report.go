@@ -47,7 +47,7 @@ func newTable(out io.Writer, heading string) *tabwriter.Writer {
 	return table
 }
 
-func printCampaign(out io.Writer, t trial, m *measurement) {
+func printCampaign(out io.Writer, t timedCampaign, m *measurement) {
 	fmt.Fprintf(out, "%s, %d cores; IGC %s, emu:%s; seed %d\n", procField("/proc/cpuinfo", "model name"), runtime.NumCPU(), m.IGC, t.Target, t.Seed)
 	fmt.Fprintf(out, "%d kernels: %d pass, %d inconclusive, %d steered; %d known bugs loaded; %d findings, %d new\n",
 		m.Kernels, m.Verdicts[finding.Pass], m.Verdicts[finding.Inconclusive], m.Steered, m.Known, m.Findings, m.New)

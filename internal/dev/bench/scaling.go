@@ -13,7 +13,7 @@ import (
 
 // measureScaling runs the campaign with one job and with two. They take turns on the machine, so
 // that both see the same drift in its speed, and each gets about fifty.
-func measureScaling(ctx context.Context, t trial) (one, two *measurement, err error) {
+func measureScaling(ctx context.Context, t timedCampaign) (one, two *measurement, err error) {
 	short, now := max(time.Duration(t.Kernels)*400*time.Microsecond, 50*time.Millisecond), time.Now()
 	group, ctx := errgroup.WithContext(ctx)
 	start := func(m **measurement, jobs int, turns turns) {
@@ -30,7 +30,7 @@ func measureScaling(ctx context.Context, t trial) (one, two *measurement, err er
 	return one, two, err
 }
 
-// turns says when a trial may use the machine. The zero value means always.
+// turns says when a campaign may use the machine. The zero value means always.
 type turns struct {
 	First          time.Time
 	Length, Period time.Duration
@@ -48,7 +48,7 @@ func (t turns) wait(now time.Time) time.Duration {
 	return t.Period - into
 }
 
-// A turnTaker holds back each build until it is the trial's turn.
+// A turnTaker holds back each build until it is the campaign's turn.
 type turnTaker struct {
 	runner.Device
 	turns  turns

@@ -47,8 +47,8 @@ func TestLinkAndUnlinkKeepEachCasesMeaning(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for form, twin := range map[string]*kernel.Case{"linked": {Module: reread, Launch: launches[i], Build: c.Build}, "unlinked": parts[i]} {
-			got, err := oracle.Run(twin, oracle.Options{})
+		for form, variant := range map[string]*kernel.Case{"linked": {Module: reread, Launch: launches[i], Build: c.Build}, "unlinked": parts[i]} {
+			got, err := oracle.Run(variant, oracle.Options{})
 			if err == nil {
 				err = oracle.Refines(want, got)
 			}

@@ -50,27 +50,16 @@ func (f *Fault) Error() string { return fmt.Sprintf("the command %s: %s", f.Kind
 // Rewrite is a difftest.Pass. It feeds the command all the cases in one module, since a pass may be
 // slow to start, and halves a batch that fails until each case has a result or a *Fault.
 func (c Command) Rewrite(ctx context.Context, cases []*kernel.Case) ([]difftest.Rewritten, error) {
-	if len(cases) == 0 {
-		return nil, nil
-	}
-	if len(cases) == 1 || !slices.ContainsFunc(cases, func(c *kernel.Case) bool { return !batch.Linkable(c) }) {
-		rewritten, err := c.Run(ctx, cases)
-		if _, fault := errors.AsType[*Fault](err); err != nil && !fault {
-			return nil, err
+	return batch.Apply(cases, func(part []*kernel.Case) ([]difftest.Rewritten, bool, error) {
+		if len(part) > 1 && slices.ContainsFunc(part, func(c *kernel.Case) bool { return !batch.Linkable(c) }) {
+			return nil, false, nil
 		}
-		if err == nil {
-			return rewritten, nil
+		rewritten, err := c.Run(ctx, part)
+		if errors.As(err, new(*Fault)) {
+			return []difftest.Rewritten{{Err: err}}, false, nil
 		}
-		if len(cases) == 1 {
-			return []difftest.Rewritten{{Err: err}}, nil
-		}
-	}
-	first, err := c.Rewrite(ctx, cases[:len(cases)/2])
-	if err != nil {
-		return nil, err
-	}
-	second, err := c.Rewrite(ctx, cases[len(cases)/2:])
-	return append(first, second...), err
+		return rewritten, true, err
+	})
 }
 
 // Run runs the command once, on all the cases together. The error is a *Fault if the command is to blame.

@@ -25,49 +25,24 @@ func Optimize(ctx context.Context, cases []*kernel.Case) ([]*kernel.Case, error)
 // RunOpt runs a pipeline of LLVM's on the cases. A result is nil unless the oracle finds it equal
 // to its case: LLVM may rely on rules, such as freeze's, that SPIR-V lacks.
 func RunOpt(ctx context.Context, cases []*kernel.Case, pipeline string) ([]*kernel.Case, error) {
-	if len(cases) == 0 {
-		return nil, nil
-	}
-	linked, _ := batch.Link(cases)
-	text, err := spirv.Optimize(ctx, []byte(linked.String()), pipeline)
-	if _, failed := errors.AsType[*process.Failure](err); err != nil && !failed {
-		return nil, err
-	}
-	var optimized []*kernel.Case
-	if err == nil {
-		optimized, err = unlink(text, cases)
-	}
-	if err != nil {
-		return runOptOnHalves(ctx, cases, pipeline)
-	}
-	for i, c := range cases {
-		if optimized[i].Validate() != nil || difftest.SameMeaning(c, optimized[i]) != nil {
-			optimized[i] = nil
+	return batch.Apply(cases, func(part []*kernel.Case) ([]*kernel.Case, bool, error) {
+		linked, _ := batch.Link(part)
+		text, err := spirv.Optimize(ctx, []byte(linked.String()), pipeline)
+		if err != nil && !errors.As(err, new(*process.Failure)) {
+			return nil, false, err
 		}
-	}
-	return optimized, nil
-}
-
-func unlink(text []byte, cases []*kernel.Case) ([]*kernel.Case, error) {
-	linked, err := ir.Parse("opt output", text)
-	if err != nil {
-		return nil, err
-	}
-	return batch.Unlink(linked, cases)
-}
-
-// runOptOnHalves isolates a case that opt crashes on, or turns into something that we cannot read.
-func runOptOnHalves(ctx context.Context, cases []*kernel.Case, pipeline string) ([]*kernel.Case, error) {
-	if len(cases) == 1 {
-		return []*kernel.Case{nil}, nil
-	}
-	first, err := RunOpt(ctx, cases[:len(cases)/2], pipeline)
-	if err != nil {
-		return nil, err
-	}
-	second, err := RunOpt(ctx, cases[len(cases)/2:], pipeline)
-	if err != nil {
-		return nil, err
-	}
-	return append(first, second...), nil
+		var optimized []*kernel.Case
+		if err == nil {
+			linked, err = ir.Parse("opt output", text)
+		}
+		if err == nil {
+			optimized, err = batch.Unlink(linked, part)
+		}
+		for i := range optimized {
+			if optimized[i].Validate() != nil || difftest.SameMeaning(part[i], optimized[i]) != nil {
+				optimized[i] = nil
+			}
+		}
+		return optimized, err == nil, nil // opt may crash on a case, or write what we cannot read
+	})
 }

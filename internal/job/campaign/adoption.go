@@ -28,8 +28,8 @@ func (l *ledger) nextAdoption() task {
 func (a adoption) run(ctx context.Context, c *campaign) error {
 	f, err := bugs.Identify(ctx, c.tester, a.reproducer)
 	if errors.Is(err, bugs.ErrNotReproduced) { // it did at the start, so the device is not steady
-		twin := *a.listed
-		f, err = &twin, nil
+		clone := *a.listed
+		f, err = &clone, nil
 	}
 	if err != nil {
 		return err

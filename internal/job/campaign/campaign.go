@@ -137,7 +137,7 @@ func judgedNothing(summary *finding.Summary) error {
 // A campaign is one invocation's work on a run.
 type campaign struct {
 	Config
-	tester *difftest.Tester // a twin of Config's, with a watch on hangs
+	tester *difftest.Tester // a copy of Config's, with a watch on hangs
 	mask   gen.Features
 	real   bool // the device is not the emulator
 

@@ -63,19 +63,19 @@ func (c *campaign) markInFlight(r finding.Range) error {
 
 // test draws the kernels and tests them. It holds on to none but those that fail.
 func (ch *chunk) test(ctx context.Context, c *campaign) (tested []testedKernel, opened []*openFailure, err error) {
-	settle := func(d *draft, result finding.Result) error {
+	settle := func(d *drawnKernel, result finding.Result) error {
 		failures, err := c.open(ctx, d.c, d.origin, result)
 		tested, opened = append(tested, newTestedKernel(d, result)), append(opened, failures...)
 		return err
 	}
-	testAlone := func(d *draft) error {
+	testAlone := func(d *drawnKernel) error {
 		results, err := c.tester.CheckAll(ctx, []*kernel.Case{d.c})
 		if err != nil {
 			return err
 		}
 		return settle(d, results[0])
 	}
-	waiting := map[*kernel.Case]*draft{}
+	waiting := map[*kernel.Case]*drawnKernel{}
 	stream := c.tester.NewStream(func(batched *kernel.Case, result finding.Result) error {
 		d := waiting[batched]
 		delete(waiting, batched)
@@ -104,12 +104,12 @@ func (ch *chunk) test(ctx context.Context, c *campaign) (tested []testedKernel, 
 		step = largestChunk
 	}
 	for from := ch.From; from < ch.To; from += step {
-		drafts, err := ch.draw(ctx, c, from, min(from+step, ch.To))
+		drawn, err := ch.draw(ctx, c, from, min(from+step, ch.To))
 		if err != nil {
 			return nil, nil, err
 		}
 		var together []*kernel.Case
-		for _, d := range drafts {
+		for _, d := range drawn {
 			if firstTriggered(d.c, d.risky) == nil { // else it is likely to break a batch
 				waiting[d.c], together = d, append(together, d.c)
 			} else if err := testAlone(d); err != nil {
@@ -125,16 +125,16 @@ func (ch *chunk) test(ctx context.Context, c *campaign) (tested []testedKernel, 
 }
 
 // draw returns some of the chunk's kernels, ready to run.
-func (ch *chunk) draw(ctx context.Context, c *campaign, from, to int) ([]*draft, error) {
+func (ch *chunk) draw(ctx context.Context, c *campaign, from, to int) ([]*drawnKernel, error) {
 	var seeds []uint64
 	for n := from; n < to; n++ {
 		seeds = append(seeds, kernelSeed(c.run, n))
 	}
-	drafts, err := draw(ctx, seeds, c.mask, ch.hazards)
+	drawn, err := draw(ctx, seeds, c.mask, ch.hazards)
 	if err != nil {
 		return nil, err
 	}
-	for i, d := range drafts {
+	for i, d := range drawn {
 		d.recheck = (from+i)%recheckEvery == 0
 		if c.Drawn != nil {
 			c.Drawn(d.c)
@@ -143,7 +143,7 @@ func (ch *chunk) draw(ctx context.Context, c *campaign, from, to int) ([]*draft,
 	if from == ch.From {
 		err = c.markInFlight(ch.Range)
 	}
-	return drafts, err
+	return drawn, err
 }
 
 // A retest rebuilds the failures that an earlier invocation had no time to explain.

@@ -21,8 +21,8 @@ const (
 	maxCuredSize = 4000
 )
 
-// A draft is a generated kernel on its way to being tested.
-type draft struct {
+// A drawnKernel is a generated kernel on its way to being tested.
+type drawnKernel struct {
 	c      *kernel.Case
 	used   gen.Features
 	origin finding.Origin
@@ -35,30 +35,30 @@ type draft struct {
 }
 
 // draw generates the kernels with the given seeds, steering each round the hazards.
-func draw(ctx context.Context, seeds []uint64, mask gen.Features, hazards []hazard) ([]*draft, error) {
-	drafts := make([]*draft, len(seeds))
+func draw(ctx context.Context, seeds []uint64, mask gen.Features, hazards []hazard) ([]*drawnKernel, error) {
+	drawn := make([]*drawnKernel, len(seeds))
 	for i, seed := range seeds {
-		d := newDraft(seed, hazards)
+		d := newDrawnKernel(seed, hazards)
 		if err := d.generate(mask, d.incurable); err != nil {
 			return nil, err
 		}
-		drafts[i] = d
+		drawn[i] = d
 	}
-	if err := optimize(ctx, drafts); err != nil {
+	if err := optimize(ctx, drawn); err != nil {
 		return nil, err
 	}
-	for _, d := range drafts {
+	for _, d := range drawn {
 		if err := d.cure(mask); err != nil {
 			return nil, err
 		}
 		d.curable, d.incurable = nil, nil // a few hundred routes for each kernel of a chunk add up
 	}
-	return drafts, nil
+	return drawn, nil
 }
 
-// newDraft decides which of the hazards a kernel is to be steered round.
-func newDraft(seed uint64, hazards []hazard) *draft {
-	d := &draft{origin: finding.Origin{Seed: seed}, random: rand.New(rand.NewPCG(seed, 0x57ee2))}
+// newDrawnKernel decides which of the hazards a kernel is to be steered round.
+func newDrawnKernel(seed uint64, hazards []hazard) *drawnKernel {
+	d := &drawnKernel{origin: finding.Origin{Seed: seed}, random: rand.New(rand.NewPCG(seed, 0x57ee2))}
 	for _, h := range hazards {
 		exposed := d.random.Float64() < h.exposed
 		for _, route := range h.routes {
@@ -78,7 +78,7 @@ func newDraft(seed uint64, hazards []hazard) *draft {
 }
 
 // generate draws the kernel, and again with fewer features while it may run into one of the bugs.
-func (d *draft) generate(mask gen.Features, avoid []*finding.Finding) error {
+func (d *drawnKernel) generate(mask gen.Features, avoid []*finding.Finding) error {
 	for redraws := 0; ; redraws++ {
 		generated, err := gen.Generate(d.origin.Seed, mask)
 		if err != nil {
@@ -97,18 +97,18 @@ func (d *draft) generate(mask gen.Features, avoid []*finding.Finding) error {
 	}
 }
 
-// optimize runs opt on the drafts that ask for it.
-func optimize(ctx context.Context, drafts []*draft) error {
-	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return !d.used.Has("opt") })
-	cases := make([]*kernel.Case, len(drafts))
-	for i, d := range drafts {
+// optimize runs opt on the drawn that ask for it.
+func optimize(ctx context.Context, drawn []*drawnKernel) error {
+	drawn = slices.DeleteFunc(slices.Clone(drawn), func(d *drawnKernel) bool { return !d.used.Has("opt") })
+	cases := make([]*kernel.Case, len(drawn))
+	for i, d := range drawn {
 		cases[i] = d.c
 	}
 	results, err := recipe.Optimize(ctx, cases)
 	if err != nil {
 		return err
 	}
-	for i, d := range drafts {
+	for i, d := range drawn {
 		if results[i] == d.c {
 			d.used = d.used.Without("opt")
 		} else {
@@ -120,7 +120,7 @@ func optimize(ctx context.Context, drafts []*draft) error {
 
 // cure rewrites the kernel round the bugs that have a cure. If that makes it too large, it is drawn
 // again as if they had none.
-func (d *draft) cure(mask gen.Features) error {
+func (d *drawnKernel) cure(mask gen.Features) error {
 	cured, rewrites := bugs.Sidestep(d.c, d.curable)
 	if len(rewrites) == 0 {
 		return nil

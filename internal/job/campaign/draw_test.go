@@ -33,11 +33,11 @@ func TestKernelThatItsCuresBlowUpIsDrawnAgain(t *testing.T) {
 			break
 		}
 	}
-	drafts, err := draw(t.Context(), []uint64{seed}, mask, []hazard{{routes: curable}})
+	drawn, err := draw(t.Context(), []uint64{seed}, mask, []hazard{{routes: curable}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	d := drafts[0]
+	d := drawn[0]
 	if size := minimize.Measure(d.c).Instructions; size > maxCuredSize || !d.steered {
 		t.Errorf("seed %d has %d instructions; steered: %t", seed, size, d.steered)
 	}

@@ -57,11 +57,11 @@ func (c *campaign) open(ctx context.Context, tested *kernel.Case, origin finding
 	}
 	flattened := tested
 	if result.On.Outcome.Fails() {
-		twins, err := c.tester.Flattened(ctx, tested)
-		if err != nil || twins[0].Err != nil {
+		rewritten, err := c.tester.Flattened(ctx, tested)
+		if err != nil || rewritten[0].Err != nil {
 			return nil, err
 		}
-		flattened = twins[0].Case
+		flattened = rewritten[0].Case
 	}
 	var opened []*openFailure
 	for _, failure := range bugs.Failures(tested, flattened, result) {
@@ -150,7 +150,7 @@ func (in investigation) run(ctx context.Context, c *campaign) error {
 	unconfirmed := errors.Is(err, bugs.ErrNotReproduced)
 	var rest *bugs.Failure
 	if err == nil {
-		rest, err = in.recordAndPeel(ctx, c, f)
+		rest, err = in.recordAndRetest(ctx, c, f)
 	}
 	if err != nil && !unconfirmed {
 		return err
@@ -168,8 +168,8 @@ func (in investigation) run(ctx context.Context, c *campaign) error {
 	return nil
 }
 
-// recordAndPeel records a finding, and returns how the kernel fails with that bug cured, if it does.
-func (in investigation) recordAndPeel(ctx context.Context, c *campaign, f *finding.Finding) (*bugs.Failure, error) {
+// recordAndRetest records a finding, and returns how the kernel fails with that bug cured, if it does.
+func (in investigation) recordAndRetest(ctx context.Context, c *campaign, f *finding.Finding) (*bugs.Failure, error) {
 	asFound, before := *f, len(in.counted)
 	if _, err := c.record(ctx, f, in.openFailure); err != nil {
 		return nil, err

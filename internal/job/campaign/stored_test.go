@@ -48,11 +48,11 @@ func TestCrashesStoredWithTheDriversWordsMergeAndKeepTheirIDs(t *testing.T) {
 	var logged, died []*finding.Finding
 	for _, bug := range builtIn {
 		if bug.Off.Outcome != finding.CompilerCrash {
-			twin := storedOnGPU(bug, finding.CompilerCrash, "exit status _")
+			stored := storedOnGPU(bug, finding.CompilerCrash, "exit status _")
 			if bug.Off.Outcome == finding.Timeout {
-				twin = storedOnGPU(bug, finding.Timeout, "the build did not finish")
+				stored = storedOnGPU(bug, finding.Timeout, "the build did not finish")
 			}
-			logged, died = append(logged, twin), append(died, twin)
+			logged, died = append(logged, stored), append(died, stored)
 			continue
 		}
 		logged = append(logged, storedOnGPU(bug, finding.CompilerCrash, cmp.Or(bug.Off.Message, "IGC: Internal Compiler Error: Segmentation violation")))

@@ -18,7 +18,7 @@ type testedKernel struct {
 	reason       string
 }
 
-func newTestedKernel(d *draft, result finding.Result) testedKernel {
+func newTestedKernel(d *drawnKernel, result finding.Result) testedKernel {
 	return testedKernel{
 		instructions: minimize.Measure(d.c).Instructions, used: d.used, steered: d.steered,
 		reached: result.Off.Built || result.Off.Outcome.Fails() && !result.Off.Outcome.InTranslation(),

@@ -17,9 +17,9 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/job/campaign"
 )
 
-// A trial is one campaign. Each runs in a new process, which has its own peak memory and starts
+// A campaign is one campaign. Each runs in a new process, which has its own peak memory and starts
 // with no warm tools.
-type trial struct {
+type timedCampaign struct {
 	Target, Toolchain string
 	Seed              uint64
 	Features          string
@@ -30,10 +30,10 @@ type trial struct {
 	Turns             turns
 
 	Profile string // a file for the harness's CPU profile
-	KeepIn  string // if set, the trial pauses after each chunk, with its kernels in this directory; only with one job
+	KeepIn  string // if set, the timedCampaign pauses after each chunk, with its kernels in this directory; only with one job
 }
 
-// A measurement is what a trial did and what it cost.
+// A measurement is what a campaign did and what it cost.
 type measurement struct {
 	finding.Counts
 	IGC                  string
@@ -51,21 +51,21 @@ type measurement struct {
 	Error string
 }
 
-// A reply comes at each pause of a trial, and at its end. Any further request makes it go on.
+// A reply comes at each pause of a campaign, and at its end. Any further request makes it go on.
 type reply struct {
 	Kept  int // kernels in KeepIn
 	Final *measurement
 }
 
-const trialKind = "bench"
+const campaignKind = "bench"
 
-// measure runs the trial. In each pause it calls meanwhile with the kernels tested since the last.
-func (t trial) measure(ctx context.Context, meanwhile func([]pair) error) (*measurement, error) {
+// measure runs the campaign. In each pause it calls meanwhile with the kernels tested since the last.
+func (t timedCampaign) measure(ctx context.Context, meanwhile func([]pair) error) (*measurement, error) {
 	request, err := json.Marshal(t)
 	if err != nil {
 		return nil, err
 	}
-	worker, err := process.StartWorker(trialKind, process.WorkerOptions{})
+	worker, err := process.StartWorker(campaignKind, process.WorkerOptions{})
 	if err != nil {
 		return nil, err
 	}
@@ -94,13 +94,13 @@ func (t trial) measure(ctx context.Context, meanwhile func([]pair) error) (*meas
 	}
 }
 
-// A trialServer runs one trial, as far as its next pause for each request.
-type trialServer struct {
+// A campaignServer runs one campaign, as far as its next pause for each request.
+type campaignServer struct {
 	replies chan reply
 	resume  chan struct{}
 }
 
-func (s *trialServer) serve(request []byte) []byte {
+func (s *campaignServer) serve(request []byte) []byte {
 	if s.replies == nil {
 		s.replies, s.resume = make(chan reply), make(chan struct{})
 		go s.run(request)
@@ -111,8 +111,8 @@ func (s *trialServer) serve(request []byte) []byte {
 	return data
 }
 
-func (s *trialServer) run(request []byte) {
-	var t trial
+func (s *campaignServer) run(request []byte) {
+	var t timedCampaign
 	var m measurement
 	err := json.Unmarshal(request, &t)
 	if err == nil {
@@ -124,7 +124,7 @@ func (s *trialServer) run(request []byte) {
 	s.replies <- reply{Final: &m}
 }
 
-func (s *trialServer) pause(kept int) {
+func (s *campaignServer) pause(kept int) {
 	s.replies <- reply{Kept: kept}
 	<-s.resume
 }
@@ -144,7 +144,7 @@ func profiled(path string, work func() error) error {
 	return errors.Join(err, file.Close())
 }
 
-func (t trial) run(ctx context.Context, m *measurement, pause func(kept int)) (err error) {
+func (t timedCampaign) run(ctx context.Context, m *measurement, pause func(kept int)) (err error) {
 	started := time.Now()
 	config := campaign.Config{Seed: &t.Seed, Features: t.Features, Count: t.Kernels, Jobs: t.Jobs}
 	if config.Out, err = process.TempDir("campaign"); err != nil {

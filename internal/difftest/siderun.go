@@ -10,8 +10,8 @@ import (
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
 
-// A trial is one side of one case on its way to an outcome.
-type trial struct {
+// A sideRun is one side of one case on its way to an outcome.
+type sideRun struct {
 	c     *kernel.Case
 	spirv []byte // if set, what the device gets in place of c's translation
 	fresh bool   // rule out that earlier compiles in the same process play a part
@@ -29,49 +29,49 @@ type trial struct {
 	side     finding.Side
 	compiles bool // its last build succeeded
 
-	batch       []*trial     // all that were in its last build
+	batch       []*sideRun   // all that were in its last build
 	brokenBatch *failedBatch // the last build of several that it was in and that failed
 }
 
-// judged returns the trial's outcome, which counts only if the oracle could judge the case.
-func (tr *trial) judged() finding.Side {
-	if tr.unjudgeable != nil {
-		return unsupported(tr.unjudgeable)
+// judged returns the side's outcome, which counts only if the oracle could judge the case.
+func (run *sideRun) judged() finding.Side {
+	if run.unjudgeable != nil {
+		return unsupported(run.unjudgeable)
 	}
-	return tr.side
+	return run.side
 }
 
 var errNoOutput = errors.New("no defined output: the kernel writes nothing that can be compared")
 
-func newTrial(c *kernel.Case) *trial {
+func newSideRun(c *kernel.Case) *sideRun {
 	want, err := oracle.Run(c, oracle.Options{})
 	if err == nil && want.DefinedBytes() == 0 {
 		err = errNoOutput
 	}
-	return &trial{c: c, want: want, unjudgeable: err}
+	return &sideRun{c: c, want: want, unjudgeable: err}
 }
 
-func newTrials(cases []*kernel.Case) []*trial {
-	trials := make([]*trial, len(cases))
+func newSideRuns(cases []*kernel.Case) []*sideRun {
+	runs := make([]*sideRun, len(cases))
 	for i, c := range cases {
-		trials[i] = newTrial(c)
+		runs[i] = newSideRun(c)
 	}
-	return trials
+	return runs
 }
 
-// newBatchTrials returns trials whose verdicts count, though they share a module.
-func newBatchTrials(cases []*kernel.Case) []*trial {
-	trials := newTrials(cases)
-	for _, tr := range trials {
-		tr.maxPatience = batchPatience
+// newBatchRuns returns sides whose verdicts count, though they share a module.
+func newBatchRuns(cases []*kernel.Case) []*sideRun {
+	runs := newSideRuns(cases)
+	for _, run := range runs {
+		run.maxPatience = batchPatience
 	}
-	return trials
+	return runs
 }
 
-func casesOf(trials []*trial) []*kernel.Case {
-	cases := make([]*kernel.Case, len(trials))
-	for i, tr := range trials {
-		cases[i] = tr.c
+func casesOf(runs []*sideRun) []*kernel.Case {
+	cases := make([]*kernel.Case, len(runs))
+	for i, run := range runs {
+		cases[i] = run.c
 	}
 	return cases
 }
@@ -81,9 +81,9 @@ func unsupported(reason error) finding.Side {
 }
 
 // A pair is the two sides of a case.
-type pair struct{ off, on *trial }
+type pair struct{ off, on *sideRun }
 
-func (t *Tester) pairUp(ctx context.Context, offs []*trial) ([]pair, error) {
+func (t *Tester) pairUp(ctx context.Context, offs []*sideRun) ([]pair, error) {
 	flattened, err := t.Flattened(ctx, casesOf(offs)...)
 	if err != nil {
 		return nil, err
@@ -95,11 +95,11 @@ func (t *Tester) pairUp(ctx context.Context, offs []*trial) ([]pair, error) {
 	return pairs, nil
 }
 
-// onSide returns the trial for the side with flatten on: off itself if flatten changed nothing,
+// onSide returns the side with flatten on: off itself if flatten changed nothing,
 // and one with no case if there is nothing fit to run.
-func (t *Tester) onSide(off *trial, flattened Rewritten) *trial {
+func (t *Tester) onSide(off *sideRun, flattened Rewritten) *sideRun {
 	if flattened.Err != nil {
-		return &trial{side: unsupported(fmt.Errorf("the pass failed: %w", flattened.Err))}
+		return &sideRun{side: unsupported(fmt.Errorf("the pass failed: %w", flattened.Err))}
 	}
 	if flattened.Case == off.c {
 		return off
@@ -107,15 +107,15 @@ func (t *Tester) onSide(off *trial, flattened Rewritten) *trial {
 	if t.Pass != nil && off.unjudgeable == nil {
 		// An outside pass's own fault must not be laid at IGC's door.
 		if err := SameMeaning(off.c, flattened.Case); err != nil {
-			return &trial{side: unsupported(fmt.Errorf("the pass does not keep the meaning: %w", err))}
+			return &sideRun{side: unsupported(fmt.Errorf("the pass does not keep the meaning: %w", err))}
 		}
 	}
-	return &trial{c: flattened.Case, fresh: off.fresh, maxPatience: off.maxPatience, want: off.want, unjudgeable: off.unjudgeable}
+	return &sideRun{c: flattened.Case, fresh: off.fresh, maxPatience: off.maxPatience, want: off.want, unjudgeable: off.unjudgeable}
 }
 
 // toRun returns the sides that need a build.
-func toRun(pairs []pair) []*trial {
-	var offs, ons []*trial
+func toRun(pairs []pair) []*sideRun {
+	var offs, ons []*sideRun
 	for _, p := range pairs {
 		if offs = append(offs, p.off); p.on != p.off && p.on.c != nil {
 			ons = append(ons, p.on)

@@ -11,6 +11,7 @@ type Launch struct {
 	// Each Local size divides its Global size.
 	Dims          int
 	Global, Local [3]int
+	Offset        [3]int // the first work-item's global id
 
 	Args    []Arg // one per kernel parameter
 	Buffers []Buffer
@@ -30,6 +31,7 @@ const (
 	ArgBuffer ArgKind = iota // a pointer to the start of a buffer
 	ArgValue                 // a scalar, a vector or a by-value struct (a byval pointer parameter)
 	ArgLocal                 // a pointer to local memory that each work-group gets for itself
+	ArgNull                  // a null global or constant pointer
 )
 
 // An Arg is the value of one kernel parameter.

@@ -32,6 +32,9 @@ type Program struct {
 	Options string // OpenCL build options, such as -cl-opt-disable
 	SIMD    int    // a forced SIMD width; 0 lets the compiler choose
 
+	// FP64Emulation has IGC compute doubles in software on a GPU that lacks them. Elsewhere it changes nothing.
+	FP64Emulation bool
+
 	// BuildTimeout limits the build, not counting time spent waiting for a core; 0 means a minute.
 	BuildTimeout time.Duration
 
@@ -48,9 +51,11 @@ type Program struct {
 
 // A Result is what one launch left behind.
 type Result struct {
-	Buffers     [][]byte // the final bytes of each of the launch's buffers
-	GuardWrites []GuardWrite
-	Failure     *Failure // if set, the launch did not finish and the other fields are empty
+	Buffers      [][]byte // the final bytes of each of the launch's buffers
+	GuardWrites  []GuardWrite
+	Printed      string   // what printf wrote
+	SubGroupSize int      // the compiled kernel's largest; 0 if the device does not tell
+	Failure      *Failure // if set, the launch did not finish and the other fields are empty
 }
 
 // A GuardWrite is a changed byte just outside a buffer.

@@ -144,7 +144,7 @@ func emulate(ctx context.Context, k *emu.Kernel, launch *kernel.Launch, maxSteps
 	case err != nil:
 		return Result{}, err
 	}
-	result := Result{Buffers: outcome.Buffers}
+	result := Result{Buffers: outcome.Buffers, Printed: outcome.Printed, SubGroupSize: k.SIMD()}
 	for _, stray := range outcome.Strays {
 		result.GuardWrites = append(result.GuardWrites, GuardWrite(stray))
 	}

@@ -69,7 +69,7 @@ func (b oclocBuilder) compile(ctx context.Context, program Program, job igc.Job)
 		return nil, &Failure{Kind: Unsupported, Message: fmt.Sprintf("%s has no SIMD width %d", b.target.Name, program.SIMD)}
 	}
 	job.SPIRV, job.Options, job.SIMD, job.Target = program.SPIRV, program.Options, program.SIMD, b.target.Name
-	job.Timeout = program.BuildTimeout
+	job.Timeout, job.FP64Emulation = program.BuildTimeout, program.FP64Emulation
 	output, err := b.igc.Compile(ctx, job)
 	failure, failed := errors.AsType[*process.Failure](err)
 	if !failed {

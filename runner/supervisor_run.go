@@ -85,7 +85,9 @@ func (d *supervisor) admit(program Program) error {
 	if err := d.pool.err(); err != nil {
 		return err
 	}
-	lacks := d.device.Lacks(program.SPIRV)
+	device := *d.device
+	device.Double = device.Double || program.FP64Emulation && d.info.IGC != nil
+	lacks := device.Lacks(program.SPIRV)
 	if program.SIMD != 0 && !slices.Contains(d.device.SubGroupSizes, program.SIMD) {
 		lacks = fmt.Sprintf("SIMD width %d", program.SIMD)
 	}
@@ -191,7 +193,7 @@ func (s *submission) launch(ctx context.Context, launch *kernel.Launch) (Result,
 	started := time.Now()
 	output, err := s.worker.Launch(ctx, launch, d.launchTimeout)
 	if err == nil {
-		result := Result{Buffers: output.Buffers}
+		result := Result{Buffers: output.Buffers, Printed: output.Printed, SubGroupSize: output.SubGroupSize}
 		for _, write := range output.GuardWrites {
 			result.GuardWrites = append(result.GuardWrites, GuardWrite(write))
 		}

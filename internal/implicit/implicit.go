@@ -19,8 +19,10 @@ func zero(*kernel.Launch) []byte { return nil }
 
 func localSize(l *kernel.Launch) []byte { return dwords(l.Local) }
 
+func globalOffset(l *kernel.Launch) []byte { return dwords(l.Offset) }
+
 var arguments = []argument{
-	{"globalOffset", "global_id_offset", zero},
+	{"globalOffset", "global_id_offset", globalOffset},
 	{"bufferOffset", "buffer_offset", zero},
 	{"workDim", "work_dimensions", func(l *kernel.Launch) []byte { return []byte{byte(l.Dims)} }},
 	{"numWorkGroups", "group_count", func(l *kernel.Launch) []byte { return dwords(GroupCounts(l)) }},
@@ -28,7 +30,7 @@ var arguments = []argument{
 	{"localSize", "local_size", localSize},
 	{"enqueuedLocalSize", "enqueued_local_size", localSize},
 	// A zebin has this one as two: the global offset and the local size.
-	{"payloadHeader", "", func(l *kernel.Launch) []byte { return slices.Concat(make([]byte, 12), localSize(l)) }},
+	{"payloadHeader", "", func(l *kernel.Launch) []byte { return slices.Concat(globalOffset(l), localSize(l)) }},
 }
 
 // Value returns the first bytes of the argument that has either name. The rest are zero.
@@ -47,15 +49,17 @@ const (
 )
 
 // Block returns the memory from which functions on the stack read the launch's sizes, given the
-// address of the table of local ids. Its layout is IGC's implicit_args_struct.h.
-func Block(size int, l *kernel.Launch, simd int, localIDs uint64) []byte {
-	const localSizeAt, globalSizeAt, localIDsAt, groupCountAt, enqueuedSizeAt = 4, 16, 72, 80, 128
+// addresses of the table of local ids and of the printf buffer. Its layout is IGC's implicit_args_struct.h.
+func Block(size int, l *kernel.Launch, simd int, localIDs, printBuffer uint64) []byte {
+	const localSizeAt, globalSizeAt, printBufferAt, offsetAt, localIDsAt, groupCountAt, enqueuedSizeAt = 4, 16, 40, 48, 72, 80, 128
 	block := make([]byte, size)
 	block[0], block[2], block[3] = byte(size), byte(l.Dims), byte(simd)
 	copy(block[localSizeAt:], localSize(l))
 	for dim, items := range l.Global {
 		binary.LittleEndian.PutUint64(block[globalSizeAt+8*dim:], uint64(items))
+		binary.LittleEndian.PutUint64(block[offsetAt+8*dim:], uint64(l.Offset[dim]))
 	}
+	binary.LittleEndian.PutUint64(block[printBufferAt:], printBuffer)
 	binary.LittleEndian.PutUint64(block[localIDsAt:], localIDs)
 	copy(block[groupCountAt:], dwords(GroupCounts(l)))
 	copy(block[enqueuedSizeAt:], localSize(l))

@@ -16,6 +16,9 @@ import (
 // maxZeroSection bounds the sections that take no room in the file.
 const maxZeroSection = 64 << 20
 
+// Strings names the section that holds the strings of printf.
+const Strings = ".data.const.string"
+
 // A Binary is a compiled module.
 type Binary struct {
 	Kernels  []Kernel

@@ -172,6 +172,7 @@ ze_result_t zeCommandQueueSynchronize(ze_command_queue_handle_t q, uint64_t time
 }
 
 ze_result_t zeKernelSetGroupSize(ze_kernel_handle_t k, uint32_t x, uint32_t y, uint32_t z) { return OK; }
+ze_result_t zeKernelSetGlobalOffsetExp(ze_kernel_handle_t k, uint32_t x, uint32_t y, uint32_t z) { return OK; }
 ze_result_t zeKernelDestroy(ze_kernel_handle_t k) { return OK; }
 ze_result_t zeModuleDestroy(ze_module_handle_t m) { return OK; }
 ze_result_t zeModuleBuildLogDestroy(ze_module_build_log_handle_t log) { return OK; }

@@ -146,6 +146,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue q, cl_kernel k, cl_uint dims, con
 
 cl_int clFinish(cl_command_queue q) { return context_is_lost() ? CL_OUT_OF_RESOURCES : CL_SUCCESS; }
 cl_int clGetEventInfo(cl_event e, INFO) { return LIST(cl_int, event_status); }
+cl_int clGetKernelSubGroupInfo(cl_kernel k, cl_device_id d, cl_kernel_sub_group_info name, size_t n, const void *local,
+                               size_t size, void *value, size_t *size_out) { return CL_INVALID_OPERATION; }
 cl_int clReleaseEvent(cl_event e) { return CL_SUCCESS; }
 cl_int clReleaseKernel(cl_kernel k) { return CL_SUCCESS; }
 cl_int clReleaseProgram(cl_program p) { return CL_SUCCESS; }

@@ -17,6 +17,7 @@ const (
 	LocalIDAddress  = PayloadAddress + 0x1000
 	ScratchAddress  = 0x4000_0000
 	BufferSpacing   = 1 << 33
+	PrintAddress    = 0x4000_0000_0000
 	ImplicitAddress = 0x5000_0000_0000
 	ConstantAddress = 0x6000_0000_0000
 
@@ -68,5 +69,5 @@ func Noise(place uint64) byte { return byte((place + 1) * 0x9e3779b97f4a7c15 >> 
 
 // ImplicitArgs returns the block from which functions called through the stack read the launch's sizes.
 func ImplicitArgs(l *kernel.Launch, simd int) []byte {
-	return implicit.Block(implicit.LongBlock, l, simd, LocalIDAddress)
+	return implicit.Block(implicit.LongBlock, l, simd, LocalIDAddress, PrintAddress)
 }

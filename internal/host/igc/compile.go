@@ -23,6 +23,8 @@ type Job struct {
 	Options string // OpenCL build options
 	SIMD    int    // a forced width, or 0
 
+	FP64Emulation bool // compute doubles in software if the target lacks them
+
 	DumpDir       string // where IGC writes its IR, vISA and assembly, if not empty
 	DumpEveryPass bool
 
@@ -40,6 +42,9 @@ func (j Job) args(spirvFile string) []string {
 	if j.Options != "" {
 		args = append(args, "-options", j.Options)
 	}
+	if j.FP64Emulation {
+		args = append(args, "-internal_options", "-cl-fp64-gen-emu") // as the driver passes it
+	}
 	return append(args, "-output", outputStem, "-output_no_suffix")
 }
 
@@ -48,6 +53,10 @@ func (j Job) Environ() []string {
 	var env []string
 	if j.SIMD != 0 {
 		env = append(env, "IGC_ForceOCLSIMDWidth="+strconv.Itoa(j.SIMD))
+	}
+	if j.FP64Emulation {
+		// The first is the driver's switch, which IGC honours on DG2 alone. The others are for Xe-LP and old releases.
+		env = append(env, "NEO_FP64_EMULATION=1", "OverrideDefaultFP64Settings=1", "IGC_EnableDPEmulation=1")
 	}
 	if j.DumpDir != "" {
 		env = append(env, "IGC_ShaderDumpEnable=1", "IGC_DumpToCustomDir="+j.DumpDir)

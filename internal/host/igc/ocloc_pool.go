@@ -61,7 +61,7 @@ func newOclocWorkers(ocloc *process.Program, libOcloc string) *oclocWorkers {
 // suit reports whether a worker should try the job.
 func (ws *oclocWorkers) suit(job Job) bool {
 	// IGC reads its settings once, and changes some of them as it goes.
-	if ws.libOcloc == "" || job.Fresh || job.DumpDir != "" || len(job.Env) > 0 || strings.Contains(job.Options, "igc_opts") {
+	if ws.libOcloc == "" || job.Fresh || job.DumpDir != "" || len(job.Env) > 0 || job.FP64Emulation || strings.Contains(job.Options, "igc_opts") {
 		return false
 	}
 	// A failure costs a worker and two compiles, so while a crash is being shrunk the command is cheaper.

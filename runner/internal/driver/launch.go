@@ -11,8 +11,10 @@ import (
 
 // An Output is what a launch left in memory.
 type Output struct {
-	Buffers     [][]byte
-	GuardWrites []GuardWrite
+	Buffers      [][]byte
+	GuardWrites  []GuardWrite
+	Printed      string
+	SubGroupSize int // 0 if the driver does not tell
 }
 
 // A GuardWrite is a changed byte just outside a buffer.

@@ -129,11 +129,20 @@ func (s *server) do(in *request, out *response) (err error) {
 	case stepBinary:
 		out.Binary, err = s.programs[in.Slot].Binary()
 	case stepLaunch:
-		out.Output, err = s.programs[in.Slot].Launch(&in.Launch)
+		out.Output, err = s.launch(in)
 	case stepFindIGCs:
 		out.IGCs, err = loadedIGCs()
 	}
 	return err
+}
+
+func (s *server) launch(in *request) (output Output, _ error) {
+	printed, err := printedBy(func() (err error) {
+		output, err = s.programs[in.Slot].Launch(&in.Launch)
+		return err
+	})
+	output.Printed = printed
+	return output, err
 }
 
 func (s *server) load(in *request) ([]Device, error) {

@@ -17,16 +17,25 @@ const (
 // Message types of port 1.
 const (
 	untypedRead    = 0x01
-	untypedAtomic  = 0x02
 	untypedWrite   = 0x09
 	gather64       = 0x10
 	untypedRead64  = 0x11
-	atomic64       = 0x12
 	blockRead64    = 0x14
 	blockWrite64   = 0x15
 	untypedWrite64 = 0x19
 	scatter64      = 0x1a
 )
+
+// An atomicMessage is a type of message of port 1 that updates memory.
+type atomicMessage struct {
+	addressSize, size int
+	float             bool
+}
+
+var atomicMessages = map[int]atomicMessage{
+	0x02: {4, 4, false}, 0x03: {4, 2, false}, 0x1b: {4, 4, true}, 0x1c: {4, 2, true},
+	0x12: {8, 4, false}, 0x13: {8, 2, false}, 0x1d: {8, 4, true}, 0x1e: {8, 2, true},
+}
 
 const (
 	oword      = 16
@@ -74,11 +83,32 @@ func (t *thread) dataPort1(m *message) {
 		} else if t.splitHeader(m) {
 			t.block(m, space{mask: addresses64}, le.Uint64(m.payload), size, kind == blockWrite64)
 		}
-	case untypedAtomic, atomic64:
-		t.stop(unsupported("atomics"))
 	default:
-		t.stop(unsupported("message %#x of data port 1", kind))
+		if a, ok := atomicMessages[kind]; ok {
+			t.portAtomic(m, a)
+		} else {
+			t.stop(unsupported("message %#x of data port 1", kind))
+		}
 	}
+}
+
+func (t *thread) portAtomic(m *message, a atomicMessage) {
+	s := scatter{atomic: portAtomics[field(m.descriptor, 11, 8)], addressSize: a.addressSize, size: a.size}
+	if a.float {
+		s.atomic = portFloatAtomics[field(m.descriptor, 11, 8)]
+	}
+	// Bit 12 halves the lanes. With 64-bit addresses there are always eight, and it doubles a dword.
+	width := 16 >> field(m.descriptor, 12, 12)
+	if a.addressSize == 8 {
+		if width = 8; a.size == 4 && !a.float {
+			s.size <<= field(m.descriptor, 12, 12)
+		}
+	}
+	if s.slot = max(s.size, 4); s.atomic == nil {
+		t.stop(unsupported("atomic operation %#x of data port 1", field(m.descriptor, 11, 8)))
+		return
+	}
+	t.portScatter(m, width, s)
 }
 
 func (t *thread) scatter64(m *message, write bool) {

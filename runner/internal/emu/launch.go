@@ -17,6 +17,7 @@ const DefaultMaxSteps = 1 << 25
 type Result struct {
 	Buffers [][]byte
 	Strays  []Stray
+	Printed string
 }
 
 // A Stray is a changed byte just outside a buffer.
@@ -37,6 +38,8 @@ type machine struct {
 	bindings map[int]*region
 	handles  []*region
 	local    region
+
+	printBuffer *region // nil if the kernel cannot print
 
 	crossThread []byte   // the part of the payload that is the same for all threads
 	perThread   [][]byte // each thread's local ids
@@ -70,7 +73,11 @@ func (k *Kernel) Run(ctx context.Context, launch *kernel.Launch, maxSteps int) (
 	if m.err != nil {
 		return nil, m.err
 	}
-	return m.result(), nil
+	result := m.result()
+	if result.Printed, err = m.printed(); err != nil {
+		return nil, err
+	}
+	return result, nil
 }
 
 func (m *machine) prepare() ([]thread, *Error) {
@@ -88,6 +95,10 @@ func (m *machine) prepare() ([]thread, *Error) {
 		}
 		m.regions = append(m.regions, &r)
 	}
+	if m.kernel.mayPrint() {
+		m.printBuffer = newPrintBuffer()
+		m.regions = append(m.regions, m.printBuffer)
+	}
 	threads := make([]thread, alignUp(m.launch.GroupSize(), m.simd())/m.simd())
 	if err := m.buildPayload(len(threads)); err != nil {
 		return nil, err
@@ -101,7 +112,10 @@ func (m *machine) prepare() ([]thread, *Error) {
 	return threads, nil
 }
 
-func (m *machine) simd() int { return m.kernel.info.Env.SIMD }
+// SIMD returns the lanes of a thread, which is the size of a sub-group.
+func (k *Kernel) SIMD() int { return k.info.Env.SIMD }
+
+func (m *machine) simd() int { return m.kernel.SIMD() }
 
 func (m *machine) checkLaunch() *Error {
 	l, env := m.launch, &m.kernel.info.Env
@@ -165,17 +179,25 @@ func (m *machine) runGroup(threads []thread, group [3]int) {
 	for i := range threads {
 		threads[i].start(i, group)
 	}
-	for waiting := len(threads); waiting > 0 && m.err == nil; {
-		waiting = 0
+	for next := running; m.err == nil; {
+		var count [ended + 1]int
 		for i := range threads {
 			t := &threads[i]
-			t.state = running
-			if t.run(); t.state == atBarrier {
-				waiting++
+			if t.state == next {
+				t.state = running
+				t.run()
 			}
+			count[t.state]++
 		}
-		if waiting != 0 && waiting != len(threads) {
+		switch {
+		case count[yielded] > 0:
+			next = yielded
+		case count[atBarrier] == len(threads):
+			next = atBarrier
+		case count[atBarrier] > 0:
 			m.stop(unsupported("a barrier that only some threads reach"))
+		default:
+			return
 		}
 	}
 }
@@ -189,7 +211,7 @@ func (t *thread) start(index int, group [3]int) {
 		fillNoise(t.scratch[i].data, 4*index+3+i)
 	}
 	t.active = lowLanes(min(t.simd(), t.launch.GroupSize()-index*t.simd()))
-	t.inCall, t.parked, t.next = t.active, 0, 0
+	t.state, t.inCall, t.parked, t.next = running, t.active, 0, 0
 	le.PutUint32(t.registers[stateAt:], uint32(hardwareID(index)))
 	le.PutUint32(t.registers[stateAt+8:], t.active)
 	le.PutUint32(t.registers[stateAt+12:], t.active)

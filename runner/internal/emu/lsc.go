@@ -9,8 +9,6 @@ const (
 	lscLoadMasked  = 0x02
 	lscStore       = 0x04
 	lscStoreMasked = 0x06
-	lscFirstAtomic = 0x08
-	lscLastAtomic  = 0x1a
 	lscFence       = 0x1f
 )
 
@@ -86,9 +84,8 @@ func (t *thread) lscMessage(m *message, in space) {
 		s.components = 1<<count - 1
 	case op == lscLoadMasked || op == lscStoreMasked:
 		s.components, transposed = uint64(field(m.descriptor, 15, 12)), false
-	case lscFirstAtomic <= op && op <= lscLastAtomic:
-		t.stop(unsupported("atomics"))
-		return
+	case lscAtomics[op] != nil && count == 1 && !transposed:
+		s.atomic = lscAtomics[op]
 	default:
 		t.stop(unsupported("load/store operation %#x", op))
 		return

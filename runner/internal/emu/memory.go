@@ -13,6 +13,7 @@ const (
 	codeAddress       = 0x0100_0000
 	codeSpacing       = 0x0100_0000
 	scratchAddress    = 0x4000_0000
+	printAddress      = 0x7800_8000_0000
 	privateAddress    = 0x7a00_8000_0000
 	tableAddress      = 0x7b00_8000_0000
 	sectionAddress    = 0x7c00_8000_0000
@@ -172,7 +173,7 @@ func (t *thread) access(s space, address uint64, data []byte, write bool) {
 		return
 	}
 	if address-unmodelledAddress < regionSpacing {
-		t.stop(unsupported("printf, assertions and barriers across work-groups"))
+		t.stop(unsupported("assertions and barriers across work-groups"))
 		return
 	}
 	verb := "read"

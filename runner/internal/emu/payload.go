@@ -30,7 +30,7 @@ func (m *machine) buildPayload(threads int) *Error {
 		m.perThread = append(m.perThread, m.localIDs(i, m.idRow(m.target.registerSize))[:size])
 		table = append(table, m.localIDs(i, m.idRow(32))...)
 	}
-	block := implicit.Block(implicit.ShortBlock, m.launch, m.simd(), tableAddress)
+	block := implicit.Block(implicit.ShortBlock, m.launch, m.simd(), tableAddress, printAddress)
 	payload := slices.Concat(block[:m.kernel.payloadPrefix], m.crossThread[m.kernel.info.Env.InlineData:], slices.Concat(m.perThread...))
 	for base, data := range map[uint64][]byte{payloadAddress: payload, tableAddress: table, implicitArgsAt: block} {
 		m.regions = append(m.regions, &region{name: "the kernel's arguments", base: base, data: data, slack: pageSize, readOnly: true})
@@ -137,6 +137,9 @@ func (m *machine) buffer(index int) (*region, *Error) {
 }
 
 func (m *machine) bufferArgument(index int) (*region, *Error) {
+	if _, err := m.argument(index, kernel.ArgNull); err == nil {
+		return &region{edge: checked}, nil // the address 0, and a surface with nothing in it
+	}
 	arg, err := m.argument(index, kernel.ArgBuffer)
 	if err != nil {
 		return nil, err
@@ -150,7 +153,9 @@ func (m *machine) argumentValue(arg *zebin.Argument, localOffsets map[int]int) (
 		return data, nil
 	}
 	switch arg.Type {
-	case "printf_buffer", "assert_buffer", "sync_buffer":
+	case "printf_buffer":
+		return m.pointTo(m.printBuffer, arg), nil
+	case "assert_buffer", "sync_buffer":
 		return quad(unmodelledAddress), nil
 	case "private_base_stateless":
 		return quad(privateAddress), nil

@@ -15,7 +15,8 @@ type Kernel struct {
 	info   *zebin.Kernel
 	data   []region // the module's variables, linked
 
-	payloadPrefix int // how many bytes of implicit arguments come before the payload in memory
+	hasStrings    bool // the module has some for printf
+	payloadPrefix int  // how many bytes of implicit arguments come before the payload in memory
 
 	// code is the kernel's machine code, then that of the functions that it calls by address.
 	code [][]byte
@@ -45,6 +46,7 @@ func (t *Target) Link(binary *zebin.Binary, name string) (*Kernel, error) {
 	for _, section := range binary.Sections {
 		if !section.IsCode() {
 			l.data = append(l.data, section)
+			k.hasStrings = k.hasStrings || section.Name == zebin.Strings
 		}
 	}
 	if err := l.linkData(); err != nil {
@@ -68,7 +70,7 @@ var dataGroups = []struct {
 	name     string
 	sections []string
 }{
-	constants: {"constant memory", []string{".data.const", ".bss.const", ".data.const.string"}},
+	constants: {"constant memory", []string{".data.const", ".bss.const", zebin.Strings}},
 	globals:   {"the module's variables", []string{".data.global", ".bss.global"}},
 }
 

@@ -163,21 +163,26 @@ func (t *thread) gatewayMessage(m *message) {
 	t.signalBarrier()
 }
 
-// A scatter is a load or store with an address for each lane. In registers its data has one row
+// A scatter is a load, a store or an atomic with an address for each lane. In registers its data has one row
 // for each component, and each row fills whole registers.
 type scatter struct {
 	space
 	write       bool
-	addressSize int    // bytes
-	offset      uint64 // added to each address
-	alignment   uint64 // what the message needs of an address; 0 for nothing
-	size, slot  int    // bytes of an element in memory and in a register
-	components  uint64 // a mask of the elements, counted from the address, that it moves
+	atomic      *atomicOp // nil for a plain load or store
+	addressSize int       // bytes
+	offset      uint64    // added to each address
+	alignment   uint64    // what the message needs of an address; 0 for nothing
+	size, slot  int       // bytes of an element in memory and in a register
+	components  uint64    // a mask of the elements, counted from the address, that it moves
 	addresses   []byte
 	data        []byte
 }
 
 func (t *thread) scatter(m *message, s *scatter) {
+	if s.atomic != nil {
+		t.atomic(m, s)
+		return
+	}
 	if !s.write {
 		if s.data = m.reply; len(s.data) == 0 {
 			return // a prefetch

@@ -9,6 +9,7 @@ type threadState uint8
 
 const (
 	running threadState = iota
+	yielded             // it can go on, but lets the others run first
 	atBarrier
 	ended
 )
@@ -34,7 +35,7 @@ type thread struct {
 // stepsPerCheck is how many instructions run between looks at the context.
 const stepsPerCheck = 1 << 16
 
-// run executes instructions until the thread ends, waits at a barrier or fails.
+// run executes instructions until the thread ends, yields, waits at a barrier or fails.
 func (t *thread) run() {
 	for t.state == running && t.err == nil {
 		if t.parked != 0 {

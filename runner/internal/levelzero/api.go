@@ -34,6 +34,7 @@ type api struct {
 	createKernel         func(module handle, desc *kernelDesc, kernel *handle) result
 	getKernelProperties  func(kernel handle, properties *kernelProperties) result
 	setGroupSize         func(kernel handle, x, y, z uint32) result
+	setGlobalOffset      func(kernel handle, x, y, z uint32) result
 	setArg               func(kernel handle, index uint32, size uintptr, value unsafe.Pointer) result
 	setIndirectAccess    func(kernel handle, flags uint32) result
 	destroyKernel        func(kernel handle) result
@@ -76,6 +77,7 @@ func loadAPI(name string) (*api, error) {
 		"zeKernelCreate":                         &ze.createKernel,
 		"zeKernelGetProperties":                  &ze.getKernelProperties,
 		"zeKernelSetGroupSize":                   &ze.setGroupSize,
+		"zeKernelSetGlobalOffsetExp":             &ze.setGlobalOffset,
 		"zeKernelSetArgumentValue":               &ze.setArg,
 		"zeKernelSetIndirectAccess":              &ze.setIndirectAccess,
 		"zeKernelDestroy":                        &ze.destroyKernel,

@@ -22,8 +22,9 @@ func (b block) hostAddress() handle { return uintptr(unsafe.Pointer(unsafe.Slice
 type launch struct {
 	*session
 	*kernel.Launch
-	kernel handle
-	blocks []block
+	kernel       handle
+	blocks       []block
+	subGroupSize int
 }
 
 func (m *module) Launch(what *kernel.Launch) (output driver.Output, err error) {
@@ -53,6 +54,7 @@ func (m *module) Launch(what *kernel.Launch) (output driver.Output, err error) {
 	for _, b := range l.blocks {
 		output.Add(bytes.Clone(b.host), l.GuardSize())
 	}
+	output.SubGroupSize = l.subGroupSize
 	return output, nil
 }
 
@@ -109,6 +111,8 @@ func (l *launch) setArgs() error {
 		case kernel.ArgBuffer:
 			address := l.start(arg.Buffer)
 			size, value = unsafe.Sizeof(address), unsafe.Pointer(&address)
+		case kernel.ArgNull:
+			size = unsafe.Sizeof(l.kernel)
 		case kernel.ArgLocal:
 			size = uintptr(max(arg.Size, 1))
 		case kernel.ArgValue:
@@ -130,6 +134,7 @@ func (l *launch) appendKernel() error {
 	if code := l.getKernelProperties(l.kernel, &compiled); code != success {
 		return check("zeKernelGetProperties", code)
 	}
+	l.subGroupSize = int(compiled.subGroupSize)
 	// Older drivers leave the arguments out of a kernel's local memory.
 	localArguments := 0
 	for _, arg := range l.Args {
@@ -145,6 +150,11 @@ func (l *launch) appendKernel() error {
 	}
 	if code := l.setGroupSize(l.kernel, size[0], size[1], size[2]); code != success {
 		return check("zeKernelSetGroupSize", code)
+	}
+	if l.Offset != [3]int{} {
+		if code := l.setGlobalOffset(l.kernel, uint32(l.Offset[0]), uint32(l.Offset[1]), uint32(l.Offset[2])); code != success {
+			return check("zeKernelSetGlobalOffsetExp", code)
+		}
 	}
 	return check("zeCommandListAppendLaunchKernel", l.appendLaunch(l.list, l.kernel, &groups, 0, 0, nil))
 }

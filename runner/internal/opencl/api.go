@@ -31,6 +31,7 @@ type api struct {
 	setArg           func(kernel handle, index uint32, size uintptr, value unsafe.Pointer) status
 	setExecInfo      func(kernel handle, name uint32, size uintptr, value unsafe.Pointer) status
 	getWorkGroupInfo func(kernel, device handle, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) status
+	getSubGroupInfo  func(kernel, device handle, name uint32, localSize uintptr, local *[3]uintptr, size uintptr, value unsafe.Pointer, sizeOut *uintptr) status
 	releaseKernel    func(kernel handle) status
 	createBuffer     func(context handle, flags uint64, size uintptr, data []byte, out *status) handle
 	createSubBuffer  func(buffer handle, flags uint64, kind uint32, region *[2]uintptr, out *status) handle
@@ -67,6 +68,7 @@ func loadAPI(name string) (*api, error) {
 		"clSetKernelArg":                           &cl.setArg,
 		"clSetKernelExecInfo":                      &cl.setExecInfo,
 		"clGetKernelWorkGroupInfo":                 &cl.getWorkGroupInfo,
+		"clGetKernelSubGroupInfo":                  &cl.getSubGroupInfo,
 		"clReleaseKernel":                          &cl.releaseKernel,
 		"clCreateBuffer":                           &cl.createBuffer,
 		"clCreateSubBuffer":                        &cl.createSubBuffer,
@@ -145,9 +147,10 @@ const (
 	programBinaries    = 0x1166
 	programBuildLog    = 0x1183
 
-	kernelWorkGroupSize  = 0x11b0
-	kernelLocalMemSize   = 0x11b2
-	execInfoSVMPointers  = 0x11b6
-	execInfoUSMIndirect  = 0x4201
-	eventExecutionStatus = 0x11d3
+	kernelWorkGroupSize   = 0x11b0
+	kernelLocalMemSize    = 0x11b2
+	kernelMaxSubGroupSize = 0x2033
+	execInfoSVMPointers   = 0x11b6
+	execInfoUSMIndirect   = 0x4201
+	eventExecutionStatus  = 0x11d3
 )

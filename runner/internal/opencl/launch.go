@@ -35,11 +35,21 @@ func (p *program) Launch(l *kernel.Launch) (_ driver.Output, err error) {
 	}
 	var event handle
 	global, local := sizes(l.Global), sizes(l.Local)
-	if code := s.enqueueKernel(s.queue, k, uint32(l.Dims), nil, global, local, 0, nil, &event); code != success {
+	if code := s.enqueueKernel(s.queue, k, uint32(l.Dims), sizes(l.Offset), global, local, 0, nil, &event); code != success {
 		return driver.Output{}, check("clEnqueueNDRangeKernel", code)
 	}
 	output, err := s.await(event, l, blocks)
+	if err == nil {
+		output.SubGroupSize = s.subGroupSize(k, l)
+	}
 	return output, driver.AfterSubmission(err)
+}
+
+// subGroupSize returns 0 if the device has no sub-groups.
+func (s *session) subGroupSize(k handle, l *kernel.Launch) int {
+	return infoValue[int](func(name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) status {
+		return s.getSubGroupInfo(k, s.id, name, uintptr(l.Dims)*unsafe.Sizeof(size), sizes(l.Local), size, value, sizeOut)
+	}, kernelMaxSubGroupSize)
 }
 
 func sizes(n [3]int) *[3]uintptr { return &[3]uintptr{uintptr(n[0]), uintptr(n[1]), uintptr(n[2])} }
@@ -77,6 +87,8 @@ func (s *session) setArgs(k handle, l *kernel.Launch, blocks []block) error {
 		switch index := uint32(i); arg.Kind {
 		case kernel.ArgBuffer:
 			err = blocks[arg.Buffer].setArg(k, index)
+		case kernel.ArgNull:
+			err = check("clSetKernelArg", s.setArg(k, index, unsafe.Sizeof(k), nil))
 		case kernel.ArgLocal:
 			err = check("clSetKernelArg", s.setArg(k, index, uintptr(max(arg.Size, 1)), nil))
 		case kernel.ArgValue:

@@ -85,6 +85,10 @@ func (t *Target) decodeInstruction(in *instruction, label func(listing.Operand) 
 	if flow, ok := branches[in.Op]; ok {
 		return t.decodeBranch(in, flow, label)
 	}
+	if in.pauses() {
+		in.execute, in.always = func(t *thread, _ *instruction, _ uint32) { t.state = yielded }, false
+		return nil
+	}
 	switch in.Op {
 	case "nop", "sync":
 		return in.decodeSync()
@@ -95,6 +99,12 @@ func (t *Target) decodeInstruction(in *instruction, label func(listing.Operand) 
 		return unsupported("the instruction madm")
 	}
 	return t.decodeArithmetic(in)
+}
+
+// pauses reports whether the instruction sets the pause counter, as a spin lock does between tries.
+func (in *instruction) pauses() bool {
+	const pauseCounter = 4
+	return in.Op == "mov" && in.Size == 1 && len(in.Operands) == 2 && in.Operands[0].File == "tm" && in.Operands[0].Sub == pauseCounter
 }
 
 func (in *instruction) decodePredicate() *Error {

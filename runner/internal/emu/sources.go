@@ -53,5 +53,5 @@ func (in *instruction) seesBeyond(size int) bool {
 		}
 	}
 	// IGC negates a widened byte or word by a modifier on the narrow source, so there it counts on the extra bit.
-	return in.saturate || in.dst.float != nil || size >= 4 && (in.dst.size > size || in.dst.isAccumulator())
+	return in.saturate || in.dst.float != nil || size >= 4 && (in.dst.size > size || in.dst.isAccumulator() && in.Op == "mul")
 }

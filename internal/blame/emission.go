@@ -100,6 +100,16 @@ type visaRun struct {
 	err  error
 }
 
+func (run visaRun) values() [][]byte {
+	buffers := make([][]byte, len(run.Buffers))
+	for i, buffer := range run.Buffers {
+		for _, b := range buffer {
+			buffers[i] = append(buffers[i], b.Value)
+		}
+	}
+	return buffers
+}
+
 // runVISA runs each attempt's vISA of the SIMD width that IGC chose. There is at least one result.
 func runVISA(set *dump.Set, launch *kernel.Launch) []visaRun {
 	program, err := os.ReadFile(set.Binary)

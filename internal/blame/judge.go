@@ -148,8 +148,8 @@ func (j *judge) run(d *dump.Module) verdict {
 	// Lowering makes one step into many: an aggregate copy into a loop, a division into a routine.
 	options := machine.Options{Strict: j.strict, MaxSteps: 2_000_000 + 200*j.want.Steps}
 	for _, options.Invert = range []bool{false, true} {
-		got, err := survive(func() ([][]byte, error) { return machine.Run(m, &d.Kernel, &j.c.Launch, options) })
-		if v := j.compare(got, err); v.state != right {
+		got, err := survive(func() (machine.Result, error) { return machine.Run(m, &d.Kernel, &j.c.Launch, options) })
+		if v := j.compare(got.Buffers, err); v.state != right {
 			return v
 		}
 	}

@@ -105,13 +105,8 @@ func judgeAll(t *testing.T, name string, in *inquiry, everyPass bool, dumps, pro
 	if err != nil || failure != nil {
 		t.Fatalf("%s: %v %v", name, err, failure)
 	}
-	steps := set.After
-	for _, a := range set.Attempts {
-		steps = slices.Concat([]dump.Step{{Pass: Reader, Path: a.Read}}, steps,
-			[]dump.Step{{Pass: "Unify", Path: a.Unified}, {Pass: "OPT", Path: a.Optimized}, {Pass: "CG", Path: a.Final}})
-	}
 	previous := right
-	for _, step := range steps {
+	for _, step := range everyDump(set) {
 		if step.Path == "" || errors.Is(in.judge.load(step.Path).err, dump.ErrFragment) {
 			continue
 		}

@@ -13,7 +13,7 @@ import (
 
 // parseDump reads and verifies a dump. It is stricter than LLVM, so rejection has the last word.
 func parseDump(text string) (*ir.Module, error) {
-	m, err := ir.Parse("dump", []byte(text))
+	m, err := ir.Parse("dump", []byte(strings.ReplaceAll(text, `target("spirv.Event")`, "ptr"))) // an event is never looked into
 	if err != nil {
 		return nil, err
 	}

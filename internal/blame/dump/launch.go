@@ -18,6 +18,7 @@ const (
 	ScratchAddress  = 0x4000_0000
 	BufferSpacing   = 1 << 33
 	PrintAddress    = 0x4000_0000_0000
+	GlobalAddress   = 0x4800_0000_0000 // of the module's variables
 	ImplicitAddress = 0x5000_0000_0000
 	ConstantAddress = 0x6000_0000_0000
 

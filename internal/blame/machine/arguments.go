@@ -10,9 +10,6 @@ import (
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
-// simdSize is the width that a thread claims to have. Only its first lane is used, so any will do.
-const simdSize = 16
-
 // handleShift keeps a bindless handle, which is a parameter's position plus one, aligned as real ones are.
 const handleShift = 6
 
@@ -39,6 +36,8 @@ func (it *item) explicit(index int, param *ir.Value) []byte {
 	switch arg := it.launch.Args[index]; {
 	case arg.Kind == kernel.ArgBuffer:
 		return qword(dump.BufferAddress(arg.Buffer))
+	case arg.Kind == kernel.ArgNull:
+		return nil
 	case arg.Kind == kernel.ArgLocal:
 		return qword(uint64(dump.LocalMark + dump.LocalOffset(it.launch, index)))
 	case param.Type.Kind == ir.KindPointer:
@@ -75,15 +74,19 @@ func (it *item) added(index int, param *ir.Value) []byte {
 func (it *item) implicit(name string) ([]byte, bool) {
 	switch name {
 	case "r":
-		return dump.ThreadHeader(it.group, 0), true
+		return dump.ThreadHeader(it.group, it.thread.index), true
 	case "indirectDataPointer", "scratchPointer":
 		return nil, true
 	case "localIdX", "localIdY", "localIdZ":
 		return qword(uint64(it.id[name[len(name)-1]-'X'])), true
 	case "constBase":
 		return qword(dump.ConstantAddress), true
+	case "globalBase":
+		return qword(dump.GlobalAddress), true
 	case "privateBase":
 		return qword(privateAddress), true
+	case "printfBuffer":
+		return qword(dump.PrintAddress), true
 	case "implicitArgBuffer":
 		return qword(dump.ImplicitAddress), true
 	}
@@ -95,8 +98,10 @@ func (it *item) workItem(query string, dim int) int {
 	size, count := it.launch.Local[dim], implicit.GroupCounts(it.launch)[dim]
 	switch query {
 	case "global_offset":
-		return 0
+		return it.launch.Offset[dim]
 	case "global_id":
+		return it.launch.Offset[dim] + it.workItem("global_index", dim)
+	case "global_index":
 		return it.group[dim]*size + it.id[dim]
 	case "local_id":
 		return it.id[dim]
@@ -115,7 +120,11 @@ func (it *item) workItem(query string, dim int) int {
 
 func workItemFunction(query string) builtin {
 	return func(it *item, call *ir.Value, out []byte) {
-		if dim := it.lane(call.Args[0], 0); dim < 3 {
+		if len(call.Args) == 0 { // old versions ask for all dimensions at once
+			for dim := range lanes(call.Type) {
+				setLane(out, call.Type, dim, uint64(it.workItem(query, dim)))
+			}
+		} else if dim := it.lane(call.Args[0], 0); dim < 3 {
 			setLane(out, call.Type, 0, uint64(it.workItem(query, int(dim))))
 		} else {
 			setLane(out, call.Type, 0, bit(strings.HasSuffix(query, "size") || query == "num_groups"))
@@ -147,7 +156,9 @@ func implicitFunction(name string) builtin {
 // others lie depends on a SIMD width that the IR does not always show.
 func (it *item) readLocalID(offset uint64, data []byte) {
 	clear(data)
-	if offset == 0 {
+	if it.SubGroupSize > 0 {
+		it.unsupported("the table of local ids beside sub-groups")
+	} else if offset == 0 {
 		copy(data, qword(uint64(it.id[0])))
 	} else if it.launch.GroupSize() != it.launch.Local[0] {
 		it.unsupported("the table of local ids in more than one dimension")

@@ -20,7 +20,8 @@ type signature struct {
 }
 
 // builtins go by the names of their rows in the table of operations. What only IGC has goes by its
-// bare name, behind own. It is filled in init because its entries refer back to it.
+// bare name, behind own, and atomics, groups and conversions by their __spirv_ spellings, since those of
+// OpenCL C take other arguments and no dump has them. It is filled in init because its entries refer back to it.
 var builtins = map[string]signature{}
 
 const own = "IGC:"
@@ -42,6 +43,11 @@ func init() {
 	defineMemory()
 	defineIntegers()
 	defineFloats()
+	defineInexact()
+	defineLibrary()
+	defineAtomics()
+	defineGroups()
+	define(1, printf, "printf")
 }
 
 // plumbing matches the library functions whose bodies are all flags and hardware, and compute nothing.
@@ -74,10 +80,11 @@ var families = []struct {
 }{
 	{"llvm.genx.GenISA.", "llvm.", '.'}, {"__builtin_IB_", "llvm.", '_'},
 	{"__builtin_spirv_OpenCL_", "__spirv_ocl_", '_'}, {"__builtin_spirv_Op", "__spirv_", '_'},
+	{"__builtin_spirv_", "__spirv_", '_'},
 }
 
 // rounding matches the end of a name, which must not be dropped as a type would be.
-var rounding = regexp.MustCompile(`[._]rt[npz]$`)
+var rounding = regexp.MustCompile(`[._](rt[npz]|rm)$`)
 
 func lookUp(symbol string) binding {
 	for _, family := range families {
@@ -90,15 +97,29 @@ func lookUp(symbol string) binding {
 			if family.standard != "llvm." {
 				standard = ops.Mangle(standard, "i")
 			}
-			if row := ops.Find(standard); row.Name != "" {
-				return binding{builtins[row.Name], row.Signed}
+			if b, known := lookUpStandard(standard); known {
+				return b
 			}
 			end := strings.LastIndexByte(name, family.separator)
 			name, more = name[:max(end, 0)], end > 0 && !rounding.MatchString(name)
 		}
 	}
+	b, _ := lookUpStandard(symbol)
+	return b
+}
+
+var vectorAccess = regexp.MustCompile(`^vload|^vstore`)
+
+func lookUpStandard(symbol string) (b binding, known bool) {
 	row := ops.Find(symbol)
-	return binding{builtins[row.Name], row.Signed}
+	spelling, _, _ := strings.Cut(row.Spelling, "_R") // the type of its result follows
+	if name := vectorAccess.FindString(spelling); name != "" && symbol != spelling {
+		return binding{signature: builtins[name]}, true
+	}
+	if s, ok := builtins[spelling]; ok && (strings.HasPrefix(spelling, "__spirv_") || symbol == "printf" || row.Name == "" && strings.Contains(symbol, "__spirv_ocl_")) {
+		return binding{s, row.Signed}, true
+	}
+	return binding{builtins[row.Name], row.Signed}, row.Name != ""
 }
 
 func constantly(x uint64) builtin {
@@ -107,9 +128,9 @@ func constantly(x uint64) builtin {
 
 func defineWorkItems() {
 	for _, query := range []string{"global_id", "local_id", "group_id", "local_size", "enqueued_local_size", "num_groups", "global_size", "global_offset"} {
-		define(1, workItemFunction(query), "get_"+query, own+"get_"+query)
+		define(0, workItemFunction(query), "get_"+query, own+"get_"+query)
 	}
-	define(0, linearID("global_id", "global_size"), "get_global_linear_id")
+	define(0, linearID("global_index", "global_size"), "get_global_linear_id")
 	define(0, linearID("local_id", "local_size"), "get_local_linear_id")
 	for argument, names := range map[string][]string{
 		"r": {"getR0"}, "payloadHeader": {"getPayloadHeader"}, "globalOffset": {"getGlobalOffset"},
@@ -117,18 +138,22 @@ func defineWorkItems() {
 		"globalSize": {"getGlobalSize"}, "localSize": {"getLocalSize", "getEnqueuedLocalSize"},
 		"localIdX": {"getLocalID.X", "get_local_id_x"}, "localIdY": {"getLocalID.Y", "get_local_id_y"},
 		"localIdZ": {"getLocalID.Z", "get_local_id_z"}, "privateBase": {"getPrivateBase"},
-		"implicitArgBuffer": {"GetImplicitBufferPtr"},
+		"implicitArgBuffer": {"GetImplicitBufferPtr"}, "printfBuffer": {"getPrintfBuffer", "get_printf_buffer"},
 	} {
 		defineOwn(0, implicitFunction(argument), names...)
 	}
 	define(0, implicitFunction("workDim"), "get_work_dim")
-	define(0, constantly(0), own+"simdLaneId", own+"hw.thread.id")
-	define(0, constantly(simdSize), own+"simdSize")
-	define(0, func(it *item, _ *ir.Value, _ []byte) { it.waiting = true },
-		"barrier", "control_barrier", own+"thread_group_barrier", own+"threadgroupbarrier")
+	define(0, constantly(0), own+"hw.thread.id")
+	define(0, func(it *item, _ *ir.Value, _ []byte) { it.thread.state = atBarrier }, "barrier", own+"thread_group_barrier", own+"threadgroupbarrier")
+	define(1, func(it *item, call *ir.Value, _ []byte) {
+		if it.lane(call.Args[0], 0) != subGroupScope {
+			it.thread.state = atBarrier
+		}
+	}, "control_barrier")
 	nothing := func(*item, *ir.Value, []byte) {}
 	define(0, nothing, "lifetime.start", "lifetime.end", "invariant.start", "invariant.end", "assume", "fence")
-	defineOwn(0, nothing, "CatchAllDebugLine", "SetImplicitBufferPtr", "memfence", "typedmemfence", "memoryfence", "typedmemoryfence", "LSCFence")
+	defineOwn(0, nothing, "CatchAllDebugLine", "SetImplicitBufferPtr", "memfence", "typedmemfence", "memoryfence", "typedmemoryfence", "LSCFence",
+		"sub_group_barrier", "wavebarrier", "eu_thread_pause", "eu.thread.pause", "system_memfence", "systemmemoryfence")
 	define(1, func(it *item, call *ir.Value, _ []byte) { it.localIDs = it.lane(call.Args[0], 0) }, own+"SetLocalIdBufferPtr")
 	define(0, func(it *item, call *ir.Value, out []byte) {
 		setLane(out, call.Type, 0, cmp.Or(it.localIDs, dump.LocalIDAddress))

@@ -6,15 +6,20 @@ import (
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
-// An item is one work-item. It is lane 0 of a hardware thread of its own.
+// An item is one work-item. It is one lane of a thread.
 type item struct {
 	*machine
+	thread         *thread
+	laneID, linear int // its place in the thread, and in the work-group
 	group, id      [3]int
 	local, private pages
 	stackTop       uint64
 	frames         []*frame
 	top            *frame
-	waiting        bool // at a barrier
+
+	meetings map[int][]member // what the group's items brought to each work-group function, in turn
+	met      int
+	meeting  bool // it has brought its part to the next
 
 	kernelFrame *frame
 	localIDs    uint64 // where the kernel has put the local ids for the functions it calls
@@ -22,17 +27,19 @@ type item struct {
 
 // A frame is a running function. Each of its values is held as the bytes it has in memory.
 type frame struct {
-	f        *ir.Func
-	offsets  []int
+	f *ir.Func
+	*layout
 	data     []byte
 	block    *ir.Block
 	next     int
+	rank     int    // of its place in the order of blocks
 	stackTop uint64 // the item's, on entry
 }
 
 type layout struct {
 	offsets []int // by value ID
 	size    int
+	order   *blockOrder // nil while every thread has one item
 }
 
 const (
@@ -48,6 +55,9 @@ func (m *machine) layoutOf(f *ir.Func) *layout {
 	for _, v := range slices.AppendSeq(slices.Clone(f.Params), f.Instructions()) {
 		l.offsets[v.ID] = l.size
 		l.size += v.Type.Size()
+	}
+	if m.SubGroupSize > 0 {
+		l.order = orderBlocks(f)
 	}
 	m.layouts[f] = l
 	return l
@@ -65,7 +75,7 @@ func (it *item) newFrame(f *ir.Func) *frame {
 		it.unsupported("a stack as large as that of %s", f.Name)
 		return nil
 	}
-	return &frame{f: f, offsets: l.offsets, data: make([]byte, l.size), block: f.Blocks[0], stackTop: it.stackTop}
+	return &frame{f: f, layout: l, data: make([]byte, l.size), block: f.Blocks[0], stackTop: it.stackTop}
 }
 
 func (it *item) push(fr *frame) { it.frames, it.top = append(it.frames, fr), fr }
@@ -121,17 +131,13 @@ func (it *item) lane(v *ir.Value, i int) uint64 {
 	return getLane(it.value(v), v.Type, i)
 }
 
-// run executes until the item ends or reaches a barrier.
-func (it *item) run() {
-	for it.waiting = false; len(it.frames) > 0 && !it.waiting && it.err == nil; {
-		if it.steps++; it.steps > it.MaxSteps {
-			it.fail(ErrEndless)
-		}
-		fr := it.top
-		v := fr.block.Values[fr.next]
-		fr.next++
-		it.execute(v)
+// step executes the item's next instruction, which is v.
+func (it *item) step(v *ir.Value) {
+	if it.steps++; it.steps > it.MaxSteps {
+		it.fail(ErrEndless)
 	}
+	it.top.next++
+	it.execute(v)
 }
 
 func (it *item) execute(v *ir.Value) {
@@ -173,6 +179,9 @@ func (it *item) jump(to *ir.Block) {
 	}
 	for _, phi := range phis {
 		incoming = incoming[copy(fr.slot(phi), incoming):]
+	}
+	if fr.order != nil {
+		fr.rank = fr.order.follow(fr.block, to)
 	}
 	fr.block, fr.next = to, len(phis)
 }

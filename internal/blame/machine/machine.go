@@ -7,6 +7,7 @@
 package machine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -25,6 +26,8 @@ type Options struct {
 	// a shift, gives noise, and an access that is less aligned than it claims is a fault.
 	Strict   bool
 	MaxSteps int
+	// SubGroupSize is how many items share a thread. If it is 0, each is lane 0 of a thread of its own.
+	SubGroupSize int
 }
 
 // ErrEndless is for a launch that is still running after Options.MaxSteps instructions.
@@ -60,11 +63,17 @@ type machine struct {
 	err         error // the first, which ends the run
 }
 
-// Run launches the kernel of a module that has passed ir.Verify, and returns its buffers.
-func Run(module *ir.Module, info *dump.Kernel, launch *kernel.Launch, options Options) ([][]byte, error) {
+// A Result is what a launch left.
+type Result struct {
+	Buffers [][]byte
+	Printed dump.Printed
+}
+
+// Run launches the kernel of a module that has passed ir.Verify.
+func Run(module *ir.Module, info *dump.Kernel, launch *kernel.Launch, options Options) (Result, error) {
 	f := module.Func(launch.Kernel)
 	if f == nil || f.IsDeclaration() || len(f.Params) < len(launch.Args) {
-		return nil, &UnsupportedError{"a kernel that has lost its parameters"}
+		return Result{}, &UnsupportedError{"a kernel that has lost its parameters"}
 	}
 	m := &machine{
 		Options: options, module: module, info: info, launch: launch,
@@ -79,7 +88,7 @@ func Run(module *ir.Module, info *dump.Kernel, launch *kernel.Launch, options Op
 	for i := 0; i < groups[0]*groups[1]*groups[2] && m.err == nil; i++ {
 		m.runGroup(f, dump.Coordinates(i, groups))
 	}
-	return m.buffers, m.err
+	return Result{m.buffers, m.printed()}, m.err
 }
 
 func (m *machine) fail(err error) {
@@ -111,19 +120,35 @@ func (m *machine) fillNoise(data []byte, place uint64) {
 	}
 }
 
-// runGroup runs each work-item up to its next barrier in turn.
+// simd returns the width that a thread claims to have. If only its first lane is used, any will do.
+func (m *machine) simd() int { return cmp.Or(m.SubGroupSize, 16) }
+
+// runGroup runs each thread up to its next barrier in turn.
 func (m *machine) runGroup(f *ir.Func, group [3]int) {
-	var items []*item
-	local := pages{}
+	var threads []*thread
+	local, meetings := pages{}, map[int][]member{}
 	for i := range m.launch.GroupSize() {
-		it := &item{machine: m, group: group, id: dump.Coordinates(i, m.launch.Local), local: local, private: pages{}, stackTop: allocaAddress}
-		it.start(f)
-		items = append(items, it)
-	}
-	for len(items) > 0 && m.err == nil {
-		for _, it := range items {
-			it.run()
+		lane := i % max(m.SubGroupSize, 1)
+		if lane == 0 {
+			threads = append(threads, &thread{index: len(threads) * min(m.SubGroupSize, 1)})
 		}
-		items = slices.DeleteFunc(items, func(it *item) bool { return len(it.frames) == 0 })
+		t := threads[len(threads)-1]
+		it := &item{
+			machine: m, thread: t, laneID: lane, linear: i, group: group, id: dump.Coordinates(i, m.launch.Local),
+			local: local, private: pages{}, stackTop: allocaAddress, meetings: meetings,
+		}
+		it.start(f)
+		t.items = append(t.items, it)
+	}
+	for len(threads) > 0 && m.err == nil {
+		for _, t := range threads {
+			t.run(m)
+		}
+		threads = slices.DeleteFunc(threads, func(t *thread) bool { return t.state == ended })
+		if !slices.ContainsFunc(threads, func(t *thread) bool { return t.state == ready }) {
+			for _, t := range threads {
+				t.state = ready
+			}
+		}
 	}
 }

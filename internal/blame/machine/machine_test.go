@@ -33,8 +33,8 @@ func TestAgreesWithOracle(t *testing.T) {
 			continue
 		}
 		for i, buffer := range want.Buffers {
-			for at := range buffer.Expected().WrongBytes(expect.Output{Data: got[i]}) {
-				t.Fatalf("seed %d: byte %d of %s is %#x, not %#x", seed, at, c.Buffers[i].Name, got[i][at], buffer.Data[at])
+			for at := range buffer.Expected().WrongBytes(expect.Output{Data: got.Buffers[i]}) {
+				t.Fatalf("seed %d: byte %d of %s is %#x, not %#x", seed, at, c.Buffers[i].Name, got.Buffers[i][at], buffer.Data[at])
 			}
 		}
 	}
@@ -58,7 +58,7 @@ define spir_kernel void @k(ptr addrspace(1) %out, i32 %bindlessOffset3) {
 	}
 	options.MaxSteps = 1000
 	got, err := Run(m, &dump.Kernel{Implicit: []dump.Implicit{{}}, Surfaces: map[int]int{5: 0}}, launch, options)
-	return binary.LittleEndian.Uint32(got[0]), err
+	return binary.LittleEndian.Uint32(got.Buffers[0]), err
 }
 
 func TestWhatOnlyIGCWrites(t *testing.T) {

@@ -138,25 +138,19 @@ func preferNumber(choose func(x, y float64) float64) func(x, y float64) float64 
 }
 
 func defineFloats() {
-	float := func(args int, f func(x, y float64) float64, names ...string) {
-		integer(args, func(o operands) uint64 {
-			x, y, _ := o.floats()
-			return ieee.Format{Bits: o.bits}.FromFloat(f(x, y))
-		}, names...)
-	}
 	for name, f := range map[string]func(float64) float64{
-		"floor": math.Floor, "ceil": math.Ceil, "trunc": math.Trunc, "sqrt": math.Sqrt,
+		"floor": math.Floor, "ceil": math.Ceil, "trunc": math.Trunc,
 		"rint": math.RoundToEven, own + "ROUNDNE": math.RoundToEven, "round": math.Round,
 		"canonicalize": func(x float64) float64 { return x },
 	} {
-		float(1, func(x, _ float64) float64 { return f(x) }, name)
+		unary(f, name)
 	}
-	float(2, preferNumber(math.Min), "fmin")
-	float(2, preferNumber(math.Max), "fmax")
-	float(1, func(x, _ float64) float64 { return min(preferNumber(math.Max)(x, 0), 1) }, own+"fsat")
+	binaryFunction(preferNumber(math.Min), "fmin")
+	binaryFunction(preferNumber(math.Max), "fmax")
+	unary(func(x float64) float64 { return min(preferNumber(math.Max)(x, 0), 1) }, own+"fsat")
 	integer(1, func(o operands) uint64 { return o.x & mask(o.bits-1) }, "fabs")
 	integer(2, func(o operands) uint64 { return o.x&mask(o.bits-1) | o.y&^mask(o.bits-1) }, "copysign")
-	defineRounded(".rte", big.ToNearestEven, "fma", "mad")
+	defineRounded(".rte", big.ToNearestEven, "fma", "mad", own+"fmah")
 	defineRounded(".rtz", big.ToZero)
 	defineRounded(".rtp", big.ToPositiveInf)
 	defineRounded(".rtn", big.ToNegativeInf)
@@ -170,9 +164,9 @@ func defineRounded(suffix string, mode big.RoundingMode, otherFMAs ...string) {
 			return f(ieee.Format{Bits: resultBits, Rounding: mode}, x, y, z)
 		}, names...)
 	}
-	rounded(3, ieee.Format.MultiplyAdd, append(otherFMAs, own+"fma"+suffix)...)
-	rounded(2, func(f ieee.Format, x, y, _ float64) uint64 { return f.MultiplyAdd(x, 1, y) }, own+"add"+suffix)
-	rounded(2, func(f ieee.Format, x, y, _ float64) uint64 { return f.Multiply(x, y) }, own+"mul"+suffix)
+	rounded(3, ieee.Format.MultiplyAdd, append(otherFMAs, own+"fma"+suffix, own+"fma_"+suffix[1:])...)
+	rounded(2, func(f ieee.Format, x, y, _ float64) uint64 { return f.MultiplyAdd(x, 1, y) }, own+"add"+suffix, own+"add_"+suffix[1:])
+	rounded(2, func(f ieee.Format, x, y, _ float64) uint64 { return f.Multiply(x, y) }, own+"mul"+suffix, own+"mul_"+suffix[1:])
 	rounded(1, func(f ieee.Format, x, _, _ float64) uint64 { return f.FromFloat(x) }, own+"ftof"+suffix)
 	lanewise(1, func(o operands, resultBits int) uint64 {
 		return ieee.Format{Bits: resultBits, Rounding: mode}.FromInteger(o.x, false)

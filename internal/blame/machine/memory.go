@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/igcfuzz/igcfuzz/internal/blame/dump"
+	"github.com/igcfuzz/igcfuzz/internal/printbuf"
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
@@ -20,6 +21,7 @@ const (
 	// Variables that IGC has not placed yet lie beyond those that it has.
 	unplacedConstants = 1 << 32
 	unplacedLocals    = 1 << 20
+	localPool         = 1 << 19 // what the work-group functions share
 	localSpacing      = 1 << 16 // room for the array that stands for the first local argument
 
 	// A generic pointer has its address space in its top three bits.
@@ -59,11 +61,15 @@ func (m *machine) exchange(mem pages, address uint64, data []byte, store bool) {
 }
 
 func (m *machine) placeGlobals() {
-	constants, locals := uint64(dump.ConstantAddress+unplacedConstants), uint64(dump.LocalMark+unplacedLocals)
+	constants, variables := uint64(dump.ConstantAddress+unplacedConstants), uint64(dump.GlobalAddress+unplacedConstants)
+	locals := uint64(dump.LocalMark + unplacedLocals)
 	for _, g := range m.module.Globals {
 		next, base, placed, spacing := &constants, uint64(dump.ConstantAddress), m.info.Constants, pageSize
-		if g.Space == ir.SpaceLocal {
+		switch g.Space {
+		case ir.SpaceLocal:
 			next, base, placed, spacing = &locals, 0, m.info.Locals, localSpacing
+		case ir.SpaceGlobal, ir.SpacePrivate:
+			next, base = &variables, dump.GlobalAddress
 		}
 		if i := slices.IndexFunc(placed, func(p dump.Placed) bool { return p.Name == g.Name }); i >= 0 {
 			m.addresses[g] = base + uint64(placed[i].Offset)
@@ -78,12 +84,12 @@ func (m *machine) placeGlobals() {
 			m.exchange(m.constants, m.addresses[g], host.value(g.Init), true)
 		}
 	}
-	m.exchange(m.constants, dump.ImplicitAddress, dump.ImplicitArgs(m.launch, simdSize), true)
+	m.exchange(m.constants, dump.ImplicitAddress, dump.ImplicitArgs(m.launch, m.simd()), true)
+	m.exchange(m.constants, dump.PrintAddress, printbuf.Empty(), true)
 }
 
-// addressOf takes a private global for a constant: SPIR-V readers make those to hold constant aggregates.
 func (m *machine) addressOf(g *ir.Global) uint64 {
-	if g.Space != ir.SpaceLocal && (g.Init == nil || !g.Constant && g.Space != ir.SpacePrivate) {
+	if g.Space != ir.SpaceLocal && g.Init == nil {
 		m.unsupported("the variable %s", g.Name)
 	}
 	return m.addresses[g]
@@ -162,6 +168,8 @@ type place struct {
 	local   bool
 }
 
+func (p place) plus(offset uint64) place { return place{p.address + offset, p.local} }
+
 func (it *item) pointer(v *ir.Value) place {
 	address := it.lane(v, 0)
 	switch space := v.Type.Space; {
@@ -172,17 +180,22 @@ func (it *item) pointer(v *ir.Value) place {
 	case space == ir.SpaceGeneric:
 		return place{address: address & mask(tagShift)}
 	case space&^tableMask == tableSpace:
-		param, ok := it.info.Surfaces[space&tableMask]
-		if !ok {
-			param = -1
-		}
-		return it.inSurface(param, address)
+		return it.inTable(space, address)
 	case space == payloadSpace:
 		return place{address: dump.PayloadAddress + address}
 	case space > ir.SpaceGeneric:
 		it.unsupported("address space %d", space)
 	}
 	return place{address: address}
+}
+
+// inTable returns a place in the entry of the binding table that an address space names.
+func (it *item) inTable(space int, offset uint64) place {
+	param, ok := it.info.Surfaces[space&tableMask]
+	if !ok {
+		param = -1
+	}
+	return it.inSurface(param, offset)
 }
 
 // inSurface returns the place at an offset from what a parameter of the kernel points to.
@@ -210,7 +223,7 @@ func (it *item) access(v *ir.Value, at place, t *ir.Type, data []byte, store boo
 		return
 	}
 	for _, leaf := range t.Leaves() {
-		it.move(v, place{at.address + uint64(leaf.Offset), at.local}, data[leaf.Offset:][:leaf.Type.StoreSize()], true)
+		it.move(v, at.plus(uint64(leaf.Offset)), data[leaf.Offset:][:leaf.Type.StoreSize()], true)
 	}
 }
 
@@ -230,8 +243,8 @@ func (it *item) move(v *ir.Value, at place, data []byte, store bool) {
 	case at.address < 1<<32 && at.address >= allocaAddress:
 		it.exchange(it.private, at.address, data, store)
 		return
-	case at.address >= dump.ImplicitAddress && !store:
-		it.exchange(it.constants, at.address, data, false)
+	case at.address >= dump.PrintAddress && (!store || at.address < dump.ImplicitAddress):
+		it.exchange(it.constants, at.address, data, store)
 		return
 	}
 	var inside []byte

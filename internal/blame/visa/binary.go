@@ -12,6 +12,7 @@ type Binary struct {
 	info      zebin.Kernel
 	constants []byte
 	symbols   map[string]uint64 // offsets into constants
+	variables uint64            // where in constants those start
 }
 
 // ReadBinary reads a kernel's description from a program in the zebin format. It lays the constants
@@ -27,7 +28,10 @@ func ReadBinary(program []byte, kernel string) (*Binary, error) {
 		return nil, fmt.Errorf("the program has no kernel %s", kernel)
 	}
 	b := &Binary{info: *info, symbols: map[string]uint64{}}
-	for _, name := range []string{".data.const", ".bss.const", ".data.global", ".bss.global"} {
+	for _, name := range []string{".data.const", ".bss.const", zebin.Strings, ".data.global", ".bss.global"} {
+		if name == ".data.global" {
+			b.variables = uint64(len(b.constants))
+		}
 		i := slices.IndexFunc(file.Sections, func(s *zebin.Section) bool { return s.Name == name })
 		if i < 0 {
 			continue

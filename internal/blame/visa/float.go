@@ -45,10 +45,13 @@ func (op *operation) clamp(bits uint64) uint64 {
 	return 0
 }
 
-var exactFunctions = map[string]func(float64) float64{
+// functions give the nearest number where the hardware only comes near it.
+var functions = map[string]func(float64) float64{
 	"rndd": math.Floor, "rndu": math.Ceil, "rnde": math.RoundToEven, "rndz": math.Trunc,
 	"frc": func(x float64) float64 { return x - math.Floor(x) },
 	"inv": func(x float64) float64 { return 1 / x }, "sqrt": math.Sqrt, "sqrtm": math.Sqrt,
+	"rsqrt": func(x float64) float64 { return 1 / math.Sqrt(x) }, "sin": math.Sin, "cos": math.Cos, "exp": math.Exp2,
+	"log": func(x float64) float64 { return math.Log(x) / math.Ln2 },
 }
 
 func (op *operation) float() (uint64, bool) {
@@ -63,13 +66,15 @@ func (op *operation) float() (uint64, bool) {
 		result = format.MultiplyAdd(a, b, op.c.real())
 	case "div", "divm":
 		result = format.FromFloat(a / b)
+	case "pow":
+		result = format.FromFloat(math.Pow(math.Abs(a), b))
 	case "min", "max":
 		if math.IsNaN(a) || !math.IsNaN(b) && (b < a) == (op.in.opcode == "min") {
 			a = b
 		}
 		result = format.FromFloat(a)
 	default:
-		function := exactFunctions[op.in.opcode]
+		function := functions[op.in.opcode]
 		if function == nil {
 			return 0, false
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/internal/blame/dump"
 	"github.com/igcfuzz/igcfuzz/internal/implicit"
+	"github.com/igcfuzz/igcfuzz/internal/printbuf"
 	"github.com/igcfuzz/igcfuzz/internal/zebin"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -35,6 +36,7 @@ type Byte struct {
 // A Result is what came of a launch.
 type Result struct {
 	Buffers [][]Byte
+	Printed dump.Printed
 	// Unpredictable describes the first instruction whose effect depends on how the finalizer lays out
 	// the registers, or on what they held before. A GPU's values may differ from there on.
 	Unpredictable string
@@ -79,6 +81,7 @@ func Run(entry *Unit, functions []*Unit, b *Binary, launch *kernel.Launch) (*Res
 	for i, buffer := range launch.Buffers {
 		m.global.fill(dump.BufferAddress(i), buffer.Data)
 	}
+	m.global.fill(dump.PrintAddress, printbuf.Empty())
 	m.global.fill(dump.ConstantAddress, b.constants)
 	m.global.fill(dump.ImplicitAddress, dump.ImplicitArgs(launch, entry.SIMD))
 	if err := m.buildPayload(); err != nil {
@@ -90,7 +93,11 @@ func Run(entry *Unit, functions []*Unit, b *Binary, launch *kernel.Launch) (*Res
 			return nil, err
 		}
 	}
-	return &Result{m.buffers(), m.unpredictable}, nil
+	printed := dump.ReadPrinted(func(address uint64) (byte, bool) {
+		c, ok := m.global[address]
+		return c.value, ok
+	})
+	return &Result{m.buffers(), printed, m.unpredictable}, nil
 }
 
 func (m *machine) buffers() [][]Byte {
@@ -140,18 +147,25 @@ func (m *machine) runGroup(group [3]int) error {
 			}
 		}
 		threads = slices.DeleteFunc(threads, func(t *thread) bool { return len(t.frames) == 0 })
+		if !slices.ContainsFunc(threads, func(t *thread) bool { return !t.waits }) {
+			for _, t := range threads {
+				t.waits = false
+			}
+		}
 	}
 	return nil
 }
 
 func (m *machine) newThread(group [3]int, firstItem int, local memory) *thread {
+	lanes := uint32(1)<<min(m.kernel.SIMD, m.launch.GroupSize()-firstItem) - 1
 	t := &thread{machine: m, storage: make([]cell, predefinedSize), private: memory{}, local: local}
+	t.write(predefined["%sr0"].offset+8, value{bits: uint64(lanes), typ: dataTypes["ud"]}) // the dispatch mask
 	for _, name := range []string{"%arg", "%retval"} {
 		for v, i := predefined[name], 0; i < v.size; i++ {
 			t.storage[v.offset+i] = cell{dump.Noise(uint64(i)), unwrittenMemory}
 		}
 	}
-	t.enter(m.kernel, 1<<min(m.kernel.SIMD, m.launch.GroupSize()-firstItem)-1)
+	t.enter(m.kernel, lanes)
 	t.private.fill(dump.PayloadAddress, dump.ImplicitArgs(m.launch, m.kernel.SIMD))
 	stride := 2 * max(m.kernel.SIMD, 16)
 	t.private.fill(uint64(dump.LocalIDAddress+firstItem/m.kernel.SIMD*3*stride), m.localIDs(firstItem, stride))
@@ -210,7 +224,7 @@ func (m *machine) buildPayload() error {
 	}
 	for _, entry := range info.Bindings {
 		if entry.Index >= 0 && entry.Index < len(m.launch.Args) {
-			m.table[uint64(entry.Slot)] = dump.BufferAddress(m.launch.Args[entry.Index].Buffer)
+			m.explicit(zebin.Argument{Index: entry.Index, Binding: &entry.Slot})
 		}
 	}
 	return nil
@@ -227,6 +241,10 @@ func (m *machine) payloadValue(arg zebin.Argument) ([]byte, error) {
 		return m.pointer(arg, privateAddress), nil
 	case "implicit_arg_buffer":
 		return m.pointer(arg, dump.ImplicitAddress), nil
+	case "printf_buffer":
+		return m.pointer(arg, dump.PrintAddress), nil
+	case "global_base":
+		return m.pointer(arg, dump.ConstantAddress+m.binary.variables), nil
 	case "const_base":
 		return m.pointer(arg, dump.ConstantAddress), nil
 	case "arg_bypointer", "buffer_address", "arg_byvalue":
@@ -242,6 +260,8 @@ func (m *machine) explicit(arg zebin.Argument) []byte {
 	switch given.Kind {
 	case kernel.ArgBuffer:
 		return m.pointer(arg, dump.BufferAddress(given.Buffer))
+	case kernel.ArgNull:
+		return m.pointer(arg, 0)
 	case kernel.ArgLocal:
 		return m.pointer(arg, uint64(dump.LocalOffset(m.launch, arg.Index)))
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/igcfuzz/igcfuzz/internal/blame/dump"
+	"github.com/igcfuzz/igcfuzz/internal/printbuf"
 )
 
 const (
@@ -87,7 +88,7 @@ func (t *thread) load(w window, offset uint64) cell {
 
 func (t *thread) store(w window, offset uint64, c cell, in *instruction) error {
 	mem, address, global := t.memoryAt(w, offset)
-	if _, exists := mem[address]; global && !exists {
+	if _, exists := mem[address]; global && !exists && address-dump.PrintAddress >= printbuf.Size {
 		return &FaultError{"a store outside every buffer"}
 	}
 	// Every thread has the hardware id 0, so its share is the first.

@@ -7,9 +7,10 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/blame/dump"
 )
 
-// A message is a load or a store. Each lane has an address, and moves some elements from there on.
+// A message is a load, a store or an atomic. Each lane has an address, and moves some elements from there on.
 type message struct {
-	store bool
+	store  bool
+	update *update // nil unless it is an atomic, whose data is what the memory held
 
 	space   string  // for flat addresses "global" or "local"; else "table", "bindless" or "state"
 	surface operand // the entry, the handle or the surface variable
@@ -35,6 +36,7 @@ var messageDecoders = map[string]messageDecoder{
 	"gather4_scaled": decodeScaled, "scatter4_scaled": decodeScaled,
 	"gather_scaled": decodeScaled, "scatter_scaled": decodeScaled,
 	"svm_gather4scaled": decodeScaled, "svm_scatter4scaled": decodeScaled,
+	"lsc_atomic": decodeLSCAtomic, "dword_atomic": decodeAtomic, "svm_atomic": decodeAtomic,
 	"svm_gather": decodeSVM, "svm_scatter": decodeSVM,
 	"svm_block_ld": decodeBlock, "svm_block_st": decodeBlock,
 	"oword_ld": decodeBlock, "oword_ld_unaligned": decodeBlock, "oword_st": decodeBlock,
@@ -198,6 +200,9 @@ func (t *thread) exchange(in *instruction, decode messageDecoder) error {
 
 func (t *thread) transfer(in *instruction, w window, lane int, address uint64) error {
 	m := in.message
+	if m.update != nil {
+		return t.atomic(in, w, lane, address)
+	}
 	for i, offset := range m.elements {
 		at := t.start(m.data.variable) + m.data.offset + i*m.step + lane*m.laneStep
 		if m.zeroFills && !m.store {

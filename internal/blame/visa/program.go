@@ -3,7 +3,7 @@
 // nothing with the emulator, so that each can bear the other out.
 //
 // It models integer and float arithmetic, divergent branches, subroutines, stack calls, barriers,
-// and the plain loads and stores of both message families. Anything else is an *UnsupportedError.
+// and the loads, stores and atomics of both message families. Anything else is an *UnsupportedError.
 package visa
 
 import (
@@ -85,7 +85,7 @@ var predefined, predefinedSize = func() (map[string]*variable, int) {
 		}
 	}
 	add('G', "ud", 2048, "%null", "%arg", "%retval")
-	add('G', "ud", 64, "%r0", "%hw_id", "%sr0", "%cr0", "%ce0", "%dbg0", "%msg0")
+	add('G', "ud", 64, "%r0", "%hw_id", "%sr0", "%cr0", "%ce0", "%dbg0", "%msg0", "%tsc")
 	add('G', "uq", 8, "%sp", "%fp", "%impl_arg_buf_ptr", "%local_id_buf_ptr", "%scratchloc")
 	add('T', "ud", 4, "%slm", "T1", "T2", "TSS", "%bss", "%scratch")
 	return byName, offset

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/igcfuzz/igcfuzz/internal/blame/dump"
 )
@@ -27,6 +28,8 @@ type thread struct {
 	local   memory // the work-group's
 	active  uint32
 	stray   bool // an operand lay outside the storage
+	yields  bool // an atomic changed nothing, so it may be waiting for another thread
+	waits   bool // at a barrier
 }
 
 // A frame is a running kernel, function or subroutine. Every lane has its own place in the code,
@@ -82,9 +85,9 @@ func (t *thread) enter(u *Unit, lanes uint32) {
 	t.frames = append(t.frames, frame{unit: u, base: base, live: lanes, ownsSpace: true})
 }
 
-// run executes until the thread ends or reaches a barrier.
+// run executes until the thread ends, yields or reaches a barrier.
 func (t *thread) run() error {
-	for len(t.frames) > 0 {
+	for t.yields = false; len(t.frames) > 0 && !t.yields && !t.waits; {
 		f := t.frame()
 		if f.live == 0 {
 			if f.ownsSpace {
@@ -101,9 +104,6 @@ func (t *thread) run() error {
 			return unsupported("code that runs off its end")
 		}
 		in := f.unit.code[at]
-		if in.opcode == "barrier" {
-			return nil
-		}
 		if err := t.execute(in); err != nil {
 			return fmt.Errorf("`%s`: %w", in.text, err)
 		}
@@ -141,12 +141,19 @@ func (t *thread) execute(in *instruction) error {
 	switch in.opcode {
 	case "lifetime", "loc", "file", "nop", "fence_local", "fence_global", "fence_sw", "lsc_fence":
 		return nil
+	case "barrier":
+		t.waits = true
+		return nil
 	case "goto", "jmp", "call", "fcall", "ret", "fret":
 		return t.branch(in)
 	case "faddr":
 		return t.symbolAddress(in)
 	}
-	if decode := messageDecoders[in.opcode]; decode != nil {
+	family := in.opcode
+	if strings.HasPrefix(family, "lsc_atomic_") {
+		family = "lsc_atomic"
+	}
+	if decode := messageDecoders[family]; decode != nil {
 		return t.exchange(in, decode)
 	}
 	return t.compute(in)
@@ -218,7 +225,7 @@ func (t *thread) symbolAddress(in *instruction) error {
 	if len(in.words) != 2 {
 		return unsupported("this faddr")
 	}
-	offset, ok := t.machine.binary.symbols[in.words[0]]
+	offset, ok := t.machine.binary.symbols[strings.Trim(in.words[0], `"`)]
 	if !ok {
 		return unsupported("the address of %s", in.words[0])
 	}

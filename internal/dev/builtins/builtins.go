@@ -14,8 +14,8 @@ import (
 
 	"github.com/x448/float16"
 
-	"github.com/igcfuzz/igcfuzz/internal/toolchain"
-	"github.com/igcfuzz/igcfuzz/internal/toolchain/tooltest"
+	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -67,8 +67,8 @@ func (s Suite) SPIRV(t testing.TB) []byte {
 	t.Helper()
 	target := map[bool]string{true: "pvc", false: "dg2"}[s.Double] // where there are doubles, printf makes one of a float
 	dir := t.TempDir()
-	exit, err := tooltest.IGC(t, "current").Ocloc().Run(t.Context(), toolchain.Command{
-		Args: []string{"compile", "-file", toolchain.FilePath(0), "-device", target, "-spv_only", "-options", "-cl-std=CL3.0 -w", "-output", "module", "-output_no_suffix"},
+	exit, err := tooltest.IGC(t, "current").Ocloc.Run(t.Context(), process.Command{
+		Args: []string{"compile", "-file", process.FilePath(0), "-device", target, "-spv_only", "-options", "-cl-std=CL3.0 -w", "-output", "module", "-output_no_suffix"},
 		Dir:  dir, Files: [][]byte{[]byte(s.Source())},
 	})
 	module, missing := os.ReadFile(filepath.Join(dir, "module.spv"))

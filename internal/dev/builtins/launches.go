@@ -31,7 +31,7 @@ func printing() Kernel {
 func placed() Kernel {
 	const source = `kernel void inner(global long *out, long x) { out[get_global_linear_id()] = x; }
 	kernel void placed(global long *out, global long *absent) {
-		inner(out, (absent ? *absent : 1000000) + 1000 * get_global_id(1) + get_global_id(0) + 100 * get_global_offset(0));
+		inner(out, ((ulong)absent ? *absent : 1000000) + 1000 * get_global_id(1) + get_global_id(0) + 100 * get_global_offset(0));
 	}
 	`
 	l := launch("placed", 4, 2, long.blank(8))

@@ -59,8 +59,8 @@ func runOnBoth(t *testing.T, declaration, code, name string, oracleRuns, blameRu
 		t.Errorf("%s: blame's interpreter gives %v", code, blameErr)
 	}
 	if oracleErr == nil && blameErr == nil {
-		for at := range want.Buffers[0].Expected().WrongBytes(expect.Output{Data: got[0]}) {
-			t.Errorf("%s: byte %d is %#x in the oracle and %#x in blame's interpreter", code, at, want.Buffers[0].Data[at], got[0][at])
+		for at := range want.Buffers[0].Expected().WrongBytes(expect.Output{Data: got.Buffers[0]}) {
+			t.Errorf("%s: byte %d is %#x in the oracle and %#x in blame's interpreter", code, at, want.Buffers[0].Data[at], got.Buffers[0][at])
 		}
 	}
 }

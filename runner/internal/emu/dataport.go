@@ -125,8 +125,9 @@ func (t *thread) scatter64(m *message, write bool) {
 	t.portScatter(m, 8<<field(m.descriptor, 12, 12), s)
 }
 
-// portScatter finishes a scatter whose payload is laid out for width lanes.
+// portScatter finishes a scatter whose payload is laid out for width lanes, or twice as many where registers are twice as wide.
 func (t *thread) portScatter(m *message, width int, s scatter) {
+	width *= t.target.registerSize / 32
 	split := width * s.addressSize
 	if m.hasHeader() || width < m.lanes || len(m.payload) < split {
 		t.stop(unsupported("a scattered message with a header or an odd width"))

@@ -97,10 +97,10 @@ func (t *thread) portAtomic(m *message, a atomicMessage) {
 	if a.float {
 		s.atomic = portFloatAtomics[field(m.descriptor, 11, 8)]
 	}
-	// Bit 12 halves the lanes. With 64-bit addresses there are always eight, and it doubles a dword.
+	// Bit 12 halves the lanes. With 64-bit addresses they always fill two registers, and it doubles a dword.
 	width := 16 >> field(m.descriptor, 12, 12)
 	if a.addressSize == 8 {
-		if width = 8; a.size == 4 && !a.float {
+		if width = t.target.registerSize / 4; a.size == 4 && !a.float {
 			s.size <<= field(m.descriptor, 12, 12)
 		}
 	}
@@ -125,10 +125,9 @@ func (t *thread) scatter64(m *message, write bool) {
 	t.portScatter(m, 8<<field(m.descriptor, 12, 12), s)
 }
 
-// portScatter finishes a scatter whose payload is laid out for width lanes, or twice as many where registers are twice as wide.
+// portScatter finishes a scatter whose payload is laid out for width lanes.
 func (t *thread) portScatter(m *message, width int, s scatter) {
-	width *= t.target.registerSize / 32
-	split := width * s.addressSize
+	split := alignUp(width*s.addressSize, t.target.registerSize)
 	if m.hasHeader() || width < m.lanes || len(m.payload) < split {
 		t.stop(unsupported("a scattered message with a header or an odd width"))
 		return

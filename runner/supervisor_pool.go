@@ -16,16 +16,19 @@ const maxBuilds = 200
 
 // A process keeps its settings: IGC reads its variables once, and options leave their mark on them.
 type settings struct {
-	simd    int
-	options string
+	simd          int
+	options       string
+	fp64Emulation bool
 }
 
-func settingsOf(program Program) settings { return settings{program.SIMD, program.Options} }
+func settingsOf(program Program) settings {
+	return settings{program.SIMD, program.Options, program.FP64Emulation}
+}
 
 // job passes any -igc_opts as variables too. IGC reads that option only on its first call, which a
 // driver may make for itself while it opens the device.
 func (s settings) job() igc.Job {
-	job := igc.Job{SIMD: s.simd}
+	job := igc.Job{SIMD: s.simd, FP64Emulation: s.fp64Emulation}
 	_, list, _ := strings.Cut(s.options, "-igc_opts '")
 	list, _, _ = strings.Cut(list, "'")
 	for setting := range strings.SplitSeq(list, ",") {

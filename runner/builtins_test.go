@@ -2,15 +2,18 @@ package runner_test
 
 import (
 	"errors"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/internal/dev/builtins"
+	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
 
-func runSuite(t *testing.T, device runner.Device, suite builtins.Suite, module []byte) {
+func runSuite(t *testing.T, device runner.Device, suite builtins.Suite) {
 	t.Helper()
-	program := runner.Program{SPIRV: module, FP64Emulation: suite.Double && !device.Info().Capabilities.Double}
+	program := runner.Program{SPIRV: suite.SPIRV(t), FP64Emulation: suite.Double && !device.Info().Capabilities.Double}
 	results, err := device.Run(t.Context(), program, suite.Launches())
 	if err != nil {
 		t.Fatal(err)
@@ -27,16 +30,47 @@ func runSuite(t *testing.T, device runner.Device, suite builtins.Suite, module [
 	}
 }
 
+// quickSuites gives each target a part of the suites, and each kind of message and of register every kind of suite.
+var quickSuites = map[string]string{
+	"bmg": "math-float|atomic-int|group-int|launch", "lnl": "group-half", "ptl": "atomic-float", "pvc": "atomic-double",
+	"dg2": "group-char|launch", "mtl": "atomic-ulong", "tgllp": "math-half|atomic-long|atomic-half|group-int|launch",
+}
+
 func TestEmulatedBuiltins(t *testing.T) {
-	modules := map[string][]byte{}
-	forEachEmulator(t, *everyTarget, func(t *testing.T, e *emulatorUnderTest) {
+	forEachEmulator(t, true, func(t *testing.T, e *emulatorUnderTest) {
+		old := e.IGC.Toolchain == "bookworm"
 		for _, suite := range builtins.Suites() {
-			t.Run(suite.Name, func(t *testing.T) {
-				if modules[suite.Name] == nil {
-					modules[suite.Name] = suite.SPIRV(t)
-				}
-				runSuite(t, e.Device, suite, modules[suite.Name])
-			})
+			quick := slices.Contains(strings.Split(quickSuites[e.Target], "|"), suite.Name) && (!old || suite.Name == "launch")
+			// IGC 1.0 needs minutes to emulate every function of doubles.
+			if slow := old && suite.Name == "math-double" && !e.Capabilities.Double; quick || *everyTarget && !slow {
+				t.Run(suite.Name, func(t *testing.T) { runSuite(t, e.Device, suite) })
+			}
 		}
 	})
+}
+
+func runSuites(t *testing.T, options runner.Options, names ...string) {
+	t.Helper()
+	device, err := runner.Open(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer device.Close()
+	for _, suite := range builtins.Suites() {
+		if slices.Contains(names, suite.Name) {
+			runSuite(t, device, suite)
+		}
+	}
+}
+
+func TestDriversEmulateDoublesAndTakeEveryLaunch(t *testing.T) {
+	for _, options := range []runner.Options{{Device: "emu:dg2", Driver: "opencl"}, {Device: "emu:tgllp", Driver: "level-zero"}} {
+		t.Run(options.Driver, func(t *testing.T) { runSuites(t, options, "launch", "double") })
+	}
+}
+
+// A runtime that really runs the kernels shows that the suites' results are right, and that its text is captured.
+func TestBuiltinsOnIntelsCPURuntime(t *testing.T) {
+	tooltest.UseOpenCL(t, "intel")
+	runSuites(t, runner.Options{Device: "opencl:intel"}, "launch", "double", "atomic-int", "group-ulong")
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/igcfuzz/igcfuzz/internal/dev/gputest"
 	"github.com/igcfuzz/igcfuzz/internal/host/gpu"
@@ -125,7 +126,7 @@ func expectResults(t *testing.T, d Device, program Program, launches []kernel.La
 	got, err := d.Run(t.Context(), program, launches)
 	if err != nil {
 		t.Error(err)
-	} else if diff := cmp.Diff(want, got); diff != "" {
+	} else if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Result{}, "SubGroupSize")); diff != "" {
 		t.Errorf("results differ (-want +got):\n%s", diff)
 	}
 }

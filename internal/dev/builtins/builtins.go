@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/x448/float16"
@@ -62,9 +63,14 @@ func (s Suite) Launches() (launches []kernel.Launch) {
 	return launches
 }
 
+var modules sync.Map // of []byte by the name of a suite
+
 // SPIRV returns what Intel's front end makes of the module.
 func (s Suite) SPIRV(t testing.TB) []byte {
 	t.Helper()
+	if module, ok := modules.Load(s.Name); ok {
+		return module.([]byte)
+	}
 	target := map[bool]string{true: "pvc", false: "dg2"}[s.Double] // where there are doubles, printf makes one of a float
 	dir := t.TempDir()
 	exit, err := tooltest.IGC(t, "current").Ocloc.Run(t.Context(), process.Command{
@@ -75,6 +81,7 @@ func (s Suite) SPIRV(t testing.TB) []byte {
 	if err := errors.Join(err, missing); err != nil {
 		t.Fatalf("%s: %v\n%s", s.Name, err, exit.Stdout)
 	}
+	modules.Store(s.Name, module)
 	return module
 }
 

@@ -205,10 +205,28 @@ func longDivision() Kernel {
 	}}
 }
 
+// doubles is small enough to be emulated quickly on a GPU that has none.
+func doubles() Kernel {
+	const n, source = 8, `kernel void doubles(global double *out, global double *in) {
+		int i = get_global_id(0);
+		out[i] = fma(in[i], 0.1, (double)i) / 3;
+	}
+	`
+	in := double.samples(n, 5)
+	return Kernel{source, launch("doubles", n, n, double.blank(n), double.bytes(in)), func(got Output) error {
+		var c complaints
+		for i, x := range in {
+			c.expect("the quotient", i, double.at(got.Buffers[0], i), double.from(math.FMA(double.real(x), 0.1, float64(i))/3))
+		}
+		return c.err()
+	}}
+}
+
 func mathSuites() []Suite {
 	return []Suite{
 		{Name: "math-half", Kernels: []Kernel{mathKernel(half, 0)}},
 		{Name: "math-float", Kernels: []Kernel{mathKernel(single, 1), halfStores(), longDivision()}},
+		{Name: "double", Double: true, Kernels: []Kernel{doubles()}},
 		{Name: "math-double", Double: true, Kernels: []Kernel{mathKernel(double, 2)}},
 	}
 }

@@ -14,6 +14,9 @@ import (
 func runSuite(t *testing.T, device runner.Device, suite builtins.Suite) {
 	t.Helper()
 	program := runner.Program{SPIRV: suite.SPIRV(t), FP64Emulation: suite.Double && !device.Info().Capabilities.Double}
+	if device.Info().IGC == nil {
+		program.Options = "-cl-std=CL3.0" // or the CPU runtime lacks atomics on generic pointers
+	}
 	results, err := device.Run(t.Context(), program, suite.Launches())
 	if err != nil {
 		t.Fatal(err)
@@ -72,5 +75,5 @@ func TestDriversEmulateDoublesAndTakeEveryLaunch(t *testing.T) {
 // A runtime that really runs the kernels shows that the suites' results are right, and that its text is captured.
 func TestBuiltinsOnIntelsCPURuntime(t *testing.T) {
 	tooltest.UseOpenCL(t, "intel")
-	runSuites(t, runner.Options{Device: "opencl:intel"}, "launch", "double", "atomic-int", "group-ulong")
+	runSuites(t, runner.Options{Device: "opencl:intel"}, "launch", "double", "atomic-uint", "group-ulong")
 }

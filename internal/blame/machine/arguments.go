@@ -156,11 +156,12 @@ func implicitFunction(name string) builtin {
 // others lie depends on a SIMD width that the IR does not always show.
 func (it *item) readLocalID(offset uint64, data []byte) {
 	clear(data)
-	if it.SubGroupSize > 0 {
+	switch {
+	case it.SubGroupSize > 0:
 		it.unsupported("the table of local ids beside sub-groups")
-	} else if offset == 0 {
+	case offset == 0:
 		copy(data, qword(uint64(it.id[0])))
-	} else if it.launch.GroupSize() != it.launch.Local[0] {
+	case it.launch.GroupSize() != it.launch.Local[0]:
 		it.unsupported("the table of local ids in more than one dimension")
 	}
 }

@@ -12,7 +12,7 @@ import (
 func printing() Kernel {
 	const source = `kernel void print(global int *out, global int *in) {
 		int i = get_global_id(0), x = in[i];
-		if (i != 1) out[i] = printf("%d: %5s|%c|%hhu|%#lx|100%%\n", i, i ? "odd" : "even", 'a' + i, (uchar)x, (long)x << 8);
+		if (i != 1) out[i] = printf("%d: %5s|%c|%hhu|%#lx|100%%\n", i, i ? "odd" : "even", 'a' + i, (uchar)x, (long)x << 8) < 0;
 		if (i == 1) printf("%.2f %v3hd %v2hlg %v4hhx\n", x / 4.0f, (short3)(x, 2, 3), (float2)(x, 0.5f), (uchar4)(i, 10, 11, 255));
 	}
 	`

@@ -16,13 +16,12 @@ import (
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
 
-// The rows that each engine refuses. Blame also refuses every inexact built-in but sqrt.
+// The rows that each engine refuses.
 var (
 	oracleRefuses = strings.Fields("invariant.start invariant.end canonicalize")
-	blameRefuses  = strings.Fields(`vload vstore prefetch donothing trap cmp shl_sat abs_diff hadd rhadd mul24 clamp mad_hi
-		mad_sat mad24 upsample sign step fmod minimum maximum float_min float_max float_clamp ldexp convert fptoi.sat
+	blameRefuses  = strings.Fields(`prefetch donothing trap cmp shl_sat minimum maximum convert fptoi.sat
 		is.fpclass isnan isinf isnormal isfinite signbit isequal isnotequal isgreater isgreaterequal isless islessequal
-		islessgreater isordered isunordered select bitselect any all shuffle shuffle2 reduce.add reduce.mul reduce.and
+		islessgreater isordered isunordered any all reduce.add reduce.mul reduce.and
 		reduce.or reduce.xor reduce.min reduce.max reduce.fmin reduce.fmax reduce.fadd reduce.fmul`)
 )
 
@@ -169,7 +168,7 @@ func TestEnginesRunOrRefuseEveryBuiltin(t *testing.T) {
 				continue
 			}
 			declaration, code := call(symbol, builtin)
-			blameRuns := !slices.Contains(blameRefuses, row.Name) && (row.ULP == 0 || row.Name == "sqrt")
+			blameRuns := !slices.Contains(blameRefuses, row.Name)
 			runOnBoth(t, declaration, code, symbol, !slices.Contains(oracleRefuses, row.Name), blameRuns)
 		}
 	}

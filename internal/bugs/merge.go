@@ -55,7 +55,7 @@ func sameFault(a, b *finding.Finding) bool {
 		return true // which pass falls over the same invalid IR depends on what uses it
 	case x.Component != y.Component || x.Symptom != y.Symptom || x.Pass != y.Pass:
 		return false
-	case x.Neighbours != y.Neighbours && alone(x).Same(alone(y)):
+	case x.Neighbours != y.Neighbours && (alone(x).Same(alone(y)) || exposedByNeighbours(a, b) || exposedByNeighbours(b, a)):
 		return true
 	case len(namedCalls(x.Shape)) > 0 && len(namedCalls(y.Shape)) > 0 && !nested(namedCalls(x.Shape), namedCalls(y.Shape)):
 		return false // one pass lowers many built-ins, each by code of its own
@@ -78,6 +78,14 @@ func crashInDriver(f *finding.Finding) finding.Signature {
 		s.Symptom = string(finding.CompilerCrash)
 	}
 	return s
+}
+
+// exposedByNeighbours reports whether a module holds what triggers a bug, and has the bug's cure. A
+// neighbour can change a kernel's code as a build option does, and its constructs blur the shape.
+func exposedByNeighbours(module, bug *finding.Finding) bool {
+	x, y := module.Signature, bug.Signature
+	return x.Neighbours && x.Cure != "" && x.Cure == y.Cure && x.Message == y.Message &&
+		len(bug.Trigger) > 0 && len(commonTo(bug.Trigger, x.Shape)) == len(bug.Trigger)
 }
 
 // alone returns the signature that a case would have if it needed no neighbours.

@@ -34,22 +34,22 @@ func TestOwner(t *testing.T) {
 		both, other change
 		want        bool
 	}{
-		"other constructs":            {nothing, nothing, true},
-		"fewer cures, by the other route":    {nothing, cures("split-stores"), true},
-		"a cure for each alone":       {nothing, cures("split-phis", "split-arguments"), false},
-		"another narrowest cure":      {nothing, cures("inline-calls"), false},
-		"another pass":                {nothing, func(f *finding.Finding) { f.Signature.Pass = "Q" }, false},
-		"no pass":                     {func(f *finding.Finding) { f.Blame.Stage = finding.StageEmission }, nothing, false},
-		"no pass, one rare construct": {inEmission("llvm.memmove", "array"), shaped("llvm.memmove", "half", "vector"), true},
-		"no pass, only calls":         {inEmission("noinline", "array"), shaped("noinline", "vector"), false},
-		"invalid IR from one pass":    {fromO, cures("inline-calls"), true},
-		"invalid IR for one alone":    {nothing, fromO, false},
-		"invalid IR, another victim":  {fromO, func(f *finding.Finding) { f.Signature.Pass, f.Signature.Shape = "Q", []string{"a"} }, true},
-		"another victim and shape":    {fromO, func(f *finding.Finding) { f.Signature.Pass = "Q" }, false},
-		"only beside others":          {inEmission("noinline"), func(f *finding.Finding) { f.Signature.Neighbours = true }, true},
-		"another built-in":            {shaped("clz()"), shaped("ctz()"), false},
-		"the library":                 {func(f *finding.Finding) { f.Signature.Pass = libraryImport }, nothing, false},
-		"a hang with other cures":     {func(f *finding.Finding) { f.Signature.Symptom = string(finding.Timeout) }, cures("flatten"), true},
+		"other constructs":                {nothing, nothing, true},
+		"fewer cures, by the other route": {nothing, cures("split-stores"), true},
+		"a cure for each alone":           {nothing, cures("split-phis", "split-arguments"), false},
+		"another narrowest cure":          {nothing, cures("inline-calls"), false},
+		"another pass":                    {nothing, func(f *finding.Finding) { f.Signature.Pass = "Q" }, false},
+		"no pass":                         {func(f *finding.Finding) { f.Blame.Stage = finding.StageEmission }, nothing, false},
+		"no pass, one rare construct":     {inEmission("llvm.memmove", "array"), shaped("llvm.memmove", "half", "vector"), true},
+		"no pass, only calls":             {inEmission("noinline", "array"), shaped("noinline", "vector"), false},
+		"invalid IR from one pass":        {fromO, cures("inline-calls"), true},
+		"invalid IR for one alone":        {nothing, fromO, false},
+		"invalid IR, another victim":      {fromO, func(f *finding.Finding) { f.Signature.Pass, f.Signature.Shape = "Q", []string{"a"} }, true},
+		"another victim and shape":        {fromO, func(f *finding.Finding) { f.Signature.Pass = "Q" }, false},
+		"only beside others":              {inEmission("noinline"), func(f *finding.Finding) { f.Signature.Neighbours = true }, true},
+		"another built-in":                {shaped("clz()"), shaped("ctz()"), false},
+		"the library":                     {func(f *finding.Finding) { f.Signature.Pass = libraryImport }, nothing, false},
+		"a hang with other cures":         {func(f *finding.Finding) { f.Signature.Symptom = string(finding.Timeout) }, cures("flatten"), true},
 	} {
 		bug, other := crash(test.both), crash(shaped("b"), test.both, test.other)
 		if got := Owner([]*finding.Finding{bug}, other) == bug; got != test.want || got != (Owner([]*finding.Finding{other}, bug) == other) {

@@ -78,3 +78,22 @@ func TestRealBugThatNeedsANeighbour(t *testing.T) {
 		t.Errorf("minimize ends with %v, and leaves:\n%s", err, small.Marshal())
 	}
 }
+
+func TestANeighbourCanExposeAKnownBug(t *testing.T) {
+	known, err := corpus.Bugs()
+	if err != nil {
+		t.Fatal(err)
+	}
+	// A neighbour's memset moves a private array into memory, as -cl-opt-disable does.
+	found := &finding.Finding{Cures: []string{"pad-allocas", "expand-memory-intrinsics"}, Signature: finding.Signature{
+		Symptom: finding.WrongCode, Component: finding.IGC, Pass: "after the last IR dump", Cure: "pad-allocas", Neighbours: true,
+		Shape: []string{"alloca", "alloca of an odd size", "array", "i8 field", "insertvalue", "llvm.memset"},
+	}}
+	if owner := bugs.Owner(known, found); owner == nil || owner.ID != "small-private-array" {
+		t.Errorf("its owner is %+v", owner)
+	}
+	found.Signature.Shape = []string{"alloca", "array", "llvm.memset"}
+	if owner := bugs.Owner(known, found); owner != nil {
+		t.Errorf("without the trigger it is still %s", owner.ID)
+	}
+}

@@ -5,7 +5,7 @@ BENCH_ARGS ?=
 # A campaign never overwrites an earlier one, so later runs get a directory of their own.
 OUT ?= igcfuzz-out$(if $(wildcard igcfuzz-out),-$(shell date +%Y%m%d-%H%M%S))
 
-.PHONY: build setup test fuzz lint bench release check-release
+.PHONY: build setup test fuzz lint race bench release check-release
 
 build:
 	go build -o igcfuzz ./cmd/igcfuzz
@@ -25,6 +25,12 @@ lint:
 	go vet ./...
 	scripts/setup.sh lint
 	PATH="$$(scripts/setup.sh path)" golangci-lint run ./...
+
+# The packages whose goroutines share state, with the tests that run them side by side.
+race: setup
+	go test -race ./internal/host/process
+	go test -race -run 'Overlap|Cancellation|Wedged|Innocent' ./runner
+	go test -race -run 'WhileItIsDrawn|HoldUp|Interruption' ./internal/job/campaign ./internal/difftest
 
 # VERSION=1.2.3 replaces the version that git gives.
 release:

@@ -55,7 +55,7 @@ type Result struct {
 	GuardWrites  []GuardWrite
 	Printed      string   // what printf wrote
 	SubGroupSize int      // the compiled kernel's largest; 0 if the device does not tell
-	Failure      *Failure // if set, the launch did not finish and the other fields are empty
+	Failure      *Failure // if set, the launch did not finish and only SubGroupSize may be known
 }
 
 // A GuardWrite is a changed byte just outside a buffer.

@@ -140,7 +140,7 @@ func emulate(ctx context.Context, k *emu.Kernel, launch *kernel.Launch, maxSteps
 	var stopped *emu.Error
 	switch {
 	case errors.As(err, &stopped):
-		return Result{Failure: &Failure{Kind: launchFailures[stopped.Kind], Message: stopped.Error()}}, nil
+		return Result{Failure: &Failure{Kind: launchFailures[stopped.Kind], Message: stopped.Error()}, SubGroupSize: k.SIMD()}, nil
 	case err != nil:
 		return Result{}, err
 	}

@@ -19,12 +19,16 @@ func (in *inquiry) readBack(ctx context.Context) ([]byte, error) {
 	if in.asLLVM != nil {
 		return in.asLLVM, nil
 	}
-	// llvm-spirv expands some intrinsics into functions, and by their names turns them back unread.
-	text, err := spirv.ToLLVM(ctx, bytes.ReplaceAll(in.program.SPIRV, []byte("spirv.llvm_"), []byte("spirv_llvm_")))
+	text, err := in.toLLVM(ctx)
 	if err == nil {
 		in.asLLVM = text
 	}
 	return text, err
+}
+
+func (in *inquiry) toLLVM(ctx context.Context, flags ...string) ([]byte, error) {
+	// llvm-spirv expands some intrinsics into functions, and by their names turns them back unread.
+	return spirv.ToLLVM(ctx, bytes.ReplaceAll(in.program.SPIRV, []byte("spirv.llvm_"), []byte("spirv_llvm_")), flags...)
 }
 
 // blameReadBack judges the SPIR-V without IGC. The blame holds if the verdict is that it is wrong.
@@ -34,6 +38,11 @@ func (in *inquiry) blameReadBack(ctx context.Context) (finding.Blame, verdict) {
 		return finding.Blame{}, verdict{state: unrunnable, reason: err.Error()}
 	}
 	v := in.judge.text(string(text))
+	if v.state == unrunnable { // the interpreter knows some built-ins only as IGC's dumps spell them
+		if respelled, err := in.toLLVM(ctx, "--spirv-target-env=SPV-IR"); err == nil {
+			text, v = respelled, in.judge.text(string(respelled))
+		}
+	}
 	blame := inTranslator(in.tester.Translator, in.c, "the SPIR-V, read back by llvm-spirv, is already wrong: "+v.reason)
 	blame.After = string(text)
 	return blame, v

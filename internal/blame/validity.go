@@ -13,7 +13,7 @@ import (
 
 // parseDump reads and verifies a dump. It is stricter than LLVM, so rejection has the last word.
 func parseDump(text string) (*ir.Module, error) {
-	m, err := ir.Parse("dump", []byte(strings.ReplaceAll(text, `target("spirv.Event")`, "ptr"))) // an event is never looked into
+	m, err := ir.Parse("dump", []byte(plainEvents.Replace(text)))
 	if err != nil {
 		return nil, err
 	}
@@ -54,3 +54,6 @@ func rejection(ctx context.Context, text string) string {
 	}
 	return complaint.Error()
 }
+
+// plainEvents makes an asynchronous copy's event an ordinary pointer, which nothing looks into.
+var plainEvents = strings.NewReplacer(`target("spirv.Event")`, "ptr", "%spirv.Event", "%event", "%opencl.event_t", "%event_t")

@@ -104,6 +104,16 @@ func defineAtomics() {
 		it.atomic(call, out, "CompareExchange", it.pointer(call.Args[0]), call.Type, call.Args[5], call.Args[4])
 	}, "__spirv_AtomicCompareExchange", "__spirv_AtomicCompareExchangeWeak")
 
+	define(3, func(it *item, call *ir.Value, out []byte) {
+		var old [4]byte
+		it.atomic(call, old[:], "Exchange", it.pointer(call.Args[0]), ir.I32, ir.ConstInt(ir.I32, 1))
+		setLane(out, call.Type, 0, bit(old != [4]byte{}))
+	}, "__spirv_AtomicFlagTestAndSet")
+	define(3, func(it *item, call *ir.Value, _ []byte) {
+		it.atomic(call, nil, "Store", it.pointer(call.Args[0]), ir.I32, ir.ConstInt(ir.I32, 0))
+	}, "__spirv_AtomicFlagClear")
+	query(0, func(*item, *ir.Value) uint64 { return dump.LocalMark + localLock }, own+"get_local_lock")
+
 	// IGC's library tells the operation for signed, unsigned and float operands apart by the end of the name.
 	for name, ops := range map[string]string{
 		"add": "IAdd IAdd FAdd", "sub": "ISub ISub FSub", "min": "SMin UMin FMin", "max": "SMax UMax FMax", "and": "And", "or": "Or", "xor": "Xor",

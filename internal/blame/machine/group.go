@@ -163,6 +163,13 @@ func defineShuffles() {
 	defineOwn(3, func(it *item, call *ir.Value, out []byte) {
 		it.fromLane(call.Args[0], it.laneID&-it.number(call.Args[1])+it.number(call.Args[2]), out)
 	}, "WaveClusteredBroadcast", "simd_clustered_broadcast")
+	define(3, func(it *item, call *ir.Value, out []byte) {
+		size := it.simd()
+		if len(call.Args) > 3 {
+			size = it.number(call.Args[3])
+		}
+		it.fromLane(call.Args[1], it.laneID&-size+(it.laneID+it.number(call.Args[2]))&(size-1), out)
+	}, khronos+"RotateKHR")
 	define(2, func(it *item, call *ir.Value, out []byte) { copy(out, it.thread.active[0].value(call.Args[1])) }, khronos+"BroadcastFirst")
 	define(3, func(it *item, call *ir.Value, out []byte) {
 		members, _ := it.meet(call, call.Args[1])

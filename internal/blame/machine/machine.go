@@ -127,6 +127,7 @@ func (m *machine) simd() int { return cmp.Or(m.SubGroupSize, 16) }
 func (m *machine) runGroup(f *ir.Func, group [3]int) {
 	var threads []*thread
 	local, meetings := pages{}, map[int][]member{}
+	m.exchange(local, localLock, make([]byte, 4), true)
 	for i := range m.launch.GroupSize() {
 		lane := i % max(m.SubGroupSize, 1)
 		if lane == 0 {

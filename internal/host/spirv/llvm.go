@@ -47,7 +47,7 @@ func BitcodeToText(ctx context.Context, bitcode []byte) ([]byte, error) {
 }
 
 // ToLLVM translates a module back to the text of LLVM IR.
-func ToLLVM(ctx context.Context, module []byte) ([]byte, error) {
+func ToLLVM(ctx context.Context, module []byte, flags ...string) ([]byte, error) {
 	dir, err := process.TempDir("reverse")
 	if err != nil {
 		return nil, err
@@ -57,7 +57,7 @@ func ToLLVM(ctx context.Context, module []byte) ([]byte, error) {
 	if err := os.WriteFile(file, module, 0o600); err != nil {
 		return nil, err
 	}
-	bitcode, err := convert(ctx, "llvm-spirv", nil, "-r", file, "-o", "-")
+	bitcode, err := convert(ctx, "llvm-spirv", nil, append([]string{"-r", file, "-o", "-"}, flags...)...)
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 
 func runSuite(t *testing.T, device runner.Device, suite builtins.Suite) {
 	t.Helper()
-	program := runner.Program{SPIRV: suite.SPIRV(t), FP64Emulation: suite.Double && !device.Info().Capabilities.Double}
+	program := runner.Program{SPIRV: suite.SPIRV(t), Options: suite.Options, FP64Emulation: suite.Double && !device.Info().Capabilities.Double}
 	if device.Info().IGC == nil {
 		program.Options = "-cl-std=CL3.0" // or the CPU runtime lacks atomics on generic pointers
 	}
@@ -35,7 +35,7 @@ func runSuite(t *testing.T, device runner.Device, suite builtins.Suite) {
 
 // quickSuites gives each target a part of the suites, and each kind of message and of register every kind of suite.
 var quickSuites = map[string]string{
-	"bmg": "math-float|atomic-int|group-int|launch", "lnl": "group-half", "ptl": "atomic-float", "pvc": "atomic-double",
+	"bmg": "math-float|atomic-int|group-int|launch", "lnl": "group-half", "ptl": "atomic-float", "pvc": "atomic-double|rounded",
 	"dg2": "group-char|launch", "mtl": "atomic-ulong", "tgllp": "math-half|atomic-long|atomic-half|group-int|launch",
 }
 

@@ -96,7 +96,7 @@ func TestBuiltinsAreNeverBlamed(t *testing.T) {
 			toolchain, target, _ := strings.Cut(device, "/")
 			t.Run(suite.Name+"-"+toolchain+"-"+target, func(t *testing.T) {
 				d, dir := testers.Open(t, difftest.Options{Device: "emu:" + target, Toolchain: toolchain}).Device, t.TempDir()
-				program := runner.Program{SPIRV: module, FP64Emulation: suite.Double}
+				program := runner.Program{SPIRV: module, Options: suite.Options, FP64Emulation: suite.Double}
 				results, err := d.Run(t.Context(), program, suite.Launches())
 				if err == nil {
 					err = d.Dump(t.Context(), program, dir, *suites != "" && *everyPass)

@@ -23,7 +23,8 @@ import (
 // A Suite is one module.
 type Suite struct {
 	Name    string
-	Double  bool // it computes with doubles
+	Double  bool   // it computes with doubles
+	Options string // for the build
 	Kernels []Kernel
 }
 

@@ -201,7 +201,7 @@ func groupSuites() (suites []Suite) {
 		if s.size >= 4 || s.float {
 			kernels = append(kernels, groupKernel(s, "whole", workGroupCollectives()))
 		}
-		suites = append(suites, Suite{"group-" + s.name, s == double, kernels})
+		suites = append(suites, Suite{Name: "group-" + s.name, Double: s == double, Kernels: kernels})
 	}
 	suites[0].Kernels = append(suites[0].Kernels, blockKernel())
 	return suites

@@ -222,10 +222,47 @@ func doubles() Kernel {
 	}}
 }
 
+// rounded divides and takes square roots of n operands with any exponent and, in every fourth, nearly all ones or zeros.
+func rounded(s scalar, n int) Kernel {
+	name := "rounded_" + s.name
+	source := fmt.Sprintf(`kernel void %s(global %s *out, global %[2]s *in) {
+		int i = get_global_id(0), n = get_global_size(0);
+		out[i] = in[i] / in[n + i]; out[n + i] = sqrt(in[i]);
+	}
+	`, name, s.name)
+	in := scalar{size: s.size}.samples(2*n, 6)
+	fraction := s.from(2) - s.from(1) - 1
+	for i, bits := range in {
+		switch bits >> 3 % 16 {
+		case 0, 1:
+			in[i] |= fraction &^ 3
+		case 2, 3:
+			in[i] &^= fraction &^ 3
+		case 4:
+			in[i] &= fraction
+		case 5:
+			in[i] = s.from([]float64{0, 1, math.Inf(-1), math.NaN()}[bits%4])
+		}
+	}
+	return Kernel{source, launch(name, n, 32, s.blank(2*n), s.bytes(in)), func(got Output) error {
+		var c complaints
+		for i, bits := range in[:n] {
+			x, y := s.real(bits), s.real(in[n+i])
+			for row, want := range []float64{x / y, math.Sqrt(x)} {
+				if result := s.at(got.Buffers[0], row*n+i); result != s.from(want) && !(math.IsNaN(want) && math.IsNaN(s.real(result))) {
+					c.add([]string{"x / y", "sqrt(x)"}[row], "for %x and %x it is %x, want %x", x, y, s.real(result), want)
+				}
+			}
+		}
+		return c.err()
+	}}
+}
+
 func mathSuites() []Suite {
 	return []Suite{
 		{Name: "math-half", Kernels: []Kernel{mathKernel(half, 0)}},
 		{Name: "math-float", Kernels: []Kernel{mathKernel(single, 1), halfStores(), longDivision()}},
+		{Name: "rounded", Double: true, Options: "-cl-fp32-correctly-rounded-divide-sqrt", Kernels: []Kernel{rounded(single, 1<<11), rounded(double, 1<<11)}},
 		{Name: "double", Double: true, Kernels: []Kernel{doubles()}},
 		{Name: "math-double", Double: true, Kernels: []Kernel{mathKernel(double, 2)}},
 	}

@@ -94,9 +94,6 @@ func (t *Target) decodeInstruction(in *instruction, label func(listing.Operand) 
 		return in.decodeSync()
 	case "send":
 		return t.decodeSend(in)
-	case "madm": // the division macros skip it in every lane: see finishesEarly
-		in.always = false
-		return unsupported("the instruction madm")
 	}
 	return t.decodeArithmetic(in)
 }
@@ -156,7 +153,7 @@ func (t *Target) decodeArithmetic(in *instruction) *Error {
 	if err := t.decodeOperands(in); err != nil {
 		return err
 	}
-	if in.test, ok = conditions[in.Condition]; !ok || in.Condition == "eo" && !op.finishesEarly {
+	if in.test, ok = conditions[in.Condition]; !ok || (in.Condition == "eo") != op.startsMacro {
 		return unsupported("the condition (%s) on %s", in.Condition, name)
 	}
 	in.always, in.selects = false, in.Op == "sel"
@@ -168,6 +165,9 @@ func (t *Target) decodeArithmetic(in *instruction) *Error {
 		if src.float != nil {
 			floats++
 		}
+	}
+	if (op.startsMacro || in.Op == "madm") && (floats == 0 || in.dst.float == nil || in.saturate) {
+		return unsupported("this form of %s", name)
 	}
 	switch floats {
 	case 0:

@@ -63,6 +63,7 @@ type operand struct {
 	kind        operandKind
 	negate, abs bool
 	inverts     bool // a negation is bitwise
+	macro       int  // one more than the number of the register that holds its exponent; 0 for none
 
 	at int // a byte offset in the registers: of the first element, or of the address register
 
@@ -84,12 +85,14 @@ func (o *operand) isAccumulator() bool {
 
 // decodeOperand places an operand of an instruction with size lanes.
 func (t *Target) decodeOperand(text *listing.Operand, size int) (operand, *Error) {
-	o := operand{negate: text.Negate, abs: text.Abs, value: text.Value}
+	o := operand{negate: text.Negate, abs: text.Abs, value: text.Value, macro: text.Macro}
 	var known bool
 	if o.dataType, known = dataTypes[text.Type]; !known {
 		return o, unsupported("operands of type %q", text.Type)
 	}
 	switch {
+	case o.macro > macroRegisters:
+		return o, unsupported("the register mme%d", o.macro-1)
 	case text.Kind == listing.Immediate:
 		o.kind, o.value = constant, o.extend(text.Value)
 		return o, nil

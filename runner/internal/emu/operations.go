@@ -22,11 +22,7 @@ type operation struct {
 
 	bitwise         bool // a source modifier inverts
 	usesAccumulator bool // it reads or writes acc0 without naming it
-
-	// finishesEarly marks the first instruction of the IEEE division and square root macros. For
-	// special operands the hardware gives the final result and sets a flag that skips the refining
-	// steps. The model does so for all operands.
-	finishesEarly bool
+	startsMacro     bool // its flag says that the result is final
 }
 
 var operations = map[string]operation{
@@ -77,15 +73,16 @@ var operations = map[string]operation{
 	"frc":  {sources: 1, float: fraction},
 
 	"math.inv":   {sources: 1, float: approximate(func(a, _ float64) float64 { return 1 / a })},
-	"math.sqt":   {sources: 1, float: approximate(squareRoot)},
+	"math.sqt":   {sources: 1, float: approximate(func(a, _ float64) float64 { return math.Sqrt(a) })},
 	"math.rsqt":  {sources: 1, float: approximate(func(a, _ float64) float64 { return 1 / math.Sqrt(a) })},
 	"math.exp":   {sources: 1, float: approximate(func(a, _ float64) float64 { return math.Exp2(a) })},
 	"math.log":   {sources: 1, float: approximate(func(a, _ float64) float64 { return math.Log2(a) })},
 	"math.sin":   {sources: 1, float: approximate(func(a, _ float64) float64 { return math.Sin(a) })},
 	"math.cos":   {sources: 1, float: approximate(func(a, _ float64) float64 { return math.Cos(a) })},
-	"math.fdiv":  {sources: 2, float: approximate(divide)},
-	"math.invm":  {sources: 2, float: approximate(divide), finishesEarly: true},
-	"math.rsqtm": {sources: 1, float: approximate(squareRoot), finishesEarly: true},
+	"math.fdiv":  {sources: 2, float: approximate(func(a, b float64) float64 { return a / b })},
+	"math.invm":  {sources: 2, execute: (*thread).startMacro, startsMacro: true},
+	"math.rsqtm": {sources: 1, execute: (*thread).startMacro, startsMacro: true},
+	"madm":       {sources: 3, execute: (*thread).refine},
 }
 
 func (in *instruction) shiftCount(count uint64) uint64 {
@@ -181,9 +178,6 @@ func multiplyAddFloats(f *format, mode rounding, a, b, c float64) uint64 { retur
 func fraction(f *format, mode rounding, a, _, _ float64) uint64 {
 	return addFloats(f, mode, a, -math.Floor(a), 0)
 }
-
-func divide(a, b float64) float64     { return a / b }
-func squareRoot(a, _ float64) float64 { return math.Sqrt(a) }
 
 // exact makes an operation of a function whose result needs no rounding.
 func exact(compute func(float64) float64) floatOp {

@@ -139,18 +139,31 @@ func exactZero(a, b, c float64, mode rounding) float64 {
 
 // directedFMA is fma for finite doubles in the modes that Go's arithmetic lacks.
 func directedFMA(a, b, c float64, mode rounding) uint64 {
-	product := new(big.Float).SetPrec(2*53).Mul(big.NewFloat(a), big.NewFloat(b))
-	sum := new(big.Float).SetPrec(64).SetMode(big.ToZero).Add(product, big.NewFloat(c))
+	sum := wideFMA(big.NewFloat(a), big.NewFloat(b), big.NewFloat(c))
 	if sum.Sign() == 0 {
 		return math.Float64bits(exactZero(a, b, c, mode))
 	}
-	negative, inexact := sum.Signbit(), sum.Acc() != big.Exact
-	exponent := sum.MantExp(nil) - 64
-	mantissa, _ := sum.Abs(sum).SetMantExp(sum, -exponent).Uint64()
-	if inexact {
+	return double.roundWide(sum, mode)
+}
+
+// wideFMA returns a×b + c cut to 64 bits. Its accuracy says whether anything was lost.
+func wideFMA(a, b, c *big.Float) *big.Float {
+	return new(big.Float).SetPrec(64).SetMode(big.ToZero).Add(new(big.Float).SetPrec(2*53).Mul(a, b), c)
+}
+
+// sticky takes apart a number that was cut to 64 bits, with the lowest set if anything was lost.
+func sticky(x *big.Float) (negative bool, mantissa uint64, exponent int) {
+	exponent = x.MantExp(nil) - 64
+	scaled := new(big.Float).SetMantExp(x, -exponent)
+	if mantissa, _ = scaled.Abs(scaled).Uint64(); x.Acc() != big.Exact {
 		mantissa |= 1
 	}
-	return double.pack(negative, mantissa, exponent, mode)
+	return x.Signbit(), mantissa, exponent
+}
+
+func (f *format) roundWide(x *big.Float, mode rounding) uint64 {
+	negative, mantissa, exponent := sticky(x)
+	return f.pack(negative, mantissa, exponent, mode)
 }
 
 // truncate converts x to an integer type as the hardware does: toward zero, saturating, NaN to 0.

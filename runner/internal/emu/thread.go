@@ -17,8 +17,9 @@ const (
 // A thread is one hardware thread: up to 32 work-items that share an instruction pointer.
 type thread struct {
 	*machine
-	registers [registersSize + 8]byte // with room to read eight bytes from anywhere
-	products  [2 * maxLanes]uint64    // the full width of what integer instructions left in acc0
+	registers [registersSize + 8]byte         // with room to read eight bytes from anywhere
+	products  [2 * maxLanes]uint64            // the full width of what integer instructions left in acc0
+	exponents [macroRegisters][maxLanes]int16 // what the division and square root macros keep beside a register
 
 	state threadState
 	next  int // the index of the instruction to execute next

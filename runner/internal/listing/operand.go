@@ -29,6 +29,7 @@ type Operand struct {
 	// File, Number and Sub name the register, or for Indirect the one that holds the address.
 	File        string // such as r, acc, a, null
 	Number, Sub int
+	Macro       int // N+1 for .mmeN
 
 	Value  uint64 // an immediate's bits, a label's offset, or what is added to an indirect address
 	Region Region
@@ -135,7 +136,7 @@ func (s *scanner) register(o *Operand) {
 	}
 	switch {
 	case s.accept(".mme"): // the division macros name their extra precision, and imply a region
-		s.number()
+		o.Macro = s.number() + 1
 		fallthrough
 	case s.accept(".nomme"):
 		o.Region.Horizontal = 1

@@ -24,6 +24,7 @@ type Build struct {
 	SPIRVExtensions string // a comma-separated list, such as +SPV_INTEL_long_composites
 	Options         string // OpenCL build options, such as -cl-opt-disable
 	SIMD            int    // a forced SIMD width
+	FP64Emulation   bool   // IGC emulates doubles on a GPU that lacks them
 }
 
 // Func returns the kernel that the case launches, or nil if the module lacks it.

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/igcfuzz/igcfuzz/ir"
 )
@@ -9,10 +10,20 @@ import (
 // The header of a case file lies between these comments; docs/case-format.md describes it. Either one
 // without the other is an error, so that a damaged case never passes for a plain module.
 const (
-	headerStart   = "igcfuzz case" // followed by the version
-	headerEnd     = "end of igcfuzz case"
-	formatVersion = "1"
+	headerStart = "igcfuzz case" // followed by the version
+	headerEnd   = "end of igcfuzz case"
 )
+
+// The versions of the format. Version 2 adds the global offset, null arguments and emulated doubles.
+const firstVersion, newestVersion = "1", "2"
+
+// version returns the oldest version that can hold c, so that as many releases as possible read it.
+func (c *Case) version() string {
+	if c.Offset != [3]int{} || c.Build.FP64Emulation || slices.ContainsFunc(c.Args, func(arg Arg) bool { return arg.Kind == ArgNull }) {
+		return newestVersion
+	}
+	return firstVersion
+}
 
 // Parse reads a case file and validates it. A file with no header gives a case that has only a
 // module. A module that names no target is taken to be for spir64.

@@ -142,7 +142,7 @@ func TestADamagedHeaderNeverPassesForAPlainFile(t *testing.T) {
 
 func TestErrorsNameTheirCause(t *testing.T) {
 	for _, test := range []struct{ old, new, want string }{
-		{"case 1", "case 2", "k.ll:2:1: unsupported: case format version 2"},
+		{"case 1", "case 3", "k.ll:2:1: unsupported: case format version 3"},
 		{"; igcfuzz case 1\n", "", "its first line"},
 		{"; end of igcfuzz case\n", "", `"; end of igcfuzz case" is missing`},
 		{"; simd: 16", "; igcfuzz case 1", "a second header"},

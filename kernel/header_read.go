@@ -21,6 +21,7 @@ type headerReader struct {
 	seen         map[string]bool
 	buffers      map[string]int
 	localDims    int
+	offsetDims   int
 
 	total   int     // the bytes declared so far
 	data    *[]byte // what lines of hex go into
@@ -83,9 +84,9 @@ func (r *headerReader) start(version string) error {
 	if r.inside || r.done {
 		return errors.New("a file holds one case, but a second header starts here")
 	}
-	if version != formatVersion {
+	if version != firstVersion && version != newestVersion {
 		return &ir.UnsupportedError{Construct: fmt.Sprintf(
-			"case format version %.20s; this igcfuzz reads version %s, so a newer one is needed", version, formatVersion)}
+			"case format version %.20s; this igcfuzz reads up to version %s, so a newer one is needed", version, newestVersion)}
 	}
 	r.inside = true
 	return nil
@@ -93,10 +94,10 @@ func (r *headerReader) start(version string) error {
 
 func (r *headerReader) finish() error {
 	if !r.inside {
-		return fmt.Errorf(`it ends here, but its first line, "; %s %s", is missing or damaged`, headerStart, formatVersion)
+		return fmt.Errorf(`it ends here, but its first line, "; %s %s", is missing or damaged`, headerStart, firstVersion)
 	}
 	r.inside, r.done = false, true
-	if r.seen["kernel"] || r.seen["global"] || r.seen["local"] || r.seen["buffer"] || r.seen["arg"] {
+	if r.seen["kernel"] || r.seen["global"] || r.seen["local"] || r.seen["offset"] || r.seen["buffer"] || r.seen["arg"] {
 		for _, key := range []string{"kernel", "global", "local"} {
 			if !r.seen[key] {
 				return fmt.Errorf("the key %q is missing", key)
@@ -105,6 +106,9 @@ func (r *headerReader) finish() error {
 	}
 	if r.localDims != r.c.Dims {
 		return fmt.Errorf("global has %d sizes, but local has %d", r.c.Dims, r.localDims)
+	}
+	if r.seen["offset"] && r.offsetDims != r.c.Dims {
+		return fmt.Errorf("global has %d sizes, but offset has %d", r.c.Dims, r.offsetDims)
 	}
 	return r.closeData()
 }
@@ -125,6 +129,12 @@ func (r *headerReader) readEntry(key, value string) error {
 		c.Global, c.Dims = f.sizes()
 	case "local":
 		c.Local, r.localDims = f.sizes()
+	case "offset":
+		c.Offset, r.offsetDims = f.sizes()
+		clear(c.Offset[r.offsetDims:])
+	case "fp64":
+		f.expect("emulated")
+		c.Build.FP64Emulation = true
 	case "spirv-version":
 		c.Build.SPIRVVersion = f.text()
 	case "spirv-extensions":
@@ -184,11 +194,13 @@ func (r *headerReader) readArg(f *fields) {
 		arg.Kind, arg.Buffer = ArgBuffer, r.bufferIndex(f)
 	case "local":
 		arg.Kind, arg.Size = ArgLocal, f.number()
+	case "null":
+		arg.Kind = ArgNull
 	case "value":
 		arg.Kind = ArgValue
 		r.openData(f, &arg.Bytes)
 	default:
-		f.fail("expected buffer, value or local, found %.40q", kind)
+		f.fail("expected buffer, value, local or null, found %.40q", kind)
 	}
 }
 

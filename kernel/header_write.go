@@ -18,7 +18,7 @@ const (
 type headerWriter struct{ bytes.Buffer }
 
 func (w *headerWriter) header(c *Case) {
-	fmt.Fprintf(w, "; %s %s\n", headerStart, formatVersion)
+	fmt.Fprintf(w, "; %s %s\n", headerStart, c.version())
 	for _, note := range c.Notes {
 		for line := range strings.SplitSeq(note, "\n") {
 			w.WriteString(strings.TrimSpace("; note: "+quoteText(line)) + "\n")
@@ -28,12 +28,18 @@ func (w *headerWriter) header(c *Case) {
 		w.setting("kernel", c.Kernel)
 		w.sizes("global", c.Global[:min(c.Dims, len(c.Global))])
 		w.sizes("local", c.Local[:min(c.Dims, len(c.Local))])
+		if c.Offset != [3]int{} {
+			w.sizes("offset", c.Offset[:min(c.Dims, len(c.Offset))])
+		}
 	}
 	w.setting("spirv-version", c.Build.SPIRVVersion)
 	w.setting("spirv-extensions", c.Build.SPIRVExtensions)
 	w.setting("options", c.Build.Options)
 	if c.Build.SIMD != 0 {
 		w.setting("simd", strconv.Itoa(c.Build.SIMD))
+	}
+	if c.Build.FP64Emulation {
+		w.setting("fp64", "emulated")
 	}
 	if c.HasLaunch() {
 		w.arguments(&c.Launch)
@@ -63,6 +69,8 @@ func (w *headerWriter) arguments(l *Launch) {
 			fmt.Fprintf(w, "; arg: buffer %s\n", names[arg.Buffer])
 		case ArgLocal:
 			fmt.Fprintf(w, "; arg: local %d\n", arg.Size)
+		case ArgNull:
+			w.WriteString("; arg: null\n")
 		case ArgValue:
 			w.WriteString("; arg: value ")
 			w.data(arg.Bytes)

@@ -3,6 +3,7 @@ package kernel
 import (
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 
@@ -87,6 +88,8 @@ func (l *Launch) validateSizes() error {
 		switch local := l.Local[d]; {
 		case global < 1 || local < 1 || d >= l.Dims && global != 1:
 			return fmt.Errorf("dimension %d of %d cannot have global size %d and local size %d", d, l.Dims, global, local)
+		case l.Offset[d] < 0 || l.Offset[d] > math.MaxInt32-global || d >= l.Dims && l.Offset[d] != 0:
+			return fmt.Errorf("dimension %d of %d cannot have the offset %d: global ids must lie from 0 to below 2^31", d, l.Dims, l.Offset[d])
 		case global%local != 0:
 			return fmt.Errorf("the local size %d does not divide the global size %d", local, global)
 		case global > MaxWorkItems/items:
@@ -128,6 +131,7 @@ func (l *Launch) validateArg(arg Arg, param *ir.Value) error {
 		}
 	case t.Space != ir.SpaceGlobal && t.Space != ir.SpaceConstant:
 		return fmt.Errorf("a host cannot pass a %s: a kernel's pointers are global, constant, local or byval", t)
+	case arg.Kind == ArgNull:
 	case arg.Kind != ArgBuffer:
 		return fmt.Errorf("a %s takes a buffer", t)
 	case arg.Buffer < 0 || arg.Buffer >= len(l.Buffers):

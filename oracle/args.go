@@ -33,6 +33,8 @@ func (m *machine) bindArgs() {
 			align := cmp.Or(attrNumber(params[i].Attrs, "align"), localArgAlign)
 			bound.target = m.newShared("", ir.SpaceLocal, arg.Size, align)
 			bound.target.hidesAlign = true
+		case kernel.ArgNull:
+			bound.bytes = make([]memByte, 8)
 		default:
 			bound.bytes = m.argBytes(arg)
 		}

@@ -199,7 +199,7 @@ func (m *machine) start(t *thread, entry *function, group [3]int, index int) {
 		frames: t.frames[:0], owned: t.owned[:0], exclusive: t.exclusive[:0],
 	}
 	for d := range t.globalID {
-		t.globalID[d] = group[d]*m.c.Local[d] + t.localID[d]
+		t.globalID[d] = m.c.Offset[d] + group[d]*m.c.Local[d] + t.localID[d]
 	}
 	m.thread, m.regs, m.at = t, t.regs, nil
 	m.pushFrame(nil, entry.forbids)

@@ -17,7 +17,7 @@ var workItemAnswers = map[string]func(m *machine, d int) int{
 	"get_global_id":           func(m *machine, d int) int { return m.thread.globalID[d] },
 	"get_local_id":            func(m *machine, d int) int { return m.thread.localID[d] },
 	"get_group_id":            func(m *machine, d int) int { return m.thread.groupID[d] },
-	"get_global_offset":       func(*machine, int) int { return 0 },
+	"get_global_offset":       func(m *machine, d int) int { return m.c.Offset[d] },
 	"get_global_size":         func(m *machine, d int) int { return m.c.Global[d] },
 	"get_local_size":          func(m *machine, d int) int { return m.c.Local[d] },
 	"get_enqueued_local_size": func(m *machine, d int) int { return m.c.Local[d] },
@@ -25,8 +25,8 @@ var workItemAnswers = map[string]func(m *machine, d int) int{
 	"get_work_dim":            func(m *machine, _ int) int { return m.dims() },
 	"get_local_linear_id":     func(m *machine, _ int) int { return m.thread.index },
 	"get_global_linear_id": func(m *machine, _ int) int {
-		id, size := m.thread.globalID, m.c.Global
-		return (id[2]*size[1]+id[1])*size[0] + id[0]
+		id, from, size := m.thread.globalID, m.c.Offset, m.c.Global
+		return ((id[2]-from[2])*size[1]+id[1]-from[1])*size[0] + id[0] - from[0]
 	},
 }
 

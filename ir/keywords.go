@@ -25,7 +25,7 @@ var (
 	floatPreds = wordSet("oeq one ogt oge olt ole ord ueq une ugt uge ult ule uno false true")
 
 	unsupportedTypes        = wordSet("bfloat fp128 x86_fp80 ppc_fp128 x86_mmx x86_amx token label metadata")
-	unsupportedInstructions = wordSet(`atomicrmw cmpxchg fence invoke callbr indirectbr resume landingpad
+	unsupportedInstructions = wordSet(`invoke callbr indirectbr resume landingpad
 		catchswitch catchpad catchret cleanuppad cleanupret va_arg ptrtoaddr musttail`)
 	unsupportedConstants = wordSet("blockaddress dso_local_equivalent no_cfi ptrauth ptrtoaddr")
 )
@@ -40,7 +40,7 @@ var opRows, instructionOps = func() (rows [len(opNames)]opRow, byKeyword map[str
 	byKeyword = map[string]Op{}
 	for op, keyword := range slices.Backward(opNames[:]) { // so that "br" ends up as OpBr
 		row := &rows[op]
-		if row.Row = ops.Instruction(keyword); row.Name != "" {
+		if row.Row = ops.Instruction(keyword); row.Name != "" && Op(op).keywords() == keyword {
 			byKeyword[keyword] = Op(op)
 		}
 		for _, f := range append(flagWords, flagWord{Tail, "tail"}) {

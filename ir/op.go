@@ -72,6 +72,12 @@ const (
 	OpSwitch      // switch T a0, label b0 [T a1, label b1  T a2, label b2]
 	OpRet         // ret void, or ret T a0
 	OpUnreachable // unreachable
+
+	OpAtomicRMW   // atomicrmw Operation ptr a0, T a1 Ordering, align Align
+	OpCmpXchg     // cmpxchg ptr a0, T a1, T a2 Ordering OnFailure, align Align
+	OpAtomicLoad  // load atomic Type, ptr a0 Ordering, align Align
+	OpAtomicStore // store atomic T a0, ptr a1 Ordering, align Align
+	OpFence       // fence Ordering
 )
 
 var opNames = [...]string{
@@ -89,6 +95,7 @@ var opNames = [...]string{
 	OpExtractElement: "extractelement", OpInsertElement: "insertelement", OpShuffleVector: "shufflevector",
 	OpAlloca: "alloca", OpLoad: "load", OpStore: "store", OpGEP: "getelementptr",
 	OpBr: "br", OpCondBr: "br", OpSwitch: "switch", OpRet: "ret", OpUnreachable: "unreachable",
+	OpAtomicRMW: "atomicrmw", OpCmpXchg: "cmpxchg", OpAtomicLoad: "load-atomic", OpAtomicStore: "store-atomic", OpFence: "fence",
 }
 
 // String returns an instruction's keyword.

@@ -11,7 +11,7 @@ import (
 // An error is a *SyntaxError or an *UnsupportedError, which cites filename.
 //
 // Typed pointers become opaque. Debug information, comdats, use-list orders and llvm.used are
-// dropped. Constant expressions that LLVM no longer has become instructions. Atomics, exception
+// dropped. Constant expressions that LLVM no longer has become instructions. Exception
 // handling, function pointers, inline assembly, aliases, operand bundles, target extension types,
 // scalable vectors and floats other than half, float and double are unsupported. So are a text above
 // 64 MiB or with more than 2^21 values, nesting deeper than 64 levels, a type with more than 2^24

@@ -150,7 +150,7 @@ func (p *parser) parseConstantExpr(t *Type) *Value {
 	if unsupportedConstants[p.tok.text] {
 		p.unsupportedAt(pos, "%s constants", p.tok.text)
 	}
-	if op != OpGEP && (op.row().Operands == 0 || op == OpLoad || op == OpStore) {
+	if op != OpGEP && (op.row().Operands == 0 || op == OpLoad || op == OpStore || op.IsAtomic()) {
 		p.expected("a value of type " + t.String())
 	}
 	p.next()

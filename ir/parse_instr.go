@@ -20,8 +20,17 @@ func (p *parser) parseInstruction() *Value {
 		p.expected(`"call"`)
 	}
 	p.next()
-	p.parseModifiers(v)
+	if v.Op == OpLoad && p.accept("atomic") {
+		v.Op = OpAtomicLoad
+	} else if v.Op == OpStore && p.accept("atomic") {
+		v.Op = OpAtomicStore
+	}
+	if !v.Op.IsAtomic() {
+		p.parseModifiers(v)
+	}
 	switch {
+	case v.Op.IsAtomic():
+		p.parseAtomic(v, pos)
 	case v.Op == OpCall:
 		p.parseCall(v)
 	case v.Op == OpPhi:
@@ -116,8 +125,10 @@ func resultType(v *Value) *Type {
 	switch v.Op {
 	case OpICmp, OpFCmp:
 		return shapedLike(v.Args[0].Type, I1)
-	case OpSelect:
+	case OpSelect, OpAtomicRMW:
 		return v.Args[1].Type
+	case OpCmpXchg:
+		return Struct(v.Args[1].Type, I1)
 	case OpExtractValue:
 		return aggregateMember(v.Args[0].Type, v.Indices)
 	case OpExtractElement, OpShuffleVector:
@@ -141,7 +152,7 @@ func resultType(v *Value) *Type {
 		return t
 	case OpFNeg, OpFreeze, OpInsertValue, OpInsertElement:
 		return v.Args[0].Type
-	case OpStore, OpBr, OpCondBr, OpSwitch, OpRet, OpUnreachable:
+	case OpStore, OpAtomicStore, OpFence, OpBr, OpCondBr, OpSwitch, OpRet, OpUnreachable:
 		return Void
 	}
 	if v.Op.IsBinary() {
@@ -181,7 +192,7 @@ func (p *parser) parsePhi(v *Value) {
 }
 
 func (p *parser) parseMemory(v *Value) {
-	if p.is("atomic") || p.is("inalloca") || p.is("swifterror") {
+	if p.is("inalloca") || p.is("swifterror") {
 		p.unsupportedAt(p.tok.pos, "%s %s", p.tok.text, v.Op)
 	}
 	switch v.Op {

@@ -168,8 +168,7 @@ func typeChain(n, fields int) string {
 
 func TestUnsupportedConstructsAndLimitsAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		inFunction("atomicrmw add ptr %p, i32 1 seq_cst"):             "the atomicrmw instruction",
-		inFunction("load atomic i32, ptr %p acquire"):                 "atomic load",
+		inFunction("va_arg ptr %p, i32"):                              "the va_arg instruction",
 		inFunction("invoke void @f() to label %a"):                    "the invoke instruction",
 		inFunction("call void %p()"):                                  "indirect calls",
 		inFunction(`call void asm "nop", ""()`):                       "inline assembly",

@@ -186,8 +186,12 @@ func (p *printer) instruction(v *Value) {
 		p.value(v)
 		p.write(" = ")
 	}
-	p.opcode(v)
+	if v.Atomic == nil {
+		p.opcode(v)
+	}
 	switch {
+	case v.Atomic != nil:
+		p.atomic(v)
 	case v.Op.IsBinary() || v.Op == OpICmp || v.Op == OpFCmp:
 		p.typed(v.Args[0])
 		p.write(", ")
@@ -236,7 +240,11 @@ func (p *printer) alloca(v *Value) {
 
 func (p *printer) call(v *Value) {
 	callee, site := v.Callee, v.site()
-	p.word(callee.CallConv)
+	if callee.CallConv == SPIRKernel {
+		p.word(SPIRFunc) // as llvm-spirv writes it: LLVM lets no call have a kernel's convention
+	} else {
+		p.word(callee.CallConv)
+	}
 	p.word(p.attrText(site.Result))
 	p.typ(v.Type)
 	if callee.Variadic {

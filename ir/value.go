@@ -26,6 +26,7 @@ type Value struct {
 	Elem    *Type // what an alloca allocates, or a getelementptr steps over
 	Align   int   // in bytes; 0 means the type's natural alignment
 	Global  *Global
+	Atomic  *Atomic
 
 	Callee   *Func
 	Attrs    Attrs     // a parameter's own

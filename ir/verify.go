@@ -254,7 +254,7 @@ func (c *verifier) index(f *Func) error {
 
 // wellShaped reports whether an instruction or constant expression has all the parts that its Op needs.
 func wellShaped(v *Value) bool {
-	if v.Op.row().Name == "" || v.Type == nil || slices.Contains(v.Blocks, nil) ||
+	if v.Op.row().Name == "" || v.Type == nil || v.Op.IsAtomic() != (v.Atomic != nil) || slices.Contains(v.Blocks, nil) ||
 		slices.ContainsFunc(v.Args, func(arg *Value) bool { return arg == nil || arg.Type == nil }) {
 		return false
 	}
@@ -287,7 +287,7 @@ func (c *verifier) checkReferences(v *Value) error {
 	if !wellShaped(v) {
 		return errMisshapen
 	}
-	if v.Type.Kind != KindVoid || v.Op != OpCall && v.Op != OpStore && !v.Op.IsTerminator() {
+	if v.Type.Kind != KindVoid || v.Op != OpCall && v.Op != OpStore && v.Op != OpAtomicStore && v.Op != OpFence && !v.Op.IsTerminator() {
 		if err := checkType(v.Type, maxValueMembers); err != nil {
 			return err
 		}

@@ -82,6 +82,9 @@ func operandsFit(v *Value) bool {
 	case OpFreeze, OpExtractValue, OpBr, OpUnreachable:
 		return true
 	}
+	if v.Op.IsAtomic() {
+		return atomicFits(v)
+	}
 	if v.Op.IsCast() {
 		return castFits(v.Op, arg(0), v.Type)
 	}
@@ -184,8 +187,6 @@ func checkSwitch(v *Value) error {
 func checkCall(v *Value) error {
 	callee, site := v.Callee, v.site()
 	switch {
-	case callee.CallConv == SPIRKernel:
-		return errors.New("a kernel cannot be called")
 	case !v.Type.Equal(callee.Result):
 		return fmt.Errorf("the callee returns %s", callee.Result)
 	case len(v.Args) < len(callee.Params) || len(v.Args) > len(callee.Params) && !callee.Variadic:

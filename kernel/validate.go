@@ -88,12 +88,12 @@ func (l *Launch) validateSizes() error {
 		switch local := l.Local[d]; {
 		case global < 1 || local < 1 || d >= l.Dims && global != 1:
 			return fmt.Errorf("dimension %d of %d cannot have global size %d and local size %d", d, l.Dims, global, local)
-		case l.Offset[d] < 0 || l.Offset[d] > math.MaxInt32-global || d >= l.Dims && l.Offset[d] != 0:
-			return fmt.Errorf("dimension %d of %d cannot have the offset %d: global ids must lie from 0 to below 2^31", d, l.Dims, l.Offset[d])
 		case global%local != 0:
 			return fmt.Errorf("the local size %d does not divide the global size %d", local, global)
 		case global > MaxWorkItems/items:
 			return fmt.Errorf("the launch has more than the limit of %d work-items", MaxWorkItems)
+		case l.Offset[d] < 0 || l.Offset[d] > math.MaxInt32-global || d >= l.Dims && l.Offset[d] != 0:
+			return fmt.Errorf("dimension %d of %d cannot have the offset %d: global ids must lie from 0 to below 2^31", d, l.Dims, l.Offset[d])
 		}
 		items *= global
 	}

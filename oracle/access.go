@@ -96,7 +96,7 @@ func (m *machine) locate(p cell, space, size, align int, kind accessKind) span {
 func (m *machine) noObject(p cell, kind accessKind) {
 	switch {
 	case !p.isAddress() && p.unknown != 0:
-		if p.isPoison() && p.taint&(taintAddress|taintFloat|taintUndef) == 0 {
+		if p.isPoison() && p.taint&(taintAddress|taintFloat|taintUndef|taintOrder) == 0 {
 			m.undefined(UndefinedValue, "the address is poison, as after a getelementptr inbounds that leaves its object")
 		}
 		m.notKnown(p, "the address")

@@ -41,13 +41,24 @@ func findBuiltin(call *ir.Value, as ops.Builtin) builtin {
 	return spelledBuiltin(call, as)
 }
 
+func fits(call *ir.Value, as ops.Builtin) bool {
+	types := []*ir.Type{call.Type}
+	for _, arg := range call.Args {
+		types = append(types, arg.Type)
+	}
+	return ops.Fits(as, types)
+}
+
 // plainBuiltins need to know nothing of a call but its operands.
 var plainBuiltins = map[string]builtin{
 	"barrier":         openCLBarrier,
 	"control_barrier": controlBarrier,
-	"fence":           doNothing, // without atomics, it orders nothing between work-items
+	"fence":           doNothing, // it orders work-items only by way of a branch on a contended atomic
 	"prefetch":        doNothing,
 	"donothing":       doNothing,
+	"to_global":       castIfIn(ir.SpaceGlobal),
+	"to_local":        castIfIn(ir.SpaceLocal),
+	"to_private":      castIfIn(ir.SpacePrivate),
 	"assume":          assume,
 	"trap":            func(m *machine, _ *inst, _ []cell) { m.undefined(BrokenPromise, "the kernel traps") },
 	"memcpy":          func(m *machine, in *inst, _ []cell) { m.copyMemory(in, false) },

@@ -46,6 +46,7 @@ func (m *machine) translateCall(in *inst) {
 	} else {
 		as := ops.Find(f.Name)
 		site.builtin, site.hasBarrier = findBuiltin(v, as), as.IsBarrier()
+		m.translateParallel(in, as)
 		if as.Name == "lifetime.start" && site.builtin != nil {
 			m.noteLifetimeStart(v)
 		}
@@ -109,8 +110,9 @@ func (m *machine) call(in *inst, result []cell) {
 	if site.builtin == nil {
 		unsupported("the function @%s", in.v.Callee.Name)
 	}
-	site.builtin(m, in, result)
-	m.checkResult(in, result)
+	if site.builtin(m, in, result); m.thread.meeting == nil {
+		m.checkResult(in, result)
+	}
 }
 
 func (m *machine) enter(in *inst) {

@@ -19,6 +19,7 @@ const (
 	taintPoison        // all bits are unknown, and no operation makes any known again
 	taintAddress       // depends on where an object lies
 	taintFloat         // depends on a floating-point result that OpenCL leaves open
+	taintOrder         // depends on the order of work-items, or on a lane that takes no part
 
 	// taintProduct stays on known cells too. The bits may be those of a rounded product, which a
 	// compiler that sees through the operations in between may fuse into an addition.
@@ -33,6 +34,7 @@ const (
 	tagProduct     // a rounded product; ref indexes machine.products
 	tagNaN         // some NaN; ref is its width
 	tagOddInt      // in memory only: the last byte of an integer whose width, ref, is not whole bytes
+	tagTerm        // depends on the order of work-items; ref indexes ordering.terms
 	tagHost        // a buffer address in a by-value argument; ref indexes machine.origins
 	tagPointer     // plus the address space: a pointer, or its 64-bit integer; ref as for tagHost, 0 for no object
 )

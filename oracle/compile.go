@@ -95,6 +95,7 @@ func (m *machine) compile(f *ir.Func) *function {
 	for v := range f.Instructions() {
 		fn.slots[v.ID] = m.reserve(v.Type)
 		if v.Op == ir.OpCall && v.Callee != nil && !v.Callee.IsDeclaration() {
+			m.translating = v
 			m.compile(v.Callee)
 		}
 	}
@@ -139,6 +140,9 @@ func (m *machine) compileBlocks(fn *function) {
 // translate resolves an instruction of fn, or a constant expression if fn is nil.
 func (m *machine) translate(fn *function, v *ir.Value) inst {
 	in := inst{v: v, op: v.Op, flags: v.Flags, cells: v.Type.NumScalars()}
+	if fn != nil {
+		m.translating = v
+	}
 	checkModelled(v.Type)
 	if fn == nil {
 		in.dst = m.reserve(v.Type)
@@ -170,6 +174,8 @@ func (m *machine) translate(fn *function, v *ir.Value) inst {
 		in.promise = promiseOfMetadata(v.Metadata, nil)
 	case ir.OpStore:
 		in.index = m.storedTypeIndex(v.Args[0].Type)
+	case ir.OpAtomicRMW, ir.OpCmpXchg, ir.OpAtomicLoad, ir.OpAtomicStore:
+		m.useAtomics()
 	case ir.OpCall:
 		m.translateCall(&in)
 	case ir.OpBr, ir.OpCondBr, ir.OpSwitch:

@@ -7,14 +7,18 @@ const cellsPerStep = 32
 
 // resume runs t until it ends or waits at a barrier.
 func (m *machine) resume(t *thread) {
-	m.thread, m.regs, t.barrier = t, t.regs, nil
+	m.thread, m.regs, t.barrier, t.meeting = t, t.regs, nil, nil
 	m.setStamps(t)
 	for !t.done && t.barrier == nil {
 		in := &m.code[t.pc]
 		t.pc++
 		m.at, in.reached = in, true
 		m.charge(1 + in.cells/cellsPerStep)
-		m.execute(in)
+		if m.watched {
+			m.watch(in)
+		} else {
+			m.execute(in)
+		}
 	}
 }
 
@@ -85,6 +89,9 @@ func (m *machine) execute(in *inst) {
 		}
 	case ir.OpStore:
 		m.store(x, in.index, y[0], in.v.Args[1].Type.Space, alignOf(in.v, in.v.Args[0].Type))
+	case ir.OpAtomicRMW, ir.OpCmpXchg, ir.OpAtomicLoad, ir.OpAtomicStore:
+		m.atomicInstruction(in, dst)
+	case ir.OpFence: // as the built-in
 	case ir.OpGEP:
 		dst[0] = m.elementAddress(in)
 	case ir.OpCall:

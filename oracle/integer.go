@@ -76,7 +76,9 @@ func computeInt(op ir.Op, width int, x, y uint64) uint64 {
 }
 
 // refusal is what to panic with at an instruction that a switch has no case for.
-func refusal(op ir.Op) halt { return halt{&UnsupportedError{"the " + op.String() + " instruction"}} }
+func refusal(op ir.Op) halt {
+	return halt{&UnsupportedError{Construct: "the " + op.String() + " instruction"}}
+}
 
 func breaksFlags(op ir.Op, flags ir.Flags, width int, x, y, result uint64) bool {
 	switch op {
@@ -136,6 +138,9 @@ func (m *machine) unknownBinary(op ir.Op, flags ir.Flags, width int, x, y cell) 
 		return result
 	}
 	why := x.taint | y.taint
+	if op == ir.OpMul && why&taintPoison == 0 && why&taintOrder != 0 && (x.bits|x.unknown == 0 || y.bits|y.unknown == 0) {
+		return cell{}
+	}
 	if isShift(op) && (y.unknown != 0 || y.bits >= uint64(width)) || mayBreakFlags(op, flags, width, x, y) {
 		return poisonCell(width, why)
 	}
@@ -190,7 +195,7 @@ func holds(pred ir.Pred, order int) bool {
 	case ir.SLE, ir.ULE:
 		return order <= 0
 	}
-	panic(halt{&UnsupportedError{"the condition " + string(pred)}})
+	panic(halt{&UnsupportedError{Construct: "the condition " + string(pred)}})
 }
 
 func compareInts(signed bool, width int, x, y uint64) int {
@@ -211,6 +216,10 @@ func (m *machine) intCompare(pred ir.Pred, flags ir.Flags, width int, x, y cell)
 		return boolCell(holds(pred, compareInts(isSigned(pred), width, x.bits, y.bits)))
 	case x.isAddress() && x.tag == y.tag:
 		return m.compareAddresses(pred, x, y)
+	case x.isAddress() && y.bits|y.unknown == 0: // as llvm-spirv reads a test for null
+		return m.compareAddresses(pred, x, cell{tag: x.tag})
+	case y.isAddress() && x.bits|x.unknown == 0:
+		return m.compareAddresses(pred, cell{tag: y.tag}, y)
 	case (pred == ir.EQ || pred == ir.NE) && (x.bits^y.bits)&^unknown != 0:
 		return boolCell(pred == ir.NE)
 	default:

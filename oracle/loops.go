@@ -10,16 +10,7 @@ import (
 func backEdgesAround(f *ir.Func, inside []*ir.Block) map[[2]*ir.Block]bool {
 	edges, preds := map[[2]*ir.Block]bool{}, f.Predecessors()
 	for header, latches := range latchesByHeader(f) {
-		body := make([]bool, f.NumBlocks())
-		body[header.ID] = true
-		for work := slices.Clone(latches); len(work) > 0; {
-			b := work[len(work)-1]
-			work = work[:len(work)-1]
-			if !body[b.ID] {
-				body[b.ID] = true
-				work = append(work, preds[b.ID]...)
-			}
-		}
+		body := loopBody(header, latches, preds)
 		if slices.ContainsFunc(inside, func(b *ir.Block) bool { return body[b.ID] }) {
 			for _, latch := range latches {
 				edges[[2]*ir.Block{latch, header}] = true
@@ -27,6 +18,21 @@ func backEdgesAround(f *ir.Func, inside []*ir.Block) map[[2]*ir.Block]bool {
 		}
 	}
 	return edges
+}
+
+// loopBody returns, by ID, the blocks that reach a latch without passing the header, and the header.
+func loopBody(header *ir.Block, latches []*ir.Block, preds [][]*ir.Block) []bool {
+	body := make([]bool, len(preds))
+	body[header.ID] = true
+	for work := slices.Clone(latches); len(work) > 0; {
+		b := work[len(work)-1]
+		work = work[:len(work)-1]
+		if !body[b.ID] {
+			body[b.ID] = true
+			work = append(work, preds[b.ID]...)
+		}
+	}
+	return body
 }
 
 // latchesByHeader returns, for each block that starts a loop, the blocks that branch back to it.

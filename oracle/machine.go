@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,9 +12,11 @@ import (
 )
 
 // A machine is the state of one run. Work-groups run one after another, and a group's work-items
-// take turns from barrier to barrier; any order would do, since a race ends the run.
+// take turns from barrier to barrier; any order would do, since a race ends the run, and
+// contention.go allows for every order of atomics.
 type machine struct {
 	c        *kernel.Case
+	options  Options
 	inputs   *inputSource // set while Complete draws inputs
 	floats   floatOptions
 	steps    int
@@ -24,6 +27,14 @@ type machine struct {
 	args     []boundArg
 	products []product
 	wides    []wideInt
+
+	watched     bool      // the kernel needs one of the next three
+	order       *ordering // for atomics
+	subGroups   *subGroups
+	causes      *causes // for WhyNoOutput
+	printed     printing
+	broken      string    // the latest attribute that made a value poison, for messages
+	translating *ir.Value // for messages, before the run
 
 	regs    []cell  // the running work-item's values; while compiling, the constants
 	thread  *thread // nil while compiling
@@ -39,11 +50,14 @@ var machines = sync.Pool{New: func() any { return new(machine) }}
 func newMachine(c *kernel.Case, options Options, inputs *inputSource) *machine {
 	m := machines.Get().(*machine)
 	*m = machine{
-		c: c, inputs: inputs,
+		c: c, options: options, inputs: inputs,
 		maxSteps: min(options.MaxSteps, stepCeiling),
 		program:  m.program.emptied(), memory: m.memory.emptied(),
 		args: m.args[:0], products: m.products[:0], regs: m.template[:0],
 		threads: m.threads, copying: m.copying, packing: m.packing,
+	}
+	if options.traceCauses {
+		m.causes, m.watched = &causes{map[valueSlot]*inst{}, map[uint32]*inst{}}, true
 	}
 	if m.maxSteps <= 0 {
 		m.maxSteps = defaultMaxSteps
@@ -62,13 +76,24 @@ func (m *machine) release() {
 // undefined ends the run, saying where it was.
 func (m *machine) undefined(kind Kind, format string, args ...any) {
 	reason := fmt.Sprintf(format, args...)
-	if m.at != nil && m.at.v.Block != nil {
-		reason += fmt.Sprintf(", at `%s` in @%s", abbreviate(m.at.v.String()), m.at.v.Block.Func.Name)
+	if at := m.running(); at != "" {
+		reason += ", at " + at
 	}
 	if m.thread != nil && m.c.WorkItems() > 1 {
 		reason += fmt.Sprintf(", work-item %v", m.thread.globalID[:m.dims()])
 	}
+	if kind == UndefinedValue && m.broken != "" {
+		reason += "; " + m.broken + ", and --drop-promises removes such promises"
+	}
 	panic(halt{&UndefinedError{Kind: kind, Reason: reason}})
+}
+
+// running names the instruction that is being run or translated, if one is.
+func (m *machine) running() string {
+	if m.at != nil {
+		return place(m.at.v)
+	}
+	return place(m.translating)
 }
 
 func abbreviate(text string) string {
@@ -93,16 +118,11 @@ func (m *machine) known(c cell, role string) uint64 {
 }
 
 func (m *machine) notKnown(c cell, role string) {
-	switch {
-	case c.taint&taintFloat != 0:
-		m.undefined(UnspecifiedValue, "%s depends on a floating-point result that OpenCL does not fix", role)
-	case c.taint&taintAddress != 0:
-		m.undefined(UnspecifiedValue, "%s depends on where an object lies in memory", role)
-	case c.isPoison():
-		m.undefined(UndefinedValue, "%s is poison", role)
-	default:
-		m.undefined(UndefinedValue, "%s is undef", role)
+	kind := UndefinedValue
+	if c.taint&(taintOrder|taintFloat|taintAddress) != 0 {
+		kind = UnspecifiedValue
 	}
+	m.undefined(kind, "%s %s", role, describeTaint(c.taint))
 }
 
 func (m *machine) charge(steps int) {
@@ -133,22 +153,37 @@ type thread struct {
 	barrier *inst  // where it waits
 	fences  fences // what that barrier orders
 	path    uint64 // a hash of the iterations it has begun of loops with barriers
+
+	meeting    *collective // what it waits to do with others
+	iterations []int       // the one that it is in, or left in, of each loop; only with sub-groups
 }
 
 func (m *machine) launch() {
 	m.floats = floatOptionsOf(m.c)
 	m.bindArgs()
 	entry := m.compile(m.c.Func())
-	m.template = m.regs
-	if entry.hasBarrier && len(m.template)+cellsPerThread > maxCells/m.c.GroupSize() {
+	m.template, m.translating = m.regs, nil
+	if (entry.hasBarrier || m.subGroups != nil) && len(m.template)+cellsPerThread > maxCells/m.c.GroupSize() {
 		m.undefined(MemoryLimit, "a work-group's values hold more than %d scalars", maxCells)
 	}
+	if m.order != nil || m.subGroups != nil {
+		m.runRepeatedly(entry)
+	} else {
+		m.runGroups(entry)
+	}
+}
+
+func (m *machine) runGroups(entry *function) {
 	var groups [3]int
 	for d := range groups {
 		groups[d] = m.c.Global[d] / m.c.Local[d]
 	}
 	for i := range groups[0] * groups[1] * groups[2] {
-		m.runGroup(entry, unflatten(i, groups))
+		if m.subGroups != nil {
+			m.runSubGroups(entry, unflatten(i, groups))
+		} else {
+			m.runGroup(entry, unflatten(i, groups))
+		}
 	}
 }
 
@@ -212,7 +247,7 @@ func (m *machine) start(t *thread, entry *function, group [3]int, index int) {
 func (m *machine) passBarrier(threads []*thread) bool {
 	first := threads[0]
 	for _, t := range threads[1:] {
-		m.thread, m.at = t, t.barrier
+		m.thread, m.at = t, cmp.Or(t.barrier, first.barrier)
 		switch {
 		case t.done != first.done:
 			m.undefined(DivergentBarrier, "some work-items end while others wait")
@@ -225,7 +260,10 @@ func (m *machine) passBarrier(threads []*thread) bool {
 			m.undefined(DivergentBarrier, "work-items pass different fence flags")
 		}
 	}
-	m.beginEpoch(first.fences)
+	if m.beginEpoch(first.fences); first.meeting != nil {
+		m.at = first.barrier
+		m.meet(first.meeting, threads)
+	}
 	return !first.done
 }
 

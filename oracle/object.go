@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/igcfuzz/igcfuzz/ir"
 )
@@ -21,6 +22,9 @@ type object struct {
 	bytes []memByte
 	uses  []byteUse // for an object that work-items share
 	owner *thread   // for a private one
+
+	atomics     map[slot]*location
+	atomicSizes int // the sizes of those, or-ed together
 
 	isBuffer       bool
 	constant       bool
@@ -183,6 +187,9 @@ func (m *machine) global(g *ir.Global) *object {
 	case g.Init == nil:
 		if o.query = builtInVariable(g); o.query == nil {
 			unsupported("the external variable @%s", g.Name)
+		}
+		if strings.Contains(g.Name, "Subgroup") {
+			m.useSubGroups("@" + g.Name)
 		}
 		o.constant, o.align = true, max(o.align, g.Type.Align())
 	case g.Space == ir.SpacePrivate && !g.Constant:

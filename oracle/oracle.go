@@ -4,7 +4,7 @@
 // A case must be defined in LLVM and in SPIR-V for OpenCL alike. The oracle tracks undef, poison
 // and whatever else may vary down to single bits, and stops at undefined behaviour.
 //
-// It does not model atomics, images, samplers, pipes, sub-groups, asynchronous copies, printf,
+// It does not model images, samplers, pipes, asynchronous copies, atomics that guard other data,
 // variadic functions, getelementptr on vectors of pointers, vectors in memory whose lanes are not
 // whole bytes, integers of more than 1024 bits, intrinsics on integers of more than 64 bits, or
 // address spaces above 4. Running into one gives an UnsupportedError that names it.
@@ -33,6 +33,12 @@ type Options struct {
 	// MaxSteps bounds the instructions that all work-items together execute; 0 means 5,000,000.
 	// An instruction that moves a large value counts as several.
 	MaxSteps int
+
+	// SubGroupSize is the compiled kernel's, or AnySubGroupSize. A size that the kernel requires overrides it.
+	// If there is neither, a kernel that uses sub-groups gives a *SubGroupSizeError.
+	SubGroupSize int
+
+	traceCauses bool
 }
 
 // Kind says why a run has no defined result.
@@ -65,12 +71,18 @@ func (e *UndefinedError) Error() string { return string(e.Kind) + ": " + e.Reaso
 // An UnsupportedError names something that the oracle does not model.
 type UnsupportedError struct {
 	Construct string
+	At        string // the instruction, if it is in one
 }
 
-func (e *UnsupportedError) Error() string { return "the oracle does not model " + e.Construct }
+func (e *UnsupportedError) Error() string {
+	if e.At == "" {
+		return "the oracle does not model " + e.Construct
+	}
+	return "the oracle does not model " + e.Construct + ", at " + e.At
+}
 
 // Run interprets c, which it never changes. If the case is well formed, any error is an
-// *UndefinedError or an *UnsupportedError.
+// *UndefinedError, an *UnsupportedError or a *SubGroupSizeError.
 func Run(c *kernel.Case, options Options) (*Result, error) {
 	var result *Result
 	err := interpret(c, options, nil, func(m *machine) { result = m.result() })
@@ -82,7 +94,7 @@ func Run(c *kernel.Case, options Options) (*Result, error) {
 // changed case. A second Fill changes nothing.
 func Fill(c *kernel.Case) (*Result, error) {
 	var result *Result
-	err := interpret(c, Options{}, nil, func(m *machine) {
+	err := interpret(c, Options{SubGroupSize: AnySubGroupSize}, nil, func(m *machine) {
 		result = m.result()
 		for i, buffer := range m.buffers {
 			fillOutputs(c.Buffers[i].Data, buffer)
@@ -116,7 +128,7 @@ func interpret(c *kernel.Case, options Options, inputs *inputSource, inspect fun
 		switch cause := recover().(type) {
 		case nil:
 		case halt:
-			err = cause.err
+			err = m.located(cause.err)
 		case runtime.Error:
 			// Nothing makes a caller verify its module first.
 			err = &UnsupportedError{Construct: fmt.Sprintf("malformed IR (%v)", cause)}

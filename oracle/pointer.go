@@ -35,7 +35,8 @@ func toPointer(c cell, space int) cell {
 }
 
 func pointerToInt(p cell) cell {
-	if p.isAddress() && p.ref == 0 && (p.bits == 0 || p.tag == pointerTag(ir.SpaceGlobal)) {
+	// A small offset from null, as in a size written with getelementptr, fits every address space.
+	if p.isAddress() && p.ref == 0 && (p.bits < 1<<31 || p.tag == pointerTag(ir.SpaceGlobal)) {
 		return cell{bits: p.bits}
 	}
 	return p
@@ -54,6 +55,17 @@ func (m *machine) castSpace(p cell, from, to int) cell {
 	}
 	p.tag = pointerTag(to)
 	return p
+}
+
+// castIfIn returns to_global or one of its kin, which give null for a pointer into another space.
+func castIfIn(space int) builtin {
+	return func(m *machine, in *inst, result []cell) {
+		p := m.arg(in, 0)[0]
+		if o := m.objectOf(p); o != nil && o.space != space {
+			p = toPointer(cell{}, space)
+		}
+		result[0] = m.castSpace(p, ir.SpaceGeneric, space)
+	}
 }
 
 // inBounds reports whether p points into its object or just past it.

@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"cmp"
+	"fmt"
 	"math/big"
 	"strconv"
 	"strings"
@@ -116,6 +117,9 @@ func (m *machine) checkValue(p *promise, value []cell, t *ir.Type) {
 	for i := range value {
 		c := &value[i]
 		if !t.IsAggregate() && !m.keeps(p, *c, t.Scalar()) {
+			if !c.isPoison() {
+				m.broken = fmt.Sprintf("a value breaks its promise of %s at %s", m.brokenBy(p, *c, t.Scalar()), cmp.Or(m.running(), "the kernel's start"))
+			}
 			why := c.taint
 			if c.isAddress() {
 				why = 0
@@ -133,6 +137,22 @@ func (m *machine) checkValue(p *promise, value []cell, t *ir.Type) {
 			m.undefined(BrokenPromise, "a pointer is not dereferenceable for %d bytes", p.dereferenceable)
 		}
 	}
+}
+
+// brokenBy names the attribute that a scalar does not keep.
+func (m *machine) brokenBy(p *promise, c cell, t *ir.Type) string {
+	switch {
+	case t.Kind == ir.KindFloat:
+		return "nofpclass"
+	case t.Kind != ir.KindPointer:
+		return "range"
+	case m.keeps(&promise{align: p.align}, c, t):
+		return "nonnull"
+	}
+	if o := m.objectOf(c); o != nil {
+		return fmt.Sprintf("`align %d` (it points to byte %d of %s, which is aligned to %d)", p.align, int64(c.bits-objectBase), o, o.align)
+	}
+	return fmt.Sprintf("`align %d`", p.align)
 }
 
 func (m *machine) keeps(p *promise, c cell, t *ir.Type) bool {

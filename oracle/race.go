@@ -1,6 +1,10 @@
 package oracle
 
-import "github.com/igcfuzz/igcfuzz/ir"
+import (
+	"slices"
+
+	"github.com/igcfuzz/igcfuzz/ir"
+)
 
 // fences are the kinds of memory that a barrier orders.
 type fences uint8
@@ -16,7 +20,43 @@ const (
 type clock struct {
 	group, epoch uint32 // the first stamps of the running group and epoch
 	several      uint32
-	now          uint32 // the running work-item's stamp
+	now          uint32         // the running work-item's stamp
+	subGroups    *subGroupClock // if the kernel uses them
+}
+
+// atomicStamp marks a byte as read or written, and races with nothing: atomics keep their own stamps.
+const atomicStamp = 1
+
+// A subGroupClock divides an epoch into each sub-group's rounds, from one of its barriers to the
+// next. Every round has the stamps of an epoch, then one for several work-items of each sub-group.
+type subGroupClock struct {
+	size, items int
+	rounds      []uint32 // by sub-group
+	running     int
+}
+
+func (s *subGroupClock) stride() uint32 { return uint32(s.items + 1 + len(s.rounds)) }
+
+// ownRound returns the round of a stamp that the running sub-group made in this epoch.
+func (c *clock) ownRound(stamp uint32) (round uint32, ok bool) {
+	s := c.subGroups
+	if s == nil || stamp < c.epoch {
+		return 0, false
+	}
+	round, index := (stamp-c.epoch)/s.stride(), int((stamp-c.epoch)%s.stride())
+	return round, index < s.items && index/s.size == s.running || index == s.items+1+s.running
+}
+
+// beginRound is a barrier of the running sub-group.
+func (m *machine) beginRound(ordered fences) {
+	for i, fence := range [...]fences{fenceGlobal, fenceLocal} {
+		if c := &m.clocks[i]; ordered&fence != 0 {
+			s := c.subGroups
+			if s.rounds[s.running]++; uint64(c.epoch)+uint64(s.rounds[s.running])*uint64(s.stride()) > 1<<31 {
+				m.undefined(StepLimit, "too many sub-group barriers")
+			}
+		}
+	}
 }
 
 // A byteUse is the history of one shared byte.
@@ -27,9 +67,29 @@ type byteUse struct {
 	input       bool   // read before it was first written
 }
 
-// races reports whether nothing orders an earlier access before the running work-item.
+// races reports whether no barrier of the work-group orders an earlier access before the running work-item.
 func (c *clock) races(stamp uint32) bool {
-	return stamp != c.now && stamp != 0 && (stamp < c.group || stamp >= c.epoch)
+	return stamp != c.now && stamp > atomicStamp && (stamp < c.group || stamp >= c.epoch)
+}
+
+// unordered is races, but allows for the barriers of a sub-group too. Hot loops ask races first, which is inlined.
+func (c *clock) unordered(stamp uint32) bool {
+	round, own := c.ownRound(stamp)
+	return c.races(stamp) && (!own || round == c.subGroups.rounds[c.subGroups.running])
+}
+
+// joined returns a stamp that stands for an earlier access and one by the running work-item.
+func (c *clock) joined(stamp uint32) uint32 {
+	round, own := c.ownRound(stamp)
+	switch {
+	case !c.unordered(stamp):
+		return c.now
+	case own:
+		return c.several + round*c.subGroups.stride() + 1 + uint32(c.subGroups.running)
+	case stamp >= c.epoch:
+		return c.several
+	}
+	return stamp
 }
 
 func (m *machine) clockOf(o *object) *clock {
@@ -42,7 +102,11 @@ func (m *machine) clockOf(o *object) *clock {
 func (m *machine) beginEpoch(ordered fences) {
 	for i, fence := range [...]fences{fenceGlobal, fenceLocal} {
 		if c := &m.clocks[i]; ordered&fence != 0 {
-			c.epoch = c.several + 1
+			c.epoch = max(c.several, atomicStamp) + 1
+			if s := c.subGroups; s != nil {
+				c.epoch += (slices.Max(s.rounds) + 1) * s.stride()
+				clear(s.rounds)
+			}
 			c.several = c.epoch + uint32(m.c.GroupSize())
 		}
 	}
@@ -58,26 +122,37 @@ func (m *machine) beginGroup() {
 			m.charge(len(o.bytes) / cellsPerStep)
 			setUndef(o.bytes)
 			clear(o.uses)
+			o.atomics, o.atomicSizes = nil, 0
 		}
 	}
 }
 
 func (m *machine) setStamps(t *thread) {
 	for i := range m.clocks {
-		m.clocks[i].now = m.clocks[i].epoch + uint32(t.index)
+		c := &m.clocks[i]
+		c.now = c.epoch + uint32(t.index)
+		if s := c.subGroups; s != nil {
+			s.running = t.index / s.size
+			c.now += s.rounds[s.running] * s.stride()
+		}
 	}
 }
 
 func (m *machine) noteRead(s span) {
+	if s.atomics != nil {
+		m.meetAtomics(s, reads, slot{})
+	}
 	c, uses := m.clockOf(s.object), s.uses[s.start:s.end]
 	for i := range uses {
 		use := &uses[i]
-		if c.races(use.wrote) {
+		if c.races(use.wrote) && c.unordered(use.wrote) {
 			m.race(s, i, "read", "wrote", use.wrote)
 		}
 		switch {
 		case !c.races(use.read):
 			use.read = c.now
+		case c.subGroups != nil:
+			use.read = c.joined(use.read)
 		case use.read >= c.epoch:
 			use.read = c.several
 		}
@@ -86,13 +161,16 @@ func (m *machine) noteRead(s span) {
 }
 
 func (m *machine) noteWrite(s span, stored int) {
+	if s.atomics != nil {
+		m.meetAtomics(s, writes, slot{})
+	}
 	c, uses := m.clockOf(s.object), s.uses[s.start:s.end]
 	for i := range uses {
 		use := &uses[i]
-		if c.races(use.wrote) {
+		if c.races(use.wrote) && c.unordered(use.wrote) {
 			m.race(s, i, "write", "wrote", use.wrote)
 		}
-		if c.races(use.read) {
+		if c.races(use.read) && c.unordered(use.read) {
 			m.race(s, i, "write", "read", use.read)
 		}
 		use.wrote, use.start, use.stored = c.now, int32(s.start), int32(stored)

@@ -10,7 +10,7 @@ import (
 // A workItemQuery is a built-in that tells a work-item about itself or its launch.
 type workItemQuery struct {
 	answer func(m *machine, d int) int
-	lanes  int // 3 if it has an answer for each dimension, and else 1
+	lanes  int // 3 if it has an answer for each dimension, 4 for a mask of lanes, and else 1
 }
 
 var workItemAnswers = map[string]func(m *machine, d int) int{
@@ -34,6 +34,9 @@ func lanesOf(query ops.Builtin) int {
 	if query.Types == "i" {
 		return 1
 	}
+	if query.Types == "I" {
+		return ballotType.Len
+	}
 	return 3
 }
 
@@ -53,7 +56,7 @@ func builtInVariable(g *ir.Global) *workItemQuery {
 // refresh makes a built-in variable hold the running work-item's answers.
 func (m *machine) refresh(o *object) {
 	size := len(o.bytes)
-	if o.query.lanes == 3 {
+	if o.query.lanes > 1 {
 		size /= 4
 	}
 	for d := range o.query.lanes {
@@ -88,10 +91,9 @@ func (m *machine) waitAtBarrier(ordered fences) {
 }
 
 func openCLBarrier(m *machine, in *inst, _ []cell) {
-	const workItemScope, subGroupScope = 0, 4
 	ordered := fences(m.known(m.arg(in, 0)[0], "the fence flags")) & (fenceLocal | fenceGlobal)
 	if len(in.operands) > 1 {
-		if scope := m.known(m.arg(in, 1)[0], "the memory scope"); scope == workItemScope || scope == subGroupScope {
+		if scope := m.known(m.arg(in, 1)[0], "the memory scope"); scope == openCLWorkItem || scope == openCLSubGroup {
 			ordered = 0
 		}
 	}
@@ -99,17 +101,20 @@ func openCLBarrier(m *machine, in *inst, _ []cell) {
 }
 
 func controlBarrier(m *machine, in *inst, _ []cell) {
-	const (
-		workgroupScope                        = 2 // wider scopes have lower numbers
-		acquireRelease, sequential            = 0x8, 0x10
-		workgroupMemory, crossWorkgroupMemory = 0x100, 0x200
-	)
-	if scope := m.known(m.arg(in, 0)[0], "the execution scope"); scope != workgroupScope {
+	if scope := m.known(m.arg(in, 0)[0], "the execution scope"); scope != spirvWorkGroup {
 		unsupported("__spirv_ControlBarrier with execution scope %d", scope)
 	}
 	scope, semantics := m.known(m.arg(in, 1)[0], "the memory scope"), m.known(m.arg(in, 2)[0], "the memory semantics")
-	var ordered fences
-	if scope <= workgroupScope && semantics&(acquireRelease|sequential) != 0 {
+	m.waitAtBarrier(spirvFences(scope <= spirvWorkGroup, semantics))
+}
+
+// spirvFences returns what a barrier orders, given whether its memory scope holds all who wait at it.
+func spirvFences(wideEnough bool, semantics uint64) (ordered fences) {
+	const (
+		acquireRelease, sequential            = 0x8, 0x10
+		workgroupMemory, crossWorkgroupMemory = 0x100, 0x200
+	)
+	if wideEnough && semantics&(acquireRelease|sequential) != 0 {
 		if semantics&workgroupMemory != 0 {
 			ordered |= fenceLocal
 		}
@@ -117,5 +122,5 @@ func controlBarrier(m *machine, in *inst, _ []cell) {
 			ordered |= fenceGlobal
 		}
 	}
-	m.waitAtBarrier(ordered)
+	return ordered
 }

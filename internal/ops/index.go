@@ -1,11 +1,14 @@
 package ops
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // The table, with one name in each row.
 var (
 	Instructions = expand(instructions)
-	Builtins     = expand(builtins)
+	Builtins     = expand(slices.Concat(builtins, parallel))
 )
 
 func expand(table []Row) (rows []*Row) {

@@ -37,13 +37,14 @@ type Effect uint8
 
 // The effects.
 const (
-	Pure     Effect = iota
-	Queries         // the work-item's place in the launch
-	Reads           // memory
-	Writes          // memory, and may read it
-	Orders          // memory accesses, as a fence or a barrier does
-	Informs         // the compiler
-	Branches        // or ends the kernel
+	Pure      Effect = iota
+	Queries          // the work-item's place in the launch
+	Reads            // memory
+	Writes           // memory, and may read it
+	Orders           // memory accesses, as a fence or a barrier does
+	Exchanges        // values with the other work-items of a group, and may access memory with them
+	Informs          // the compiler
+	Branches         // or ends the kernel
 	Unknown
 )
 
@@ -93,7 +94,7 @@ func find(symbol string) Builtin {
 		}
 	}
 	// Only these keep their meaning without mangling: a plain "min" is the user's own.
-	if row := bySpelling[symbol].Row; row != nil && (row.Effect == Queries || row.IsBarrier()) {
+	if row := bySpelling[symbol].Row; row != nil && (row.Effect == Queries || row.IsBarrier() || symbol == "printf" || strings.HasPrefix(symbol, "__")) {
 		return bySpelling[symbol]
 	}
 	return Builtin{Row: unknown, Spelling: symbol}
@@ -122,6 +123,9 @@ func findOverload(text string) Builtin {
 	name, extended := strings.CutPrefix(name, "__spirv_ocl_")
 	if extended && (strings.HasPrefix(name, "s_") || strings.HasPrefix(name, "u_")) {
 		name, b.Signed = name[2:], name[0] == 's'
+	}
+	if strings.HasPrefix(name, "__spirv_") { // whose integers have no sign of their own
+		b.Signed = !strings.HasSuffix(name, "UMin") && !strings.HasSuffix(name, "UMax")
 	}
 	b.Spelling = name
 	keys := []string{name, "__spirv_ocl_" + name}

@@ -79,3 +79,13 @@ attributes #7 = { mustprogress nofree norecurse nosync nounwind willreturn memor
 !2 = !{i32 1}
 !3 = distinct !{!3, !{!"llvm.loop.unroll.disable"}}
 !4 = !{i32 0, i32 100}
+
+define void @atomics(ptr addrspace(1) %p, i32 %x, float %y) {
+  %a = atomicrmw volatile umax ptr addrspace(1) %p, i32 %x syncscope("workgroup") monotonic, align 4
+  %b = atomicrmw fadd ptr addrspace(1) %p, float %y seq_cst, align 8
+  %c = cmpxchg weak volatile ptr addrspace(1) %p, i32 %a, i32 1 acq_rel acquire, align 4
+  %d = load atomic volatile float, ptr addrspace(1) %p syncscope("device") unordered, align 4
+  store atomic float %b, ptr addrspace(1) %p release, align 4
+  fence syncscope("singlethread") acquire
+  ret void
+}

@@ -18,16 +18,17 @@ import (
 
 // The rows that each engine refuses.
 var (
+	blameRefusesInstructions = strings.Fields("atomicrmw cmpxchg load-atomic store-atomic fence") // SPIR-V has made them calls
+
 	oracleRefuses = strings.Fields("invariant.start invariant.end canonicalize")
 	blameRefuses  = strings.Fields(`prefetch donothing trap cmp shl_sat minimum maximum convert fptoi.sat
-		is.fpclass isnan isinf isnormal isfinite signbit isequal isnotequal isgreater isgreaterequal isless islessequal
+		to_global to_local to_private is.fpclass isnan isinf isnormal isfinite signbit isequal isnotequal isgreater isgreaterequal isless islessequal
 		islessgreater isordered isunordered any all reduce.add reduce.mul reduce.and
 		reduce.or reduce.xor reduce.min reduce.max reduce.fmin reduce.fmax reduce.fadd reduce.fmul`)
 )
 
-// runOnBoth runs code whose result, if it has one, is %r. Each engine must run it, or else refuse it
-// by the given name if it is meant to. Where both run it, they must agree.
-func runOnBoth(t *testing.T, declaration, code, name string, oracleRuns, blameRuns bool) {
+// rowCase returns a kernel of some code, which stores its %r if it has one.
+func rowCase(t *testing.T, declaration, code string) *kernel.Case {
 	t.Helper()
 	c, err := kernel.Parse("row.ll", fmt.Appendf(nil, `%s
 		define spir_kernel void @k(ptr addrspace(1) %%out) {
@@ -49,6 +50,14 @@ func runOnBoth(t *testing.T, declaration, code, name string, oracleRuns, blameRu
 		Kernel: "k", Dims: 1, Global: [3]int{1, 1, 1}, Local: [3]int{1, 1, 1},
 		Args: []kernel.Arg{{}}, Buffers: []kernel.Buffer{{Name: "out", Data: make([]byte, 64)}},
 	}
+	return c
+}
+
+// runOnBoth runs code whose result, if it has one, is %r. Each engine must run it, or else refuse it
+// by the given name if it is meant to. Where both run it, they must agree.
+func runOnBoth(t *testing.T, declaration, code, name string, oracleRuns, blameRuns bool) {
+	t.Helper()
+	c := rowCase(t, declaration, code)
 	want, oracleErr := oracle.Run(c, oracle.Options{})
 	got, blameErr := machine.Run(c.Module, &dump.Kernel{}, &c.Launch, machine.Options{MaxSteps: 100})
 	if refusal, refused := errors.AsType[*oracle.UnsupportedError](oracleErr); refused == oracleRuns || refused && !strings.Contains(refusal.Construct, name) {
@@ -81,11 +90,16 @@ var operands = map[string]string{
 
 // statements are for the instructions that need more than a line, or have no result.
 var statements = map[string]string{
-	"phi":   "br label %a\na:\nbr label %b\nb:\n%r = phi i32 [7, %a]",
-	"call":  "%r = call i32 @llvm.ctpop.i32(i32 7)",
-	"store": "store i32 7, ptr addrspace(1) %out",
-	"br":    "br i1 true, label %b, label %a\na:\nunreachable\nb:",
-	"ret":   "", "unreachable": "unreachable\na:",
+	"phi":          "br label %a\na:\nbr label %b\nb:\n%r = phi i32 [7, %a]",
+	"call":         "%r = call i32 @llvm.ctpop.i32(i32 7)",
+	"store":        "store i32 7, ptr addrspace(1) %out",
+	"br":           "br i1 true, label %b, label %a\na:\nunreachable\nb:",
+	"store-atomic": "store atomic i32 7, ptr addrspace(1) %out release, align 4",
+	"load-atomic":  "%r = load atomic i32, ptr addrspace(1) %out acquire, align 4",
+	"cmpxchg":      "%pair = cmpxchg ptr addrspace(1) %out, i32 0, i32 7 seq_cst seq_cst",
+	"atomicrmw":    "%old = atomicrmw nand ptr addrspace(1) %out, i32 7 seq_cst",
+	"fence":        "fence seq_cst",
+	"ret":          "", "unreachable": "unreachable\na:",
 	"switch": "switch i8 1, label %a [i8 1, label %b]\na:\nunreachable\nb:",
 }
 
@@ -95,7 +109,7 @@ func TestEnginesRunEveryInstruction(t *testing.T) {
 		if !ok {
 			code = "%r = " + row.Name + " " + operands[row.Types] + operands[row.Name]
 		}
-		runOnBoth(t, "declare i32 @llvm.ctpop.i32(i32)", code, row.Name, true, true)
+		runOnBoth(t, "declare i32 @llvm.ctpop.i32(i32)", code, row.Name, true, !slices.Contains(blameRefusesInstructions, row.Name))
 	}
 	for op := ir.OpAdd; op.String() != ir.OpInvalid.String(); op++ {
 		if ops.Instruction(op.String()).Name == "" {
@@ -119,7 +133,7 @@ func symbols(row *ops.Row) (all []string) {
 		}
 	}
 	for name := range strings.FieldsSeq(row.SPIRV) {
-		all = append(all, ops.Mangle("__spirv_"+name, codes[0]))
+		all = append(all, ops.Mangle("__spirv_"+strings.ReplaceAll(name, "*", "_Rint"), codes[0]))
 	}
 	return all
 }
@@ -167,6 +181,10 @@ func TestEnginesRunOrRefuseEveryBuiltin(t *testing.T) {
 				t.Errorf("%s is found as %q, not as %q", symbol, builtin.Name, row.Name)
 				continue
 			}
+			if isParallel(row) {
+				runParallel(t, symbol, builtin)
+				continue
+			}
 			declaration, code := call(symbol, builtin)
 			blameRuns := !slices.Contains(blameRefuses, row.Name)
 			runOnBoth(t, declaration, code, symbol, !slices.Contains(oracleRefuses, row.Name), blameRuns)
@@ -175,7 +193,7 @@ func TestEnginesRunOrRefuseEveryBuiltin(t *testing.T) {
 }
 
 func TestWhatTheTableLacksIsRefusedAndHasAnEffect(t *testing.T) {
-	for _, symbol := range []string{"abs", "_Z10atomic_incPU3AS1Vi", "_Z99abs", "llvm.ctpop.twice.i32", "__builtin_IB_fabs_rtz_f32"} {
+	for _, symbol := range []string{"abs", "_Z10read_pipePU3AS1Vi", "_Z99abs", "llvm.ctpop.twice.i32", "__builtin_IB_fabs_rtz_f32"} {
 		runOnBoth(t, "declare i32 @"+symbol+"(i32)", "%r = call i32 @"+symbol+"(i32 1)", symbol, false, false)
 		if !ops.Find(symbol).HasEffect() {
 			t.Errorf("%s has no effect", symbol)

@@ -73,7 +73,9 @@ var plainBuiltins = map[string]builtin{
 	"fma":             multiplyAddBuiltin(true),
 	"mad":             multiplyAddBuiltin(false),
 	"ldexp":           lanewise(scale),
-	"sqrt":            lanewise(squareRoot),
+	"fdim":            lanewise(difference),
+	"nextafter":       lanewise(nextAfter),
+	"nan":             lanewise(makeNaN),
 	"is.fpclass":      lanewise(testClass),
 }
 
@@ -93,9 +95,15 @@ func spelledBuiltin(call *ir.Value, as ops.Builtin) builtin {
 		return shuffleBuiltin(call)
 	case "reduce.min", "reduce.max", "reduce.fmin", "reduce.fmax", "reduce.fadd", "reduce.fmul":
 		return reduction(call, as)
+	case "fract", "modf", "frexp", "remquo", "sincos", "lgamma_r":
+		return twoResultBuiltin(call, as.Name)
+	case "ilogb":
+		if widthOf(call.Type) == 32 {
+			return lanewise(integerPart(binaryExponent))
+		}
 	}
 	if as.ULP > 0 {
-		return approximate
+		return inexactBuiltin(call, as.Row)
 	}
 	return floatTest(as.Name, call)
 }

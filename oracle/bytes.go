@@ -45,6 +45,8 @@ func (m *machine) encode(bytes []memByte, t *ir.Type, value []cell) {
 		for i := range data {
 			encodeCell(bytes[len(data)-1-i:][:1], partlyKnown(uint64(data[i]), uint64(unknown[i]), 8, value[0].taint))
 		}
+	case value[0].tag == tagPacked && len(m.packed[value[0].ref]) == t.StoreSize():
+		copy(bytes, m.packed[value[0].ref])
 	default:
 		encodeCell(bytes[:t.StoreSize()], value[0])
 	}
@@ -108,7 +110,9 @@ func (m *machine) decode(value []cell, t *ir.Type, bytes []memByte) {
 	case t.Bits > 64 || t.Bits%8 != 0:
 		value[0] = m.decodeOddInt(bytes[:t.StoreSize()], t.Bits)
 	default:
-		value[0] = decodeCell(bytes[:t.StoreSize()])
+		if value[0] = decodeCell(bytes[:t.StoreSize()]); value[0].taint&taintFloat != 0 {
+			m.pack(&value[0], bytes[:t.StoreSize()])
+		}
 	}
 }
 

@@ -176,7 +176,7 @@ func (m *machine) ret(in *inst) {
 }
 
 func (m *machine) checkResult(call *inst, result []cell) {
-	applyValueFlags(call, result)
+	m.applyValueFlags(call, result)
 	if call.promise != nil {
 		m.checkValue(call.promise, result, call.v.Type)
 	}

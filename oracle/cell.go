@@ -30,13 +30,15 @@ const (
 type tag uint8
 
 const (
-	tagNone    tag = iota
-	tagProduct     // a rounded product; ref indexes machine.products
-	tagNaN         // some NaN; ref is its width
-	tagOddInt      // in memory only: the last byte of an integer whose width, ref, is not whole bytes
-	tagTerm        // depends on the order of work-items; ref indexes ordering.terms
-	tagHost        // a buffer address in a by-value argument; ref indexes machine.origins
-	tagPointer     // plus the address space: a pointer, or its 64-bit integer; ref as for tagHost, 0 for no object
+	tagNone     tag = iota
+	tagProduct      // a rounded product; ref indexes machine.products
+	tagNaN          // some NaN; ref is its width
+	tagInterval     // a float within bounds; ref indexes machine.intervals
+	tagPacked       // parts of such floats, read as another type; ref indexes machine.packed
+	tagOddInt       // in memory only: the last byte of an integer whose width, ref, is not whole bytes
+	tagTerm         // depends on the order of work-items; ref indexes ordering.terms
+	tagHost         // a buffer address in a by-value argument; ref indexes machine.origins
+	tagPointer      // plus the address space: a pointer, or its 64-bit integer; ref as for tagHost, 0 for no object
 )
 
 const allBits = ^uint64(0)

@@ -149,7 +149,7 @@ func (m *machine) translate(fn *function, v *ir.Value) inst {
 	} else {
 		in.dst, in.flags = fn.slots[v.ID], in.flags|fn.fastMath
 	}
-	in.flags |= floatFlagsOf(v.Metadata)
+	in.flags |= m.floatFlagsOf(v)
 	if v.Op == ir.OpPhi {
 		return in
 	}

@@ -17,10 +17,10 @@ type conversion struct {
 
 func (m *machine) floatToFloat(flags ir.Flags, mode rounding, from, to int, x cell) cell {
 	values, open := m.floatOperands(flags, from, x)
-	if open != 0 {
-		return unknownCell(to, open)
-	}
 	result := m.floatResult(flags, to, values[0])
+	if open != 0 || !result.isSettled() {
+		return m.boundedConversion(flags, mode, from, to, x)
+	}
 	if result.unknown == 0 && !math.IsNaN(values[0]) {
 		excess := cmp.Compare(math.Abs(floatValue(result.bits, to)), math.Abs(values[0]))
 		result.bits = redirect(result.bits, to, mode, excess)
@@ -54,17 +54,18 @@ func (m *machine) floatToInt(how conversion, from, to int, x cell) cell {
 		return cell{} // flushed or not
 	}
 	values, open := m.floatOperands(0, from, x)
-	switch {
-	case open != 0 && how.saturate:
-		return unknownCell(to, open)
-	case open != 0:
-		return poisonCell(to, open)
+	if open != 0 {
+		return m.boundedToInt(how, from, to, x)
 	}
+	return m.valueToInt(how, to, values[0])
+}
+
+func (m *machine) valueToInt(how conversion, to int, x float64) cell {
 	least, limit := 0.0, math.Ldexp(1, to)
 	if how.signed {
 		least, limit = -limit/2, limit/2
 	}
-	whole := roundToInteger[how.rounding](values[0])
+	whole := roundToInteger[how.rounding](x)
 	switch inRange := whole >= least && whole < limit && !math.IsInf(whole, 0); {
 	case inRange && to > 64:
 		n, _ := big.NewFloat(whole).Int(nil)

@@ -44,7 +44,7 @@ func (m *machine) execute(in *inst) {
 		}
 	case ir.OpFNeg:
 		for i := range dst {
-			dst[i] = m.exactFloat(in.flags, in.width, negate, x[i])
+			dst[i] = m.negate(in.flags, in.width, x[i])
 		}
 	case ir.OpICmp:
 		for i := range dst {
@@ -67,7 +67,7 @@ func (m *machine) execute(in *inst) {
 	case ir.OpSelect:
 		m.choose(in, dst)
 	case ir.OpPhi:
-		applyValueFlags(in, dst)
+		m.applyValueFlags(in, dst)
 	case ir.OpExtractValue:
 		copy(dst, x[in.index:])
 	case ir.OpInsertValue:
@@ -186,7 +186,11 @@ func (m *machine) choose(in *inst, dst []cell) {
 	case len(conds) > 1 || conds[0].unknown != 0:
 		i := 0
 		eachScalar(dst, in.v.Type, func(c *cell, t *ir.Type) {
-			*c = selectCell(conds[i%len(conds)], yes[i], no[i], widthOf(t))
+			if cond := conds[i%len(conds)]; cond.taint&^taintProduct == taintFloat && t.Kind == ir.KindFloat {
+				*c = m.boundedSelect(cond, yes[i], no[i], t.Bits)
+			} else {
+				*c = selectCell(cond, yes[i], no[i], widthOf(t))
+			}
 			i++
 		})
 	case conds[0].bits != 0:
@@ -194,7 +198,7 @@ func (m *machine) choose(in *inst, dst []cell) {
 	default:
 		copy(dst, no)
 	}
-	applyValueFlags(in, dst)
+	m.applyValueFlags(in, dst)
 }
 
 func selectCell(cond, yes, no cell, width int) cell {

@@ -67,7 +67,7 @@ func (m *machine) floatResult(flags ir.Flags, width int, x float64) cell {
 	case classes&promisedAway(flags) != 0:
 		return poisonCell(width, 0)
 	case classes == classNaN:
-		return cell{unknown: mask(width), taint: taintFloat, tag: tagNaN, ref: uint32(width)}
+		return nanCell(width)
 	case classes&classZero != 0 && flags&ir.NoSignedZeros != 0,
 		x != 0 && math.Abs(x) < leastNormal(width) && m.mayFlush(width):
 		return unspecifiedFloat(width)
@@ -87,7 +87,7 @@ func (m *machine) roundedResult(flags ir.Flags, width int, x float64) cell {
 }
 
 // applyValueFlags applies the fast-math flags of a phi, a select or a call to its result.
-func applyValueFlags(in *inst, value []cell) {
+func (m *machine) applyValueFlags(in *inst, value []cell) {
 	if in.flags&valueFlags == 0 {
 		return
 	}
@@ -95,37 +95,34 @@ func applyValueFlags(in *inst, value []cell) {
 		if t.Kind != ir.KindFloat {
 			return
 		}
-		if classes := classesOf(*c, t.Bits); classes&promisedAway(in.flags) != 0 {
+		if classes := m.possibleClasses(*c, t.Bits); classes&promisedAway(in.flags) != 0 {
 			*c = poisonCell(t.Bits, c.taint)
 		} else if classes&classZero != 0 && in.flags&ir.NoSignedZeros != 0 {
-			*c = unknownCell(t.Bits, c.taint|taintFloat)
+			either := m.calculate(in.flags, t.Bits)
+			*c = either.result(either.passed(*c, either.moved(*c)))
+			c.taint |= taintFloat
 		}
 	})
 }
 
+// floatBinary tries exact arithmetic first, which is much quicker than arithmetic on intervals.
 func (m *machine) floatBinary(op ir.Op, flags ir.Flags, width int, x, y cell) cell {
 	values, open := m.floatOperands(flags, width, x, y)
-	if open != 0 {
-		return unknownCell(width, open)
-	}
 	a, b := values[0], values[1]
-	var result cell
-	switch op {
-	case ir.OpFAdd:
+	result := unspecifiedFloat(width)
+	switch {
+	case open != 0:
+	case op == ir.OpFAdd:
 		result = m.add(flags, width, x, y, a, b, 1)
-	case ir.OpFSub:
+	case op == ir.OpFSub:
 		result = m.add(flags, width, x, y, a, b, -1)
-	case ir.OpFMul:
+	case op == ir.OpFMul:
 		result = m.multiply(flags, width, a, b)
-	case ir.OpFDiv:
-		if !m.dividesExactly(flags, width) {
-			return unspecifiedFloat(width)
-		}
+	case op == ir.OpFDiv && m.dividesExactly(flags, width):
 		result = m.roundedResult(flags, width, a/b)
-	case ir.OpFRem: // OpenCL gives no accuracy for SPIR-V's OpFRem
-		return unspecifiedFloat(width)
-	default:
-		panic(refusal(op))
+	}
+	if !result.isSettled() {
+		return m.boundedBinary(op, flags, width, x, y)
 	}
 	return inheritProduct(result, width, x, y)
 }
@@ -167,7 +164,7 @@ func (m *machine) multiply(flags ir.Flags, width int, a, b float64) cell {
 const maxProducts = 1 << 20
 
 // add returns a + sign*b, where a and b are the values of x and y. No translator promises to switch
-// contraction off, so the sum is defined only if fusing it with a rounded product changes nothing.
+// contraction off, so the sum is exact only if fusing it with a rounded product changes nothing.
 func (m *machine) add(flags ir.Flags, width int, x, y cell, a, b, sign float64) cell {
 	result := m.roundedResult(flags, width, a+sign*b)
 	agrees := func(c cell, sign, other float64) bool {
@@ -189,10 +186,10 @@ func (m *machine) add(flags ir.Flags, width int, x, y cell, a, b, sign float64) 
 // multiplyAdd is fma or, if it need not be fused, llvm.fmuladd and mad.
 func (m *machine) multiplyAdd(flags ir.Flags, width int, fused bool, x, y, z cell) cell {
 	values, open := m.floatOperands(flags, width, x, y, z)
-	if open != 0 {
-		return unknownCell(width, open)
-	}
 	result := m.roundedResult(flags, width, fusedMultiplyAdd(values[0], values[1], values[2], width))
+	if open != 0 || !result.isSettled() {
+		return m.boundedMultiplyAdd(flags, width, fused, x, y, z)
+	}
 	// A compiler may turn an fma by one into an addition, and one that adds zero into a product.
 	// One whose factors it knows may become an addition too, and fuse with a product in z.
 	splits := math.Abs(values[0]) == 1 || math.Abs(values[1]) == 1 || values[2] == 0 || z.taint&taintProduct != 0
@@ -201,12 +198,19 @@ func (m *machine) multiplyAdd(flags ir.Flags, width int, fused bool, x, y, z cel
 	}
 	apart := m.floatBinary(ir.OpFAdd, flags, width, m.floatBinary(ir.OpFMul, flags, width, x, y), z)
 	if apart.bits != result.bits || apart.unknown != result.unknown || apart.tag != result.tag {
-		return unknownCell(width, apart.taint|result.taint|taintFloat)
+		return m.boundedMultiplyAdd(flags, width, fused, x, y, z)
 	}
 	return apart
 }
 
-func negate(x [3]float64) float64 { return -x[0] }
+var negation = floatFunc{operands: 1, compute: func(x [3]float64) float64 { return -x[0] }, passes: true}
+
+func (m *machine) negate(flags ir.Flags, width int, x cell) cell {
+	if result := m.exactFloat(flags, width, negation.compute, x); result.isSettled() {
+		return result
+	}
+	return m.boundedExact(negation, flags&^looseFlags, width, x)
+}
 
 // exactFloat applies a function whose result needs no rounding. Even negation counts as arithmetic,
 // which may flush a denormal or change a NaN: a GPU does it with an operand modifier.
@@ -221,21 +225,25 @@ func (m *machine) exactFloat(flags ir.Flags, width int, f func([3]float64) float
 func (m *machine) floatCompare(pred ir.Pred, flags ir.Flags, width int, x, y cell) cell {
 	values, open := m.floatOperands(flags, width, x, y)
 	if open != 0 {
-		return unknownCell(1, open&^taintProduct)
+		return m.boundedCompare(pred, flags, width, x, y)
 	}
-	unordered, order := math.IsNaN(values[0]) || math.IsNaN(values[1]), cmp.Compare(values[0], values[1])
+	return boolCell(compareFloats(pred, values[0], values[1]))
+}
+
+func compareFloats(pred ir.Pred, x, y float64) bool {
+	unordered, order := math.IsNaN(x) || math.IsNaN(y), cmp.Compare(x, y)
 	switch {
 	case pred == ir.Always || pred == ir.Never:
-		return boolCell(pred == ir.Always)
+		return pred == ir.Always
 	case unordered:
-		return boolCell(pred[0] == 'u')
+		return pred[0] == 'u'
 	case pred == ir.ORD || pred == ir.UNO:
-		return boolCell(pred == ir.ORD)
+		return pred == ir.ORD
 	}
 	switch pred[1:] {
 	case "eq", "ne":
-		return boolCell(holds(pred[1:], order))
+		return holds(pred[1:], order)
 	default:
-		return boolCell(order == 0 && pred[2] == 'e' || order > 0 && pred[1] == 'g' || order < 0 && pred[1] == 'l')
+		return order == 0 && pred[2] == 'e' || order > 0 && pred[1] == 'g' || order < 0 && pred[1] == 'l'
 	}
 }

@@ -3,6 +3,7 @@ package oracle
 import (
 	"strings"
 
+	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -72,11 +73,11 @@ func fastMathOf(attrs ir.Attrs) ir.Flags {
 }
 
 // floatFlagsOf returns the fast-math flags that an instruction's metadata amounts to.
-func floatFlagsOf(attachments []ir.Attachment) (flags ir.Flags) {
+func (m *machine) floatFlagsOf(v *ir.Value) (flags ir.Flags) {
 	const saturatedConversion, roundingMode = 28, 39
-	for _, attachment := range attachments {
+	for _, attachment := range v.Metadata {
 		switch {
-		case attachment.Name == "fpmath":
+		case attachment.Name == "fpmath" && !m.allowsAnyway(v, attachment.Node):
 			flags |= ir.ApproxFunc
 		case attachment.Name == "spirv.Decorations" && attachment.Node != nil:
 			for _, node := range attachment.Node.Elems {
@@ -87,6 +88,15 @@ func floatFlagsOf(attachments []ir.Attachment) (flags ir.Flags) {
 		}
 	}
 	return flags
+}
+
+// allowsAnyway reports whether OpenCL's bound for v is no tighter than its !fpmath, as with what clang writes.
+func (m *machine) allowsAnyway(v *ir.Value, fpmath *ir.Metadata) bool {
+	row := ops.Instruction(v.Op.String())
+	if v.Op == ir.OpCall && v.Callee != nil {
+		row = ops.Find(v.Callee.Name).Row
+	}
+	return widthOf(v.Type) == 32 && !m.floats.roundDivision && floatValue(firstNumber(fpmath), 32) <= row.ULP
 }
 
 // numbersIn returns the constants in a metadata tuple.

@@ -24,6 +24,7 @@ type machine struct {
 
 	program
 	memory
+	inexactFloats
 	args     []boundArg
 	products []product
 	wides    []wideInt

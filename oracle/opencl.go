@@ -83,6 +83,9 @@ func selectBuiltin(m *machine, in *inst, x [3]cell) cell {
 	if why := x[0].taint | x[1].taint; why&taintPoison != 0 {
 		return poisonCell(in.width, why)
 	}
+	if cond.taint&^taintProduct == taintFloat && isFloat(in.v.Type) {
+		return m.boundedSelect(cond, x[1], x[0], in.width)
+	}
 	return selectCell(cond, x[1], x[0], in.width)
 }
 

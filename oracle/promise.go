@@ -162,7 +162,7 @@ func (m *machine) keeps(p *promise, c cell, t *ir.Type) bool {
 		aligned := p.align <= 1 || c.isAddress() && c.bits%uint64(p.align) == 0 && (o == nil || o.align >= p.align)
 		return aligned && (!p.nonNull || m.inBounds(c))
 	case ir.KindFloat:
-		return p.notClasses == 0 || classesOf(c, t.Bits)&p.notClasses == 0
+		return p.notClasses == 0 || m.possibleClasses(c, t.Bits)&p.notClasses == 0
 	default:
 		for _, bounds := range p.ranges {
 			if t.Bits > 64 {

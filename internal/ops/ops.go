@@ -22,9 +22,16 @@ type Row struct {
 
 	Types      string // see Fits
 	Effect     Effect
-	Convergent bool    // the work-items that meet at it must stay the same
-	ULP        float64 // how far out OpenCL's full profile lets a float result be; 0 if it is exact or correctly rounded
-	Shape      string  // its word in a bug's shape, where that is not the usual one; see Constructs
+	Convergent bool   // the work-items that meet at it must stay the same
+	Shape      string // its word in a bug's shape, where that is not the usual one; see Constructs
+
+	// How far out OpenCL's full profile lets a result be; see Bound.
+	ULP      float64 // for a float; 0 if it is exact or correctly rounded
+	HalfULP  float64 // for a half; 0 if the function is for floats alone, and otherwise a double has ULP
+	ByLanes  byLanes // in place of those, for a geometric function
+	Absolute float64 // in place of those, for a float
+	// Under -cl-unsafe-math-optimizations, where that differs for a float:
+	RelaxedULP, RelaxedAbsolute float64
 
 	// For an instruction:
 	Operands int    // 0 unless it takes a fixed number of plain ones

@@ -1,7 +1,5 @@
 package ops
 
-import "math"
-
 // An instruction has Types only if its operands all have its result's type. It has a Shape if a
 // kernel seldom needs it as scaffolding.
 var instructions = []Row{
@@ -14,7 +12,7 @@ var instructions = []Row{
 	{Name: "or", Types: "III", Operands: 2, Flags: "disjoint"},
 	{Name: "xor", Types: "III", Operands: 2, Constant: true},
 	{Name: "fadd fsub fmul", Types: "FFF", Operands: 2, Flags: "fast"},
-	{Name: "fdiv", Types: "FFF", Operands: 2, Flags: "fast", ULP: 2.5, Shape: "%"},
+	{Name: "fdiv", Types: "FFF", Operands: 2, Flags: "fast", ULP: 2.5, HalfULP: 1, Shape: "%"},
 	{Name: "frem", Types: "FFF", Operands: 2, Flags: "fast", ULP: unbounded, Shape: "%"},
 	{Name: "fneg", Types: "FF", Operands: 1, Flags: "fast"},
 
@@ -50,9 +48,6 @@ var instructions = []Row{
 	{Name: "switch", Effect: Branches, Shape: "%"},
 }
 
-// unbounded is the ULP of a function whose bound is not one number, or is up to the device.
-var unbounded = math.Inf(1)
-
 // Where one OpenCL C name serves integers and floats, the row for integers comes first.
 var builtins = []Row{
 	// Work-items.
@@ -76,7 +71,7 @@ var builtins = []Row{
 	{Name: "memmove", LLVM: "%", Types: "vppi#", Effect: Writes},
 	{Name: "memset", LLVM: "% %.inline", Types: "vpci#", Effect: Writes},
 	{Name: "vload", OpenCL: "%*", Types: "Tip Tipi", Effect: Reads},
-	{Name: "vstore", OpenCL: "%*", Types: "vTip", Effect: Writes},
+	{Name: "vstore", OpenCL: "%*", Types: "vTip vTipi", Effect: Writes},
 	{Name: "printf", OpenCL: "%", Types: "ip", Effect: Writes}, // and any further arguments
 	{Name: "to_global", OpenCL: "% __%", SPIRV: "GenericCastToPtrExplicit_ToGlobal", Types: "pp ppi"},
 	{Name: "to_local", OpenCL: "% __%", SPIRV: "GenericCastToPtrExplicit_ToLocal", Types: "pp ppi"},
@@ -115,46 +110,72 @@ var builtins = []Row{
 	{Name: "fabs floor ceil trunc round", LLVM: "%", OpenCL: "%", Types: "FF"},
 	{Name: "rint", LLVM: "% nearbyint roundeven", OpenCL: "%", Types: "FF"},
 	{Name: "canonicalize", LLVM: "%", Types: "FF"},
-	{Name: "sign", OpenCL: "%", Types: "FF"},
+	{Name: "sign logb", OpenCL: "%", Types: "FF"},
 	{Name: "copysign", LLVM: "%", OpenCL: "%", Types: "FFF"},
-	{Name: "step fmod", OpenCL: "%", Types: "FFF"},
+	{Name: "step fmod remainder fdim maxmag minmag nextafter", OpenCL: "%", Types: "FFF"},
 	{Name: "fmin", LLVM: "minnum minimumnum", OpenCL: "%", SPIRV: "ocl_fmin_common", Types: "FFF"},
 	{Name: "fmax", LLVM: "maxnum maximumnum", OpenCL: "%", SPIRV: "ocl_fmax_common", Types: "FFF"},
 	{Name: "minimum maximum", LLVM: "%", Types: "FFF"},
 	{Name: "float_min", OpenCL: "min", Types: "FFF"},
 	{Name: "float_max", OpenCL: "max", Types: "FFF"},
-	{Name: "float_clamp", OpenCL: "clamp", Types: "FFFF"},
+	{Name: "float_clamp", OpenCL: "clamp", SPIRV: "ocl_fclamp", Types: "FFFF"},
 	{Name: "fma", LLVM: "%", OpenCL: "%", Types: "FFFF"},
 	{Name: "mad", LLVM: "fmuladd", OpenCL: "%", Types: "FFFF"},
 	{Name: "ldexp", LLVM: "%", OpenCL: "%", Types: "FFi FFn"},
+	{Name: "ilogb", OpenCL: "%", Types: "Ix"},
+	{Name: "nan", OpenCL: "%", Types: "Fn"},
+	{Name: "fract", OpenCL: "%", Types: "FFp", Effect: Writes},
+	{Name: "frexp modf", LLVM: "%", OpenCL: "%", Types: "FFp 2F", Effect: Writes},
+	{Name: "remquo", OpenCL: "%", Types: "FFFp", Effect: Writes},
 
-	// Floats, inexact.
-	{Name: "cbrt degrees log1p radians rsqrt", OpenCL: "%", Types: "FF", ULP: 2},
-	{Name: "exp exp2 exp10 log log2 log10 sqrt", LLVM: "%", OpenCL: "%", Types: "FF", ULP: 3},
-	{Name: "expm1", OpenCL: "%", Types: "FF", ULP: 3},
-	{Name: "acos asin cos cosh sin sinh", LLVM: "%", OpenCL: "%", Types: "FF", ULP: 4},
-	{Name: "acosh asinh cospi sinpi", OpenCL: "%", Types: "FF", ULP: 4},
-	{Name: "hypot", OpenCL: "%", Types: "FFF", ULP: 4},
-	{Name: "atan tan tanh", LLVM: "%", OpenCL: "%", Types: "FF", ULP: 5},
-	{Name: "acospi asinpi atanh atanpi", OpenCL: "%", Types: "FF", ULP: 5},
-	{Name: "tanpi", OpenCL: "%", Types: "FF", ULP: 6},
-	{Name: "atan2", LLVM: "%", OpenCL: "%", Types: "FFF", ULP: 6},
-	{Name: "atan2pi", OpenCL: "%", Types: "FFF", ULP: 6},
-	{Name: "erf erfc tgamma", OpenCL: "%", Types: "FF", ULP: 16},
-	{Name: "pow", LLVM: "%", OpenCL: "%", Types: "FFF", ULP: 16},
-	{Name: "powr", OpenCL: "%", Types: "FFF", ULP: 16},
-	{Name: "pown", LLVM: "powi", OpenCL: "%", Types: "FFi FFn", ULP: 16},
-	{Name: "rootn", OpenCL: "%", Types: "FFn", ULP: 16},
+	// Floats, inexact. Division and square root are correctly rounded for doubles.
+	{Name: "sqrt", LLVM: "%", OpenCL: "%", Types: "FF", ULP: 3, HalfULP: 1.5},
+	{Name: "rsqrt", OpenCL: "%", Types: "FF", ULP: 2, HalfULP: 1},
+	{Name: "degrees radians", OpenCL: "%", Types: "FF", ULP: 2, HalfULP: 2},
+	{Name: "cbrt log1p", OpenCL: "%", Types: "FF", ULP: 2, HalfULP: 2, RelaxedULP: 8192},
+	{Name: "exp exp2", LLVM: "%", OpenCL: "%", Types: "FF", ULP: 3, HalfULP: 2},
+	{Name: "exp10", LLVM: "%", OpenCL: "%", Types: "FF", ULP: 3, HalfULP: 2, RelaxedULP: 8192},
+	{Name: "expm1", OpenCL: "%", Types: "FF", ULP: 3, HalfULP: 2, RelaxedULP: 8192},
+	{Name: "log log2 log10", LLVM: "%", OpenCL: "%", Types: "FF", ULP: 3, HalfULP: 2, RelaxedAbsolute: 0x1p-21},
+	{Name: "cos sin", LLVM: "%", OpenCL: "%", Types: "FF", ULP: 4, HalfULP: 2, RelaxedAbsolute: 0x1p-11},
+	{Name: "cospi sinpi", OpenCL: "%", Types: "FF", ULP: 4, HalfULP: 2, RelaxedAbsolute: 0x1p-11},
+	{Name: "sincos", LLVM: "%", OpenCL: "%", Types: "FFp 2F", Effect: Writes, ULP: 4, HalfULP: 2, RelaxedAbsolute: 0x1p-11},
+	{Name: "acos asin", LLVM: "%", OpenCL: "%", Types: "FF", ULP: 4, HalfULP: 2, RelaxedULP: 4096},
+	{Name: "cosh sinh", LLVM: "%", OpenCL: "%", Types: "FF", ULP: 4, HalfULP: 2, RelaxedULP: 8192},
+	{Name: "acosh asinh", OpenCL: "%", Types: "FF", ULP: 4, HalfULP: 2, RelaxedULP: 8192},
+	{Name: "hypot", OpenCL: "%", Types: "FFF", ULP: 4, HalfULP: 2},
+	{Name: "atan", LLVM: "%", OpenCL: "%", Types: "FF", ULP: 5, HalfULP: 2, RelaxedULP: 4096},
+	{Name: "tan", LLVM: "%", OpenCL: "%", Types: "FF", ULP: 5, HalfULP: 2.5, RelaxedULP: 8192},
+	{Name: "tanh", LLVM: "%", OpenCL: "%", Types: "FF", ULP: 5, HalfULP: 2, RelaxedULP: 8192},
+	{Name: "acospi asinpi atanh atanpi", OpenCL: "%", Types: "FF", ULP: 5, HalfULP: 2, RelaxedULP: 8192},
+	{Name: "tanpi", OpenCL: "%", Types: "FF", ULP: 6, HalfULP: 2, RelaxedULP: 8192},
+	{Name: "atan2", LLVM: "%", OpenCL: "%", Types: "FFF", ULP: 6, HalfULP: 2, RelaxedULP: 8192},
+	{Name: "atan2pi", OpenCL: "%", Types: "FFF", ULP: 6, HalfULP: 2, RelaxedULP: 8192},
+	{Name: "erf erfc tgamma", OpenCL: "%", Types: "FF", ULP: 16, HalfULP: 4},
+	{Name: "pow", LLVM: "%", OpenCL: "%", Types: "FFF", ULP: 16, HalfULP: 4, RelaxedULP: 8192},
+	{Name: "powr", OpenCL: "%", Types: "FFF", ULP: 16, HalfULP: 4, RelaxedULP: 8192},
+	{Name: "pown", LLVM: "powi", OpenCL: "%", Types: "FFi FFn", ULP: 16, HalfULP: 4, RelaxedULP: 8192},
+	{Name: "rootn", OpenCL: "%", Types: "FFn", ULP: 16, HalfULP: 4, RelaxedULP: 8192},
 	{Name: "half_cos half_sin half_tan half_recip half_rsqrt half_sqrt", OpenCL: "%", Types: "FF", ULP: 8192},
 	{Name: "half_exp half_exp2 half_exp10 half_log half_log2 half_log10", OpenCL: "%", Types: "FF", ULP: 8192},
 	{Name: "half_divide half_powr", OpenCL: "%", Types: "FFF", ULP: 8192},
 	{Name: "native_cos native_sin native_tan native_recip native_rsqrt native_sqrt", OpenCL: "%", Types: "FF", ULP: unbounded},
 	{Name: "native_exp native_exp2 native_exp10 native_log native_log2 native_log10", OpenCL: "%", Types: "FF", ULP: unbounded},
-	{Name: "native_divide native_powr cross", OpenCL: "%", Types: "FFF", ULP: unbounded},
-	{Name: "lgamma normalize fast_normalize", OpenCL: "%", Types: "FF", ULP: unbounded},
-	{Name: "mix smoothstep", OpenCL: "%", Types: "FFFF", ULP: unbounded},
-	{Name: "length fast_length", OpenCL: "%", Types: "eF", ULP: unbounded},
-	{Name: "dot distance fast_distance", OpenCL: "%", Types: "eFF", ULP: unbounded},
+	{Name: "native_divide native_powr", OpenCL: "%", Types: "FFF", ULP: unbounded},
+	{Name: "lgamma", OpenCL: "%", Types: "FF", ULP: unbounded},
+	{Name: "lgamma_r", OpenCL: "%", Types: "FFp", Effect: Writes, ULP: unbounded},
+	{Name: "mix", OpenCL: "%", Types: "FFFF", ULP: unbounded, Absolute: 1e-3},
+	{Name: "smoothstep", OpenCL: "%", Types: "FFFF", ULP: unbounded, Absolute: 1e-5},
+
+	// Geometry. For dot and cross, the unit is an epsilon times the square of the greatest operand.
+	{Name: "dot", OpenCL: "%", SPIRV: "Dot", Types: "eFF", ULP: unbounded, ByLanes: byLanes{{-1, 2}, {-1, 2}, {-1, 2}}},
+	{Name: "cross", OpenCL: "%", Types: "FFF", ULP: unbounded, ByLanes: byLanes{{3, 0}, {3, 0}, {3, 0}}},
+	{Name: "length", OpenCL: "%", Types: "eF", ULP: unbounded, ByLanes: byLanes{{0.25, 0.5}, {2.75, 0.5}, {5.5, 1}}},
+	{Name: "distance", OpenCL: "%", Types: "eFF", ULP: unbounded, ByLanes: byLanes{{0, 2}, {2.5, 2}, {5.5, 2}}},
+	{Name: "normalize", OpenCL: "%", Types: "FF", ULP: unbounded, ByLanes: byLanes{{1, 1}, {2, 1}, {4.5, 1}}},
+	{Name: "fast_length", OpenCL: "%", Types: "eF", ULP: unbounded, ByLanes: byLanes{1: {8191.5, 1}}},
+	{Name: "fast_distance", OpenCL: "%", Types: "eFF", ULP: unbounded, ByLanes: byLanes{1: {8191.5, 2}}},
+	{Name: "fast_normalize", OpenCL: "%", Types: "FF", ULP: unbounded, ByLanes: byLanes{1: {8192, 1}}},
 
 	// Conversions, tests and vectors.
 	{Name: "convert", OpenCL: "%_*", Types: "Tm"},

@@ -21,6 +21,7 @@ type Type[T any] interface {
 //	b, c     i1, i8                        o  { the overloaded type, as many i1 }
 //	v, p     void, a pointer               #  an i1 written as a number, which only the intrinsic takes
 //	*        any type                      =  the type before
+//	2        { the overloaded type, as many of any type }
 //
 // The overloaded type may be a vector, and is the same wherever it stands, but that in OpenCL C a
 // scalar may stand for a vector parameter.
@@ -62,6 +63,8 @@ func fitsLetter[T Type[T]](letters string, types []T, i int, broadcasts bool) bo
 	case 'o':
 		return name[0] != '[' && name[0] != '<' && t.NumMembers() == 2 && t.Member(0).Equal(overloaded) &&
 			t.Member(1).Scalar().String() == "i1" && t.NumScalars() == 2*overloaded.NumScalars()
+	case '2':
+		return name[0] != '[' && name[0] != '<' && t.NumMembers() == 2 && t.Member(0).Equal(overloaded) && t.NumScalars() == 2*overloaded.NumScalars()
 	case 'v':
 		return name == "void"
 	case 'p':

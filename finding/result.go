@@ -82,6 +82,11 @@ type Diff struct {
 
 	NeverWritten bool `json:"never_written,omitempty"` // it still holds what the buffer started with
 	Stray        bool `json:"stray,omitempty"`         // the kernel must not write here
+
+	// For a float that has bounds in place of one right value. They are text, since one may be infinite.
+	Least    string `json:"least,omitempty"`
+	Greatest string `json:"greatest,omitempty"`
+	MayBeNaN bool   `json:"may_be_nan,omitempty"`
 }
 
 // A Result is the verdict on one case.

@@ -67,7 +67,7 @@ func (j *judge) check(d *workingCopy) *state {
 		return nil
 	}
 	result, err := oracle.Fill(d.Case)
-	if err != nil || result.DefinedBytes() == 0 && !j.options.AllowNoOutput {
+	if err != nil || result.JudgedBytes() == 0 && !j.options.AllowNoOutput {
 		return nil
 	}
 	candidate.steps = result.Steps

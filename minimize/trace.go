@@ -3,6 +3,7 @@ package minimize
 import (
 	"slices"
 
+	"github.com/igcfuzz/igcfuzz/internal/expect"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
@@ -100,7 +101,7 @@ func (d *workingCopy) valueOf(v *ir.Value) []byte {
 	t := d.base.traced()
 	if start, ok := t.start(v); ok {
 		for i := range min(len(data), len(t.records.Data)-start) {
-			if t.records.State[start+i] == oracle.Defined {
+			if t.records.State[start+i] == oracle.Defined || t.records.Expected().FieldAt(start+i).Kind == expect.Interval {
 				data[i] = t.records.Data[start+i]
 			}
 		}

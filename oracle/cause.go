@@ -26,7 +26,7 @@ func WhyNoOutput(c *kernel.Case, options Options) string {
 			cause := m.causes.objects[o.id]
 			for i, b := range o.bytes {
 				if cause != nil && b.unknown != 0 && o.uses[i].wrote != 0 {
-					reason = fmt.Sprintf("what the kernel writes to %s %s, since %s", o, describeTaint(b.taint), place(cause.v))
+					reason = fmt.Sprintf("what the kernel writes to %s %s, since %s", o, describeTaint(b.taint), place(cause.v)) + m.whyOpen(cause)
 					return
 				}
 			}
@@ -67,7 +67,7 @@ type valueSlot struct {
 
 func (m *machine) isOpen(operand move) bool {
 	for _, c := range m.regs[operand.src:][:operand.cells] {
-		if c.unknown != 0 && !c.isAddress() {
+		if c.unknown != 0 && !c.isAddress() && !c.isBounded() {
 			return true
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/igcfuzz/igcfuzz/ir"
 )
@@ -18,8 +17,9 @@ const maxIntervals = 1 << 21
 // inexactFloats is what a run remembers of the floats that OpenCL does not fix.
 type inexactFloats struct {
 	intervals []heldInterval
-	packed    [][]memByte // see tagPacked
-	leftOpen  []openFloat // the latest last
+	packed    [][]memByte      // see tagPacked
+	leftOpen  map[*inst]string // why each instruction left a result unspecified, though its operands were not
+	lastOpen  *inst
 }
 
 type heldInterval struct {
@@ -31,35 +31,35 @@ type heldInterval struct {
 	regroups bool
 }
 
-// An openFloat is an instruction whose result was unspecified though its operands were not.
-type openFloat struct {
-	at  *inst
-	why string
-}
-
 // leaveOpen notes that the running instruction has no bounded result.
 func (m *machine) leaveOpen(why string) taint {
-	const remembered = 3
-	m.leftOpen = slices.DeleteFunc(m.leftOpen, func(o openFloat) bool { return o.at == m.at })
-	if len(m.leftOpen) == remembered {
-		m.leftOpen = slices.Delete(m.leftOpen, 0, 1)
+	if m.leftOpen == nil {
+		m.leftOpen = map[*inst]string{}
 	}
-	if m.at != nil {
-		m.leftOpen = append(m.leftOpen, openFloat{m.at, why})
-	}
+	m.leftOpen[m.at], m.lastOpen = why, m.at
 	return taintFloat
 }
 
 const undecided = "the error that OpenCL allows in its operands leaves it undecided"
 
-// whyOpen names the instructions that last made a float unspecified, the latest first.
-func (m *machine) whyOpen() string {
-	var causes []string
-	for _, o := range slices.Backward(m.leftOpen) {
-		causes = append(causes, fmt.Sprintf("`%s`: %s", abbreviate(o.at.v.String()), o.why))
+// whyOpen returns the end of a message about an instruction that left a result unspecified.
+func (m *machine) whyOpen(in *inst) string {
+	if why, ok := m.leftOpen[in]; ok {
+		return ": " + why
 	}
-	return strings.Join(causes, "; ")
+	return ""
 }
+
+// lastLeftOpen names the likeliest cause of an unspecified float, for a run that traces none.
+func (m *machine) lastLeftOpen() string {
+	if m.lastOpen == nil {
+		return ""
+	}
+	return fmt.Sprintf(" (the last was that of %s%s)", place(m.lastOpen.v), m.whyOpen(m.lastOpen))
+}
+
+// isBounded reports whether c is a float, or parts of floats, with bounds in place of known bits.
+func (c cell) isBounded() bool { return c.tag == tagInterval || c.tag == tagNaN || c.tag == tagPacked }
 
 // intervalOf returns the floats that c may be, unless it is unspecified.
 func (m *machine) intervalOf(c cell, width int) (interval, bool) {

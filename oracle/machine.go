@@ -123,6 +123,9 @@ func (m *machine) notKnown(c cell, role string) {
 	if c.taint&(taintOrder|taintFloat|taintAddress) != 0 {
 		kind = UnspecifiedValue
 	}
+	if c.taint&taintFloat != 0 {
+		m.undefined(kind, "%s %s%s", role, describeTaint(c.taint), m.lastLeftOpen())
+	}
 	m.undefined(kind, "%s %s", role, describeTaint(c.taint))
 }
 

@@ -98,6 +98,7 @@ func Fill(c *kernel.Case) (*Result, error) {
 		result = m.result()
 		for i, buffer := range m.buffers {
 			fillOutputs(c.Buffers[i].Data, buffer)
+			fillFloats(c.Buffers[i].Data, buffer, &result.Buffers[i])
 		}
 	})
 	return result, err

@@ -23,7 +23,7 @@ type ByteState uint8
 const (
 	Untouched   ByteState = iota // never written: it keeps its starting value
 	Defined                      // written, with the value in Data
-	Unspecified                  // written, or free to be, with any value
+	Unspecified                  // written, or free to be, with a value that varies; Expected may still bound it
 )
 
 // A Buffer is the final contents of one buffer.
@@ -31,7 +31,8 @@ type Buffer struct {
 	Data  []byte
 	State []ByteState
 
-	stores []storedRun // ordered by offset
+	stores []storedRun    // ordered by offset
+	floats []boundedFloat // likewise
 }
 
 // A storedRun is a run of bytes last written by stores of one type, laid end to end from origin.
@@ -91,7 +92,15 @@ func (b *Buffer) FieldAt(offset int) (Field, bool) {
 // Expected returns the buffer in the form by which igcfuzz judges every output.
 func (b *Buffer) Expected() expect.Buffer { return expect.Buffer{Data: b.Data, FieldAt: b.expectedAt} }
 
+// Output returns the buffer in the form in which it is judged by another run's Expected.
+func (b *Buffer) Output() expect.Output {
+	return expect.Output{Data: b.Data, Open: func(at int) bool { return b.State[at] == Unspecified }, FieldAt: b.expectedAt}
+}
+
 func (b *Buffer) expectedAt(offset int) expect.Field {
+	if f, ok := b.boundedField(offset); ok {
+		return f
+	}
 	f := expect.Field{Kind: expect.Untouched, Offset: offset, Type: ir.I8}
 	switch b.State[offset] {
 	case Unspecified:
@@ -122,7 +131,7 @@ func Refines(want, got *Result) error {
 		if len(w.Data) != len(g.Data) {
 			return fmt.Errorf("buffer %d has %d bytes, want %d", i, len(g.Data), len(w.Data))
 		}
-		for at, field := range w.Expected().WrongBytes(expect.Output{Data: g.Data, Open: func(at int) bool { return g.State[at] == Unspecified }}) {
+		for at, field := range w.Expected().WrongBytes(g.Output()) {
 			place := fmt.Sprintf("buffer %d, byte %d", i, at)
 			if field.Path != "" {
 				place += fmt.Sprintf(" (%s %s)", field.Type, field.Path)
@@ -134,6 +143,9 @@ func Refines(want, got *Result) error {
 }
 
 func (b *Buffer) describe(offset int) string {
+	if f, ok := b.boundedField(offset); ok {
+		return f.Bounds.Format(f.Type.Bits)
+	}
 	switch b.State[offset] {
 	case Untouched:
 		return fmt.Sprintf("0x%02x (never written)", b.Data[offset])
@@ -172,6 +184,7 @@ func (m *machine) contents(o *object) Buffer {
 			b.stores = append(b.stores, storedRun{end: i + 1, origin: origin, stored: stored})
 		}
 	}
+	m.noteFloats(&b, o)
 	return b
 }
 

@@ -127,7 +127,7 @@ func (t *scoredLaunch) record(m *machine) {
 	for i := range m.inputs.locals {
 		t.c.Args[i].Size = roundUp(len(m.args[i].target.bytes))
 	}
-	t.hasOutput = m.result().DefinedBytes() > 0
+	t.hasOutput = m.result().JudgedBytes() > 0
 	for i := range m.code {
 		if !m.code[i].reached {
 			t.unreached++

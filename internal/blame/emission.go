@@ -178,7 +178,7 @@ func (in *inquiry) judgeVISA(run visaRun, device [][]byte) verdict {
 		var values []byte
 		for at, got := range run.Buffers[i] {
 			values = append(values, got.Value)
-			agrees = agrees && (got.Unwritten != "" || got.Value == device[i][at] || want.Expected().FieldAt(at).Kind == expect.Unspecified)
+			agrees = agrees && (got.Unwritten != "" || got.Value == device[i][at] || mayVary(want.Expected().FieldAt(at), device[i]))
 		}
 		for at, field := range in.judge.wrongBytes(i, expect.Output{Data: values}) {
 			if v.state == right {
@@ -205,4 +205,10 @@ func provenance(b visa.Byte) string {
 		return fmt.Sprintf("; `%s` stores it, from bytes of %s that nothing has written", b.Store, b.Unwritten)
 	}
 	return fmt.Sprintf("; `%s` stores it", b.Store)
+}
+
+// mayVary reports whether a right run could differ from the device in a field.
+func mayVary(field expect.Field, device []byte) bool {
+	return field.Kind == expect.Unspecified ||
+		field.Kind == expect.Interval && field.Bounds.Contains(expect.Float(device[field.Offset:field.End()]))
 }

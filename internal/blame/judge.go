@@ -191,6 +191,9 @@ func describeByte(start kernel.Buffer, field expect.Field, offset int, got byte)
 	if field.Path != "" {
 		where += fmt.Sprintf(" (the %s at %s)", field.Type, field.Path)
 	}
+	if field.Kind == expect.Interval {
+		return where + " belongs to a result that should be " + field.Bounds.Format(field.Type.Bits)
+	}
 	if got == start.Data[offset] {
 		return fmt.Sprintf("%s keeps its first value, 0x%02x, and should be 0x%02x", where, got, want)
 	}

@@ -76,9 +76,8 @@ func (j *judge) undefinedIn(translated *kernel.Case) string {
 		return ""
 	}
 	for i, buffer := range got.Buffers {
-		open := func(at int) bool { return buffer.State[at] == oracle.Unspecified }
-		for at, field := range j.wrongBytes(i, expect.Output{Data: buffer.Data, Open: open}) {
-			if open(at) && field.Kind != expect.Untouched {
+		for at, field := range j.wrongBytes(i, buffer.Output()) {
+			if buffer.State[at] == oracle.Unspecified && field.Kind == expect.Exact {
 				return fmt.Sprintf("byte %d of %s is poison or undef, and should be 0x%02x", at, j.c.Buffers[i].Name, field.Want[at-field.Offset])
 			}
 		}

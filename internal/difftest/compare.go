@@ -3,11 +3,7 @@ package difftest
 import (
 	"bytes"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
-
-	"github.com/x448/float16"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/expect"
@@ -61,21 +57,27 @@ func Compare(launch *kernel.Launch, want *oracle.Result, got runner.Result) find
 }
 
 func describeField(start kernel.Buffer, field expect.Field, got []byte) finding.Diff {
-	return finding.Diff{
+	diff := finding.Diff{
 		Buffer: start.Name, Offset: field.Offset, Path: field.Path, Type: field.Type.String(),
 		Expected:     formatScalar(field.Type, field.Want, field.Open),
 		Got:          formatScalar(field.Type, got, nil),
 		NeverWritten: bytes.Equal(got, start.Data[field.Offset:field.End()]),
 		Stray:        field.Kind == expect.Untouched,
 	}
+	if bounds, width := field.Bounds, field.Type.Bits; field.Kind == expect.Interval {
+		diff.Expected, diff.MayBeNaN = bounds.Format(width), bounds.NaN
+		if bounds.HasNumbers() {
+			diff.Least, diff.Greatest = expect.FormatFloat(bounds.Lo, width), expect.FormatFloat(bounds.Hi, width)
+		}
+	}
+	return diff
 }
 
 // formatScalar prints little-endian bytes as a hexadecimal number, with "??" for unspecified
 // ones, and a float's value beside it.
 func formatScalar(t *ir.Type, data []byte, open []bool) string {
-	text, pattern := "0x", uint64(0)
+	text := "0x"
 	for i, b := range slices.Backward(data) {
-		pattern = pattern<<8 | uint64(b)
 		if open != nil && open[i] {
 			text += "??"
 		} else {
@@ -85,12 +87,5 @@ func formatScalar(t *ir.Type, data []byte, open []bool) string {
 	if t.Kind != ir.KindFloat || open != nil {
 		return text
 	}
-	value := math.Float64frombits(pattern)
-	switch t.Bits {
-	case 16:
-		value = float64(float16.Frombits(uint16(pattern)).Float32())
-	case 32:
-		value = float64(math.Float32frombits(uint32(pattern)))
-	}
-	return text + " (" + strconv.FormatFloat(value, 'g', -1, max(t.Bits, 32)) + ")"
+	return text + " (" + expect.FormatFloat(expect.Float(data), t.Bits) + ")"
 }

@@ -45,7 +45,7 @@ var errNoOutput = errors.New("no defined output: the kernel writes nothing that 
 
 func newSideRun(c *kernel.Case) *sideRun {
 	want, err := oracle.Run(c, oracle.Options{})
-	if err == nil && want.DefinedBytes() == 0 {
+	if err == nil && want.JudgedBytes() == 0 {
 		err = errNoOutput
 	}
 	return &sideRun{c: c, want: want, unjudgeable: err}

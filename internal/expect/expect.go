@@ -10,7 +10,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
-// A Kind is a kind of expectation. A new one, such as an interval or a set, keeps its bounds in Field,
+// A Kind is a kind of expectation. A new one keeps what it allows in Field,
 // and needs a case in Field.admits and in the C host.
 type Kind uint8
 
@@ -19,6 +19,7 @@ const (
 	Untouched   Kind = iota // the kernel stores nothing here
 	Exact                   // it must hold Want
 	Unspecified             // it may hold anything
+	Interval                // it is a float within Bounds
 )
 
 // A Field is what is expected of one scalar, or of one byte that belongs to none.
@@ -29,6 +30,7 @@ type Field struct {
 	Type   *ir.Type
 	Want   []byte // a value that is right
 	Open   []bool // which of its bytes may hold anything; nil if none may
+	Bounds Bounds
 }
 
 // End returns the offset just past the field.
@@ -39,6 +41,8 @@ func (f Field) admits(got Output, offset int) bool {
 	switch f.Kind {
 	case Unspecified:
 		return true
+	case Interval:
+		return f.inBounds(got)
 	case Untouched, Exact:
 		return f.Open != nil && f.Open[offset-f.Offset]
 	}
@@ -56,6 +60,8 @@ type Output struct {
 	Data []byte
 	// Open reports whether a byte may hold anything. It is nil for a run on plain bits, as a device's is.
 	Open func(offset int) bool
+	// FieldAt, which comes with Open, says what is known of such a byte after all.
+	FieldAt func(offset int) Field
 }
 
 // WrongBytes yields, in order, the offset of each byte that breaks the expectation, and its field.

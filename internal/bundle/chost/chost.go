@@ -7,6 +7,7 @@ import (
 	"embed"
 	"encoding/binary"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,6 +70,7 @@ type field struct {
 	Offset, Size int
 	Path, Type   string
 	Expected     uint64
+	Bounds       *bounds // in place of Expected
 }
 
 // writtenFields returns the oracle's expectation as the C host holds it.
@@ -80,6 +82,9 @@ func writtenFields(b *oracle.Buffer) []field {
 		case expect.Untouched:
 		case expect.Exact:
 			f = exactField(expected, at)
+			fields = append(fields, f)
+		case expect.Interval:
+			f = boundedField(expected)
 			fields = append(fields, f)
 		case expect.Unspecified:
 			if last >= 0 && fields[last].Type == "" && fields[last].Offset+fields[last].Size == at {
@@ -106,6 +111,19 @@ func exactField(scalar expect.Field, at int) field {
 	copy(value[:], scalar.Want[at-scalar.Offset:][:f.Size])
 	f.Expected = binary.LittleEndian.Uint64(value[:])
 	return f
+}
+
+// bounds are a float's, with its least and greatest values as the bits of doubles.
+type bounds struct {
+	Least, Greatest uint64
+	NaN             bool
+	Text            string
+}
+
+func boundedField(f expect.Field) field {
+	return field{Offset: f.Offset, Size: len(f.Want), Path: f.Path, Type: f.Type.String(), Bounds: &bounds{
+		math.Float64bits(f.Bounds.Lo), math.Float64bits(f.Bounds.Hi), f.Bounds.NaN, f.Bounds.Format(f.Type.Bits),
+	}}
 }
 
 // quote returns a C string literal. It escapes "?" too, which could start a trigraph.

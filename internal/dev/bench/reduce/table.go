@@ -41,7 +41,7 @@ func (s *score) add(r *reduction, original *kernel.Case) (score, error) {
 
 func hasDefinedOutput(c *kernel.Case) bool {
 	result, err := oracle.Run(c, oracle.Options{})
-	return err == nil && result.DefinedBytes() > 0
+	return err == nil && result.JudgedBytes() > 0
 }
 
 const scoreHeading = "   cpu s  tests  instr fields undef"

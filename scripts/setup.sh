@@ -23,6 +23,7 @@ host_packages() {
   command -v clang >/dev/null || missing+=(clang)
   command -v chromium >/dev/null || command -v chromium-browser >/dev/null || missing+=(chromium)
   [[ -e /usr/include/CL/cl.h ]] || missing+=(opencl-c-headers)
+  [[ -e /usr/include/mpfr.h ]] || missing+=(libmpfr-dev)
   [[ -e /usr/include/level_zero/ze_api.h ]] || missing+=(libze-dev)
   compgen -G '/usr/lib*/libOpenCL.so' >/dev/null || compgen -G '/usr/lib/*/libOpenCL.so' >/dev/null ||
     missing+=(ocl-icd-libopencl1 ocl-icd-opencl-dev)

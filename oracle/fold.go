@@ -59,7 +59,7 @@ func (m *machine) outcome(p *phase) cell {
 		operands, flags := []cell{p.base}, ir.Flags(0)
 		for _, u := range p.updates {
 			if flags |= u.flags; u.op == "fsub" {
-				u.x = m.exactFloat(u.flags, width, negate, u.x)
+				u.x = m.negate(u.flags, width, u.x)
 			}
 			operands = append(operands, u.x)
 		}

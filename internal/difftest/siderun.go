@@ -41,12 +41,10 @@ func (run *sideRun) judged() finding.Side {
 	return run.side
 }
 
-var errNoOutput = errors.New("no defined output: the kernel writes nothing that can be compared")
-
 func newSideRun(c *kernel.Case) *sideRun {
 	want, err := oracle.Run(c, oracle.Options{})
 	if err == nil && want.JudgedBytes() == 0 {
-		err = errNoOutput
+		err = errors.New("no defined output: " + oracle.WhyNoOutput(c, oracle.Options{}))
 	}
 	return &sideRun{c: c, want: want, unjudgeable: err}
 }

@@ -12,7 +12,7 @@ import (
 //
 // Typed pointers become opaque. Debug information, comdats, use-list orders and llvm.used are
 // dropped. Constant expressions that LLVM no longer has become instructions. Exception
-// handling, function pointers, inline assembly, aliases, operand bundles, target extension types,
+// handling, function pointers, inline assembly, aliases, operand bundles, target types but Event,
 // scalable vectors and floats other than half, float and double are unsupported. So are a text above
 // 64 MiB or with more than 2^21 values, nesting deeper than 64 levels, a type with more than 2^24
 // members in all, and vectors or integers wider than 1024 lanes or bits.

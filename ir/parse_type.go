@@ -103,6 +103,8 @@ func (p *parser) parseResultType() (t *Type, isFunc bool) {
 		return pointer, isFunc
 	case t != nil:
 		return t, isFunc
+	case first.text == "target" && strings.Trim(text, `()" `) == Event.Name:
+		return Event, isFunc
 	case first.kind == tokenWord:
 		return p.scalarType(first), isFunc
 	}

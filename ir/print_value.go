@@ -84,7 +84,7 @@ func (p *printer) value(v *Value) {
 		p.out = appendFloat(p.out, v)
 	case v.Op == OpConstAggregate:
 		p.aggregate(v)
-	case v.Op == OpZero && v.Type.Kind == KindPointer:
+	case v.Op == OpZero && v.Type.Kind == KindPointer && v.Type.Name == "":
 		p.write("null")
 	case v.Op == OpGlobal:
 		p.write("@", quoteName(v.Global.Name))

@@ -39,7 +39,7 @@ type Type struct {
 	Elem   *Type   // KindVector, KindArray
 	Fields []*Type // KindStruct
 	Packed bool    // KindStruct
-	Name   string  // a named struct's name, without "%"
+	Name   string  // a named struct's name, without "%"; Event has one too
 
 	layout layout
 }
@@ -56,6 +56,9 @@ var (
 	Float  = newType(Type{Kind: KindFloat, Bits: 32})
 	Double = newType(Type{Kind: KindFloat, Bits: 64})
 )
+
+// Event is target("spirv.Event"), the handle of an asynchronous copy. It passes for a private pointer.
+var Event = newType(Type{Kind: KindPointer, Name: "spirv.Event"})
 
 var spirPointers = func() (pointers [SpaceGeneric + 1]*Type) {
 	for space := range pointers {
@@ -166,6 +169,9 @@ func (t *Type) String() string {
 		}
 		return "double"
 	case KindPointer:
+		if t.Name != "" {
+			return `target("` + t.Name + `")`
+		}
 		if t.Space == SpacePrivate {
 			return "ptr"
 		}

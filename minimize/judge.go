@@ -81,7 +81,7 @@ func (j *judge) check(d *workingCopy) *state {
 // bounds reports whether c is defined and runs not much longer than s. Many edits make a loop
 // endless, and the oracle's own step limit would take long to say so.
 func (s *state) bounds(c *kernel.Case) bool {
-	_, err := oracle.Run(c, oracle.Options{MaxSteps: 2*s.steps + 1000})
+	_, err := oracle.Run(c, oracle.Options{MaxSteps: 2*s.steps + 1000, SubGroupSize: oracle.AnySubGroupSize})
 	return err == nil
 }
 

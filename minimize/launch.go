@@ -22,6 +22,7 @@ func (d *workingCopy) linearID(b ir.Builder) *ir.Value {
 func (d *workingCopy) resize(dims int, global, local [3]int) bool {
 	changed := dims != d.Dims || global != d.Global || local != d.Local
 	d.Dims, d.Global, d.Local = dims, global, local
+	clear(d.Offset[dims:])
 	f := d.Func()
 	f.Metadata = slices.DeleteFunc(f.Metadata, func(a ir.Attachment) bool { return a.Name == "reqd_work_group_size" })
 	return changed
@@ -67,7 +68,7 @@ func workItemQuery(l *kernel.Launch, call *ir.Value, item int) (answer int, ok b
 	id := [3]int{item % l.Global[0], item / l.Global[0] % l.Global[1], item / l.Global[0] / l.Global[1]}[dim]
 	global, local := l.Global[dim], l.Local[dim]
 	answer, ok = map[string]int{
-		"get_global_id": id, "get_local_id": id % local, "get_group_id": id / local,
+		"get_global_id": l.Offset[dim] + id, "get_global_offset": l.Offset[dim], "get_local_id": id % local, "get_group_id": id / local,
 		"get_global_size": global, "get_local_size": local, "get_num_groups": global / local,
 	}[ops.Find(call.Callee.Name).Name]
 	return answer, ok
@@ -75,7 +76,7 @@ func workItemQuery(l *kernel.Launch, call *ir.Value, item int) (answer int, ok b
 
 // listLaunches shrinks a launch that needs more than its first work-item.
 func listLaunches(s *state, _ int) []edit {
-	if s.WorkItems() == 1 && s.Dims == 1 {
+	if s.WorkItems() == 1 && s.Dims == 1 && s.Offset == [3]int{} {
 		return nil
 	}
 	row := func(n int) [3]int { return [3]int{n, 1, 1} }
@@ -85,6 +86,10 @@ func listLaunches(s *state, _ int) []edit {
 		func(d *workingCopy) bool { return d.resize(1, row(d.Global[0]), row(d.Local[0])) },
 		func(d *workingCopy) bool { return d.resize(d.Dims, d.Local, d.Local) },
 		(*workingCopy).halveLaunch,
+		func(d *workingCopy) (changed bool) {
+			changed, d.Offset = d.Offset != [3]int{}, [3]int{}
+			return changed
+		},
 	}
 	var edits []edit
 	for n, step := range steps {

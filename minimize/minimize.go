@@ -60,7 +60,7 @@ func Minimize(ctx context.Context, c *kernel.Case, holds Predicate, options Opti
 	if err := c.Validate(); err != nil {
 		return c, Stats{}, fmt.Errorf("cannot minimize an invalid case: %w", err)
 	}
-	result, err := oracle.Run(c, oracle.Options{})
+	result, err := oracle.Run(c, oracle.Options{SubGroupSize: oracle.AnySubGroupSize})
 	if err != nil {
 		return c, Stats{}, fmt.Errorf("cannot minimize a case that the oracle cannot run: %w", err)
 	}

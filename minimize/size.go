@@ -106,6 +106,9 @@ func rankOf(c *kernel.Case) rank {
 	r.coarse[byInstructions] = size.Instructions
 	r.coarse[byStructure] = size.Blocks + len(c.Module.Funcs) + len(c.Module.Globals)
 	r.coarse[byWorkItems] = size.WorkItems + c.Dims
+	if c.Offset != [3]int{} {
+		r.coarse[byWorkItems]++
+	}
 	for v := range c.Module.Instructions() {
 		r.coarse[byStructure] += len(v.Blocks)
 		r.coarse[byOpcodes] += opcodeCost(v) + count(promisesNoWrap(v))

@@ -45,7 +45,7 @@ func (s *state) traced() *trace {
 	}
 	d := newWorkingCopy(s)
 	t.instrument(d)
-	if result, err := oracle.Run(d.Case, oracle.Options{MaxSteps: 16*s.steps + 1000}); err == nil {
+	if result, err := oracle.Run(d.Case, oracle.Options{MaxSteps: 16*s.steps + 1000, SubGroupSize: oracle.AnySubGroupSize}); err == nil {
 		t.records = result.Buffers[len(d.Buffers)-1]
 	}
 	return t

@@ -97,6 +97,9 @@ func (m *machine) noObject(p cell, kind accessKind) {
 	switch {
 	case !p.isAddress() && p.unknown != 0:
 		if p.isPoison() && p.taint&(taintAddress|taintFloat|taintUndef|taintOrder) == 0 {
+			if m.broken != "" {
+				m.notKnown(p, "the address")
+			}
 			m.undefined(UndefinedValue, "the address is poison, as after a getelementptr inbounds that leaves its object")
 		}
 		m.notKnown(p, "the address")
@@ -121,11 +124,11 @@ func (m *machine) checkRights(s span, p cell, space int, kind accessKind) {
 	case o.owner != nil && o.owner != t:
 		m.undefined(InvalidAccess, "%s of another work-item's private memory", kind)
 	case kind == writes && o.id < t.writableFrom, kind == reads && o.id < t.readableFrom && !o.constant:
-		m.undefined(BrokenPromise, "%s of %s by a function whose attributes rule that out", kind, o)
+		m.undefined(brokenAttribute, "%s of %s by a function whose attributes rule that out", kind, o)
 	}
 	for id := p.ref; id != o.id; id = m.origins[id].parent {
 		if m.origins[id].forbids&kind != 0 {
-			m.undefined(BrokenPromise, "%s of %s through a parameter whose attributes rule that out", kind, o)
+			m.undefined(brokenAttribute, "%s of %s through a parameter whose attributes rule that out", kind, o)
 		}
 	}
 	for i := range t.exclusive {

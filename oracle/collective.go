@@ -57,6 +57,10 @@ func formOf(row string) collectiveForm {
 		return collectiveForm{(*meeting).readBallot, 2}
 	case "add", "mul", "min", "max", "and", "or", "xor", "logical_and", "logical_or", "logical_xor":
 		return collectiveForm{(*meeting).combine, 1}
+	case "async_work_group_copy":
+		return collectiveForm{(*meeting).copyAsync, 4}
+	case "wait_group_events":
+		return collectiveForm{(*meeting).waitForCopies, 2}
 	case "block_read", "block_write":
 		return collectiveForm{(*meeting).transferBlock, 1}
 	}
@@ -66,7 +70,7 @@ func formOf(row string) collectiveForm {
 // collectiveOf returns nil for a work-group's barrier, and for a call that it cannot make out.
 func collectiveOf(call *ir.Value, as ops.Builtin) *collective {
 	form, spelling := formOf(as.Name), as.Spelling
-	c := &collective{Builtin: as, run: form.run, workGroup: strings.HasPrefix(spelling, "work_group")}
+	c := &collective{Builtin: as, run: form.run, workGroup: strings.Contains(spelling, "work_group") || spelling == "wait_group_events"}
 	takesScan := as.Types == ops.ScanTypes || as.Name == "group_ballot_bit_count"
 	constant := func() (uint64, bool) {
 		if c.first++; c.first > len(call.Args) {
@@ -97,6 +101,9 @@ func collectiveOf(call *ir.Value, as ops.Builtin) *collective {
 		} else if strings.Contains(spelling, "exclusive") {
 			c.scan = exclusiveScan
 		}
+	}
+	if !c.workGroup && (as.Name == "async_work_group_copy" || as.Name == "wait_group_events") {
+		return nil
 	}
 	if c.scan == clusteredReduce {
 		form.operands++

@@ -29,13 +29,15 @@ type machine struct {
 	products []product
 	wides    []wideInt
 
-	watched     bool      // the kernel needs one of the next three
-	order       *ordering // for atomics
-	subGroups   *subGroups
-	causes      *causes // for WhyNoOutput
-	printed     printing
-	broken      string    // the latest attribute that made a value poison, for messages
-	translating *ir.Value // for messages, before the run
+	watched       bool      // the kernel needs one of the next three
+	order         *ordering // for atomics
+	subGroups     *subGroups
+	causes        *causes // for WhyNoOutput
+	copies        []asyncCopy
+	copiesStarted uint32
+	printed       printing
+	broken        string    // the latest attribute that made a value poison, for messages
+	translating   *ir.Value // for messages, before the run
 
 	regs    []cell  // the running work-item's values; while compiling, the constants
 	thread  *thread // nil while compiling
@@ -82,6 +84,9 @@ func (m *machine) undefined(kind Kind, format string, args ...any) {
 	}
 	if m.thread != nil && m.c.WorkItems() > 1 {
 		reason += fmt.Sprintf(", work-item %v", m.thread.globalID[:m.dims()])
+	}
+	if kind == brokenAttribute {
+		kind, reason = BrokenPromise, reason+"; --drop-promises removes such attributes"
 	}
 	if kind == UndefinedValue && m.broken != "" {
 		reason += "; " + m.broken + ", and --drop-promises removes such promises"
@@ -187,6 +192,10 @@ func (m *machine) runGroups(entry *function) {
 			m.runSubGroups(entry, unflatten(i, groups))
 		} else {
 			m.runGroup(entry, unflatten(i, groups))
+		}
+		if len(m.copies) > 0 {
+			m.at = m.copies[0].at
+			m.undefined(DataRace, "the kernel ends without waiting for an asynchronous copy")
 		}
 	}
 }

@@ -10,6 +10,9 @@ import (
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
+// brokenAttribute is reported as a BrokenPromise, with how to do without the attribute.
+const brokenAttribute Kind = "broken attribute"
+
 // A promise is what attributes or metadata say about a value. Compilers rely on it.
 type promise struct {
 	noUndef, nonNull, noAlias bool
@@ -134,7 +137,7 @@ func (m *machine) checkValue(p *promise, value []cell, t *ir.Type) {
 		end := value[0]
 		end.bits += uint64(p.dereferenceable)
 		if !m.inBounds(value[0]) || !m.inBounds(end) {
-			m.undefined(BrokenPromise, "a pointer is not dereferenceable for %d bytes", p.dereferenceable)
+			m.undefined(brokenAttribute, "a pointer is not dereferenceable for %d bytes", p.dereferenceable)
 		}
 	}
 }
@@ -221,7 +224,7 @@ func (m *machine) checkExclusive(use *exclusiveUse, s span, p cell, kind accessK
 		}
 	}
 	if others := use.hulls[1-through]; others[1].overlaps(s) || kind == writes && others[0].overlaps(s) {
-		m.undefined(BrokenPromise, "%s is written, and reached both through a noalias parameter and otherwise", s.object)
+		m.undefined(brokenAttribute, "%s is written, and reached both through a noalias parameter and otherwise", s.object)
 	}
 	own := &use.hulls[through][kind-reads]
 	if own.end == 0 {

@@ -27,6 +27,9 @@ type clock struct {
 // atomicStamp marks a byte as read or written, and races with nothing: atomics keep their own stamps.
 const atomicStamp = 1
 
+// maxStamp is the last stamp that a work-item may have.
+const maxStamp = 3 << 30
+
 // A subGroupClock divides an epoch into each sub-group's rounds, from one of its barriers to the
 // next. Every round has the stamps of an epoch, then one for several work-items of each sub-group.
 type subGroupClock struct {
@@ -52,7 +55,7 @@ func (m *machine) beginRound(ordered fences) {
 	for i, fence := range [...]fences{fenceGlobal, fenceLocal} {
 		if c := &m.clocks[i]; ordered&fence != 0 {
 			s := c.subGroups
-			if s.rounds[s.running]++; uint64(c.epoch)+uint64(s.rounds[s.running])*uint64(s.stride()) > 1<<31 {
+			if s.rounds[s.running]++; uint64(c.epoch)+uint64(s.rounds[s.running])*uint64(s.stride()) > maxStamp {
 				m.undefined(StepLimit, "too many sub-group barriers")
 			}
 		}
@@ -75,7 +78,7 @@ func (c *clock) races(stamp uint32) bool {
 // unordered is races, but allows for the barriers of a sub-group too. Hot loops ask races first, which is inlined.
 func (c *clock) unordered(stamp uint32) bool {
 	round, own := c.ownRound(stamp)
-	return c.races(stamp) && (!own || round == c.subGroups.rounds[c.subGroups.running])
+	return c.races(stamp) && (!own || round >= c.subGroups.rounds[c.subGroups.running])
 }
 
 // joined returns a stamp that stands for an earlier access and one by the running work-item.
@@ -84,6 +87,7 @@ func (c *clock) joined(stamp uint32) uint32 {
 	switch {
 	case !c.unordered(stamp):
 		return c.now
+	case stamp > maxStamp: // an asynchronous copy's, which outlasts any barrier
 	case own:
 		return c.several + round*c.subGroups.stride() + 1 + uint32(c.subGroups.running)
 	case stamp >= c.epoch:
@@ -151,7 +155,7 @@ func (m *machine) noteRead(s span) {
 		switch {
 		case !c.races(use.read):
 			use.read = c.now
-		case c.subGroups != nil:
+		case c.subGroups != nil || use.read > maxStamp:
 			use.read = c.joined(use.read)
 		case use.read >= c.epoch:
 			use.read = c.several
@@ -178,6 +182,9 @@ func (m *machine) noteWrite(s span, stored int) {
 }
 
 func (m *machine) race(s span, i int, access, earlier string, stamp uint32) {
+	if stamp > maxStamp {
+		m.undefined(DataRace, "%s of byte %d of %s, which an asynchronous copy %s that has not been waited for", access, s.start+i, s.object, earlier)
+	}
 	if stamp < m.clockOf(s.object).group {
 		m.undefined(DataRace, "%s of byte %d of %s, which another work-group %s", access, s.start+i, s.object, earlier)
 	}

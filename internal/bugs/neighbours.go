@@ -138,7 +138,7 @@ func isDefined(c *kernel.Case) bool {
 	if !c.HasLaunch() || c.Validate() != nil {
 		return false
 	}
-	_, err := oracle.Run(c, oracle.Options{})
+	_, err := oracle.Run(c, oracle.Options{SubGroupSize: oracle.AnySubGroupSize})
 	return err == nil
 }
 

@@ -36,8 +36,8 @@ var byKeyword, bySpelling = func() (map[string]*Row, map[string]Builtin) {
 	for _, row := range Builtins {
 		for name := range strings.FieldsSeq(row.LLVM) {
 			unsigned, signed := strings.ReplaceAll(name, "?", "u"), strings.ReplaceAll(name, "?", "s")
-			spellings["llvm."+unsigned] = Builtin{row, unsigned, true, false}
-			spellings["llvm."+signed] = Builtin{row, signed, true, true}
+			spellings["llvm."+unsigned] = Builtin{Row: row, Spelling: unsigned, Intrinsic: true}
+			spellings["llvm."+signed] = Builtin{Row: row, Spelling: signed, Intrinsic: true, Signed: true}
 		}
 		for name := range strings.FieldsSeq(row.OpenCL) {
 			key := name

@@ -3,6 +3,7 @@
 package ops
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -78,6 +79,7 @@ type Builtin struct {
 	Spelling  string // such as "umin" or "convert_int_sat"
 	Intrinsic bool
 	Signed    bool // its integers are
+	Element   int  // the size of what its first pointer points to, if the symbol says
 }
 
 var found sync.Map // of Builtin by symbol: a campaign asks for the same few millions of times
@@ -127,6 +129,7 @@ func findOverload(text string) Builtin {
 	name, params, _ := strings.Cut(text, "(")
 	first, _, _ := strings.Cut(params, ",")
 	b := Builtin{Row: unknown, Signed: !strings.Contains(first, "unsigned")}
+	b.Element = pointeeSize(params)
 	name, extended := strings.CutPrefix(name, "__spirv_ocl_")
 	if extended && (strings.HasPrefix(name, "s_") || strings.HasPrefix(name, "u_")) {
 		name, b.Signed = name[2:], name[0] == 's'
@@ -149,6 +152,23 @@ func findOverload(text string) Builtin {
 		}
 	}
 	return b
+}
+
+var (
+	pointee     = regexp.MustCompile(`(char|short|int|long|half|float|double)(?: __vector\((\d+)\))?[^,]*\*`)
+	scalarSizes = map[string]int{"char": 1, "short": 2, "half": 2, "int": 4, "float": 4, "long": 8, "double": 8}
+)
+
+func pointeeSize(params string) int {
+	match := pointee.FindStringSubmatch(params)
+	if match == nil {
+		return 0
+	}
+	lanes, _ := strconv.Atoi(match[2])
+	if lanes == 3 {
+		lanes = 4
+	}
+	return scalarSizes[match[1]] * min(max(lanes, 1), 16)
 }
 
 // Mangle returns the symbol of an OpenCL C function, given the Itanium codes of its parameters.

@@ -68,6 +68,8 @@ var parallel = []Row{
 	arithmetic("logical_xor", "GroupLogicalXorKHR GroupNonUniformLogicalXor"),
 	collective("intel_sub_group_block_read", "%*", "SubgroupBlockReadINTEL*", "Tp"),
 	collective("intel_sub_group_block_write", "%*", "SubgroupBlockWriteINTEL", "vpT"),
+	collective("async_work_group_copy", "% async_work_group_strided_copy", "GroupAsyncCopy", "*ppi* *ppii* *ippii*"),
+	collective("wait_group_events", "%", "GroupWaitEvents", "vip viip"),
 }
 
 // OpenCL 2's explicit forms end in an order, and perhaps a scope.

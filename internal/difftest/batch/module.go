@@ -8,8 +8,20 @@ import (
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
-// HasNeighbours reports whether a case's module holds other kernels than the one that it launches.
-func HasNeighbours(c *kernel.Case) bool { return len(c.Module.Kernels()) > 1 }
+// HasNeighbours reports whether a case's module holds other kernels than the one that it launches and those that are called.
+func HasNeighbours(c *kernel.Case) bool { return len(entries(c)) > 1 }
+
+func entries(c *kernel.Case) []*ir.Func {
+	kernels := c.Module.Kernels()
+	if len(kernels) > 1 {
+		for v := range c.Module.Instructions() {
+			if v.Op == ir.OpCall && v.Callee.CallConv == ir.SPIRKernel && v.Callee.Name != c.Kernel {
+				kernels = slices.DeleteFunc(kernels, func(f *ir.Func) bool { return f == v.Callee })
+			}
+		}
+	}
+	return kernels
+}
 
 // A Module is a case with neighbours, taken apart: each kernel is a case of its own.
 type Module struct {
@@ -51,7 +63,7 @@ func (m Module) Only(indices []int) (rest Module, ok bool) {
 // Split takes a case apart. Each kernel gets its own copy of what it uses, and only the launched one has a launch.
 func Split(c *kernel.Case) Module {
 	var m Module
-	for i, entry := range c.Module.Kernels() {
+	for i, entry := range entries(c) {
 		part := &kernel.Case{Build: c.Build}
 		if entry.Name == c.Kernel {
 			m.Launched, part.Launch, part.Notes = i, c.Launch, c.Notes

@@ -64,6 +64,8 @@ type Side struct {
 
 	Diffs       []Diff `json:"diffs,omitempty"`        // the first wrong fields
 	WrongFields int    `json:"wrong_fields,omitempty"` // how many there are in all
+
+	SubGroupSize int `json:"sub_group_size,omitempty"` // that the output was judged by, if the kernel uses sub-groups
 }
 
 // WrongCode reports whether the compiler produced code that misbehaves.
@@ -87,6 +89,9 @@ type Diff struct {
 	Least    string `json:"least,omitempty"`
 	Greatest string `json:"greatest,omitempty"`
 	MayBeNaN bool   `json:"may_be_nan,omitempty"`
+
+	OneOf   []string `json:"one_of,omitempty"`  // the right values, where the order of work-items picks one
+	Printed bool     `json:"printed,omitempty"` // it is no field but a piece of printf's text, in quotes
 }
 
 // A Result is the verdict on one case.

@@ -99,6 +99,7 @@ func Fill(c *kernel.Case) (*Result, error) {
 		for i, buffer := range m.buffers {
 			fillOutputs(c.Buffers[i].Data, buffer)
 			fillFloats(c.Buffers[i].Data, buffer, &result.Buffers[i])
+			fillChoices(c.Buffers[i].Data, buffer, &result.Buffers[i])
 		}
 	})
 	return result, err

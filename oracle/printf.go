@@ -158,13 +158,14 @@ func (m *machine) convertForPrintf(in *inst, i int, spec []string) string {
 }
 
 // printedFloat leaves open what C does: how an infinity or a NaN is spelled, and the first digit of %a.
+// An inexact value has a text if both its bounds have the same.
 func (m *machine) printedFloat(f printfFormat, flags ir.Flags, width int, c cell) string {
-	values, open := m.floatOperands(flags, width, c)
-	x := values[0]
-	if open != 0 || math.IsNaN(x) || math.IsInf(x, 0) || f.letter|0x20 == 'a' {
+	calculation := m.calculate(flags, width)
+	r := calculation.take(c)
+	if calculation.open != 0 || !r.isFinite() || f.letter|0x20 == 'a' || f.float(r.lo) != f.float(r.hi) {
 		return expect.AnyText
 	}
-	return f.float(x)
+	return f.float(r.lo)
 }
 
 // A printfFormat is one conversion of C's printf. Go's verbs differ from it in many corners.

@@ -27,6 +27,9 @@ func (m *machine) executeInAnyOrder(in *inst) {
 	if in.op == ir.OpLoad && in.flags&ir.Volatile != 0 && m.loadVolatile(in) {
 		return
 	}
+	if in.op == ir.OpCondBr && m.regs[in.a].taint == taintOrder && m.branchAsSelect(in) {
+		return
+	}
 	if c, ok := m.deriveTerm(in); ok {
 		m.regs[in.dst] = c
 		return

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strconv"
+	"strings"
 
 	"github.com/igcfuzz/igcfuzz/internal/expect"
 	"github.com/igcfuzz/igcfuzz/ir"
@@ -14,6 +15,9 @@ import (
 type Result struct {
 	Buffers []Buffer // in the order of the launch's buffers
 	Steps   int
+	Printed expect.Text
+	// SubGroupSize is the size that the result holds for, or 0 if the kernel uses no sub-groups.
+	SubGroupSize int
 }
 
 // ByteState says what a device must leave in one byte.
@@ -31,8 +35,9 @@ type Buffer struct {
 	Data  []byte
 	State []ByteState
 
-	stores []storedRun    // ordered by offset
-	floats []boundedFloat // likewise
+	stores  []storedRun    // ordered by offset
+	floats  []boundedFloat // likewise
+	choices []choice       // likewise
 }
 
 // A storedRun is a run of bytes last written by stores of one type, laid end to end from origin.
@@ -101,6 +106,9 @@ func (b *Buffer) expectedAt(offset int) expect.Field {
 	if f, ok := b.boundedField(offset); ok {
 		return f
 	}
+	if f, ok := b.choiceField(offset); ok {
+		return f
+	}
 	f := expect.Field{Kind: expect.Untouched, Offset: offset, Type: ir.I8}
 	switch b.State[offset] {
 	case Unspecified:
@@ -139,12 +147,18 @@ func Refines(want, got *Result) error {
 			return fmt.Errorf("%s: got %s, want %s", place, g.describe(at), w.describe(at))
 		}
 	}
+	if diffs := want.Printed.Wrong(strings.Join(got.Printed.Items, "")); len(diffs) > 0 {
+		return fmt.Errorf("printed text: %s", diffs[0])
+	}
 	return nil
 }
 
 func (b *Buffer) describe(offset int) string {
 	if f, ok := b.boundedField(offset); ok {
 		return f.Bounds.Format(f.Type.Bits)
+	}
+	if f, ok := b.choiceField(offset); ok {
+		return f.FormatChoices()
 	}
 	switch b.State[offset] {
 	case Untouched:
@@ -158,6 +172,9 @@ func (b *Buffer) describe(offset int) string {
 
 func (m *machine) result() *Result {
 	result := &Result{Buffers: make([]Buffer, len(m.buffers)), Steps: m.steps}
+	if result.Printed = m.printed.expected(); m.subGroups != nil {
+		result.SubGroupSize = m.subGroups.size
+	}
 	for i, buffer := range m.buffers {
 		result.Buffers[i] = m.contents(buffer)
 	}
@@ -185,6 +202,7 @@ func (m *machine) contents(o *object) Buffer {
 		}
 	}
 	m.noteFloats(&b, o)
+	m.noteChoices(&b, o)
 	return b
 }
 

@@ -15,12 +15,15 @@ type boundedFloat struct {
 }
 
 // JudgedBytes returns how many bytes the kernel wrote that a device can get wrong: the defined ones,
-// and those of floats that must lie within bounds.
+// those of floats that must lie within bounds, those that hold one of a set, and printed ones.
 func (r *Result) JudgedBytes() int {
-	n := r.DefinedBytes()
+	n := r.DefinedBytes() + r.Printed.DefinedBytes()
 	for i := range r.Buffers {
 		for _, f := range r.Buffers[i].floats {
 			n += f.size
+		}
+		for _, c := range r.Buffers[i].choices {
+			n += c.t.StoreSize()
 		}
 	}
 	return n

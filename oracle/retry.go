@@ -102,7 +102,7 @@ func (m *machine) ownedObjects() (objects []*object) {
 // covers reports whether now, at this arrival, is the same function of the expected value as was, at the last.
 func (m *machine) covers(r *retry, offer update, was, now cell) bool {
 	if now.tag != tagTerm {
-		return was == now
+		return m.alike(was, now)
 	}
 	t := &m.order.terms[now.ref]
 	switch {
@@ -113,10 +113,19 @@ func (m *machine) covers(r *retry, offer update, was, now cell) bool {
 			return false
 		}
 		before := &m.order.terms[was.ref]
-		return before.seen == r.offer.expected.ref && before.update == t.update && before.pred == t.pred && was.unknown == now.unknown
+		return before.seen == r.offer.expected.ref && before.op == t.op && before.flags == t.flags &&
+			m.alike(before.x, t.x) && before.pred == t.pred && was.unknown == now.unknown
 	}
 	value, ok := m.atGuess(r, t)
 	return ok && was.unknown == 0 && was.bits == value&now.unknown
+}
+
+// alike reports whether two cells allow the same values. A float that is computed again gets a new ref.
+func (m *machine) alike(a, b cell) bool {
+	if a.tag == b.tag && (a.tag == tagProduct && m.products[a.ref] == m.products[b.ref] || a.tag == tagInterval && m.intervals[a.ref] == m.intervals[b.ref]) {
+		a.ref = b.ref
+	}
+	return a == b
 }
 
 // atGuess evaluates a term for the known value that a loop's first attempt expected.

@@ -75,7 +75,7 @@ func (m *machine) deriveTerm(in *inst) (result cell, ok bool) {
 	case ir.OpICmp, ir.OpFCmp:
 		return m.compareTerms(in, x, y)
 	case ir.OpSelect:
-		return m.selectTerm(in, x, y, z)
+		return m.selectTerm(in.flags, x, y, z)
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpFAdd, ir.OpFSub, ir.OpFMul:
 		u.op = in.op.String()
 	case ir.OpCall:
@@ -95,7 +95,7 @@ func (m *machine) deriveTerm(in *inst) (result cell, ok bool) {
 		x, y = y, x
 	}
 	promises := in.flags & poisonFlags
-	if u.op == "" || !m.isObservation(x) || !isSettled(y) || promises != 0 && (promises != ir.NSW || families[u.op] != "add") {
+	if u.op == "" || !m.isObservation(x) || !isOrderless(y) || promises != 0 && (promises != ir.NSW || families[u.op] != "add") {
 		return cell{}, false
 	}
 	u.x = y
@@ -105,8 +105,8 @@ func (m *machine) deriveTerm(in *inst) (result cell, ok bool) {
 
 func (p *promise) onlyNoUndef() bool { return len(p.ranges) == 0 && p.notClasses == 0 }
 
-// isSettled reports whether c is some value that does not depend on the order of work-items.
-func isSettled(c cell) bool { return c.taint&(taintOrder|taintUndef|taintPoison) == 0 }
+// isOrderless reports whether c is some value that does not depend on the order of work-items.
+func isOrderless(c cell) bool { return c.taint&(taintOrder|taintUndef|taintPoison) == 0 }
 
 func (m *machine) compareTerms(in *inst, x, y cell) (cell, bool) {
 	pred := in.v.Pred
@@ -123,7 +123,7 @@ func (m *machine) compareTerms(in *inst, x, y cell) (cell, bool) {
 	if !m.isObservation(x) {
 		x, y, pred = y, x, mirrored(pred)
 	}
-	if !m.isObservation(x) || !isSettled(y) {
+	if !m.isObservation(x) || !isOrderless(y) {
 		return cell{}, false
 	}
 	family := map[byte]string{'u': "u"}[pred[0]]
@@ -134,7 +134,7 @@ func (m *machine) compareTerms(in *inst, x, y cell) (cell, bool) {
 }
 
 // selectTerm finds a minimum or maximum that is written as a comparison and a select.
-func (m *machine) selectTerm(in *inst, cond, yes, no cell) (cell, bool) {
+func (m *machine) selectTerm(flags ir.Flags, cond, yes, no cell) (cell, bool) {
 	compared := m.termOf(cond)
 	if compared == nil || compared.pred == "" {
 		return cell{}, false
@@ -146,9 +146,44 @@ func (m *machine) selectTerm(in *inst, cond, yes, no cell) (cell, bool) {
 	if !m.isObservation(yes) || yes.ref != compared.seen || no != compared.x || no.unknown != 0 {
 		return cell{}, false
 	}
-	u := update{op: compared.op + "max", x: no, flags: in.flags}
+	u := update{op: compared.op + "max", x: no, flags: flags}
 	if least {
 		u.op = compared.op + "min"
 	}
-	return m.newTerm(term{phase: compared.phase, seen: yes.ref, update: u}, widthOf(in.v.Type)), true
+	return m.newTerm(term{phase: compared.phase, seen: yes.ref, update: u}, widthOf(compared.phase.t)), true
+}
+
+// branchAsSelect runs a branch on a term whose two ways do nothing before they meet, as clang
+// writes a conditional expression. It reports whether the branch is one.
+func (m *machine) branchAsSelect(in *inst) bool {
+	var ways [2]*edge
+	for i := range ways {
+		ways[i] = &in.edges[i]
+		if next := &m.code[ways[i].pc]; next.op == ir.OpBr && len(ways[i].phis) == 0 {
+			ways[i], next.reached = &next.edges[0], true
+		}
+	}
+	if ways[0].to != ways[1].to || ways[0].iterates || ways[1].iterates {
+		return false
+	}
+	cond, values := m.regs[in.a], make([][]cell, len(ways[0].phis))
+	for i, phi := range ways[0].to.Phis() {
+		yes, no := m.regs[ways[0].phis[i].src:], m.regs[ways[1].phis[i].src:]
+		values[i] = make([]cell, phi.Type.NumScalars())
+		n := 0
+		eachScalar(values[i], phi.Type, func(c *cell, t *ir.Type) {
+			var ok bool
+			if *c, ok = m.selectTerm(in.flags&ir.Fast, cond, yes[n], no[n]); !ok && yes[n] == no[n] {
+				*c = yes[n]
+			} else if !ok {
+				*c = selectCell(cond, yes[n], no[n], widthOf(t))
+			}
+			n++
+		})
+	}
+	for i, phi := range ways[0].phis {
+		copy(m.regs[phi.dst:], values[i])
+	}
+	m.thread.pc = ways[0].pc
+	return true
 }

@@ -151,7 +151,7 @@ func (d *assembly) addHost(context.Context) error {
 	if d.module() == nil || d.f.FailingSide().Outcome.InTranslation() {
 		return nil
 	}
-	want, err := oracle.Run(d.f.Case, oracle.Options{})
+	want, err := oracle.Run(d.f.Case, oracle.Options{SubGroupSize: cmp.Or(d.f.FailingSide().SubGroupSize, oracle.AnySubGroupSize)})
 	if err == nil {
 		d.files[manifest.HostFile] = chost.Render(d.f.Case, want, d.f.Environment.Device.API)
 	}

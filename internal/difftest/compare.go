@@ -29,7 +29,7 @@ func Compare(launch *kernel.Launch, want *oracle.Result, got runner.Result) find
 		}
 		return side
 	}
-	side := finding.Side{Outcome: finding.OK, Built: true}
+	side := finding.Side{Outcome: finding.OK, Built: true, SubGroupSize: want.SubGroupSize}
 	note := func(describe func() finding.Diff) {
 		side.Outcome = finding.Mismatch
 		if side.WrongFields++; len(side.Diffs) < maxDiffs {
@@ -53,6 +53,11 @@ func Compare(launch *kernel.Launch, want *oracle.Result, got runner.Result) find
 			}
 		})
 	}
+	for _, text := range want.Printed.Wrong(got.Printed) {
+		note(func() finding.Diff {
+			return finding.Diff{Buffer: "printf", Type: "text", Expected: fmt.Sprintf("%.200q", text.Expected), Got: fmt.Sprintf("%.200q", text.Got), Printed: true}
+		})
+	}
 	return side
 }
 
@@ -68,6 +73,12 @@ func describeField(start kernel.Buffer, field expect.Field, got []byte) finding.
 		diff.Expected, diff.MayBeNaN = bounds.Format(width), bounds.NaN
 		if bounds.HasNumbers() {
 			diff.Least, diff.Greatest = expect.FormatFloat(bounds.Lo, width), expect.FormatFloat(bounds.Hi, width)
+		}
+	}
+	if field.Kind == expect.OneOf {
+		diff.Expected = field.FormatChoices()
+		for _, value := range field.Choices {
+			diff.OneOf = append(diff.OneOf, fmt.Sprintf("0x%0*x", 2*len(got), value))
 		}
 	}
 	return diff

@@ -20,17 +20,19 @@ const (
 	Exact                   // it must hold Want
 	Unspecified             // it may hold anything
 	Interval                // it is a float within Bounds
+	OneOf                   // it holds one of Choices, by the order of work-items
 )
 
 // A Field is what is expected of one scalar, or of one byte that belongs to none.
 type Field struct {
-	Kind   Kind
-	Offset int
-	Path   string // such as "[3].1.0"; empty for a lone byte
-	Type   *ir.Type
-	Want   []byte // a value that is right
-	Open   []bool // which of its bytes may hold anything; nil if none may
-	Bounds Bounds
+	Kind    Kind
+	Offset  int
+	Path    string // such as "[3].1.0"; empty for a lone byte
+	Type    *ir.Type
+	Want    []byte // a value that is right
+	Open    []bool // which of its bytes may hold anything; nil if none may
+	Bounds  Bounds
+	Choices []uint64 // in rising order
 }
 
 // End returns the offset just past the field.
@@ -41,6 +43,8 @@ func (f Field) admits(got Output, offset int) bool {
 	switch f.Kind {
 	case Unspecified:
 		return true
+	case OneOf:
+		return f.isChoice(got)
 	case Interval:
 		return f.inBounds(got)
 	case Untouched, Exact:

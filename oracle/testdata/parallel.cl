@@ -73,9 +73,9 @@ K(two_sizes) { if (G == 0) atomic_inc(out + 1); if (G == 1) atom_inc((global lon
 
 // want: 136 16 1124597760 1098907648 15
 K(retry_loops) {
-  int old;
+  int old, x = X;
   RETRY(out, old + X);
-  RETRY(out + 1, old > X ? old : X);
+  RETRY(out + 1, old > x ? old : x);
   RETRY(out + 2, as_int(as_float(old) + X));
   RETRY(out + 3, as_int(fmax(as_float(old), X)));
   RETRY(out + 4, old | G);

@@ -27,6 +27,7 @@ var functions = template.FuncMap{
 	"bytes":   byteList,
 	"ints":    intList,
 	"isLocal": func(arg kernel.Arg) bool { return arg.Kind == kernel.ArgLocal },
+	"isNull":  func(arg kernel.Arg) bool { return arg.Kind == kernel.ArgNull },
 	"isValue": func(arg kernel.Arg) bool { return arg.Kind == kernel.ArgValue },
 }
 
@@ -46,19 +47,26 @@ func Render(c *kernel.Case, want *oracle.Result, api string) []byte {
 	if api != levelZero {
 		api = "opencl"
 	}
-	host := template.Must(template.New("host.c.tmpl").Funcs(functions).ParseFS(sources, "host.c.tmpl", api+".c.tmpl"))
+	host := template.Must(template.New("host.c.tmpl").Funcs(functions).ParseFS(sources, "host.c.tmpl", "text.c.tmpl", api+".c.tmpl"))
 	fields := make([][]field, len(want.Buffers))
+	var sets valueSets
 	for i := range want.Buffers {
-		fields[i] = writtenFields(&want.Buffers[i])
+		fields[i] = writtenFields(&want.Buffers[i], &sets)
 	}
 	var text bytes.Buffer
 	err := host.Execute(&text, struct {
 		*kernel.Case
-		Fields   [][]field
-		Indirect bool
-		Align    int
-		Command  string
-	}{c, fields, slices.ContainsFunc(c.Args, func(arg kernel.Arg) bool { return len(arg.Pointers) > 0 }), kernel.BufferAlign, Command(api)})
+		Fields              [][]field
+		Sets                valueSets
+		Text                *printed
+		SubGroupSize        int
+		HasOffset, Indirect bool
+		Align               int
+		Command             string
+	}{
+		c, fields, sets, printedOf(want.Printed), want.SubGroupSize, c.Offset != [3]int{},
+		slices.ContainsFunc(c.Args, func(arg kernel.Arg) bool { return len(arg.Pointers) > 0 }), kernel.BufferAlign, Command(api),
+	})
 	if err != nil {
 		panic(err) // want is not the result of c
 	}
@@ -71,10 +79,11 @@ type field struct {
 	Path, Type   string
 	Expected     uint64
 	Bounds       *bounds // in place of Expected
+	Set          int     // likewise: one more than its index among the sets
 }
 
 // writtenFields returns the oracle's expectation as the C host holds it.
-func writtenFields(b *oracle.Buffer) []field {
+func writtenFields(b *oracle.Buffer, sets *valueSets) []field {
 	var fields []field
 	for want, at := b.Expected(), 0; at < len(want.Data); {
 		f, last := field{Offset: at, Size: 1}, len(fields)-1
@@ -82,6 +91,9 @@ func writtenFields(b *oracle.Buffer) []field {
 		case expect.Untouched:
 		case expect.Exact:
 			f = exactField(expected, at)
+			fields = append(fields, f)
+		case expect.OneOf:
+			f = field{Offset: at, Size: len(expected.Want), Path: expected.Path, Type: expected.Type.String(), Set: sets.add(expected)}
 			fields = append(fields, f)
 		case expect.Interval:
 			f = boundedField(expected)
@@ -124,6 +136,52 @@ func boundedField(f expect.Field) field {
 	return field{Offset: f.Offset, Size: len(f.Want), Path: f.Path, Type: f.Type.String(), Bounds: &bounds{
 		math.Float64bits(f.Bounds.Lo), math.Float64bits(f.Bounds.Hi), f.Bounds.NaN, f.Bounds.Format(f.Type.Bits),
 	}}
+}
+
+// valueSets are the distinct sets of values that fields must be among. Many fields share one.
+type valueSets []valueSet
+
+type valueSet struct {
+	Values []uint64
+	Text   string
+}
+
+func (sets *valueSets) add(f expect.Field) int {
+	set := valueSet{f.Choices, f.FormatChoices()}
+	i := slices.IndexFunc(*sets, func(other valueSet) bool { return other.Text == set.Text && slices.Equal(other.Values, set.Values) })
+	if i < 0 {
+		i, *sets = len(*sets), append(*sets, set)
+	}
+	return i + 1
+}
+
+// printed is what the kernel must print, in pieces that are patterns for fnmatch.
+type printed struct {
+	ByLines bool
+	Pieces  []piece
+}
+
+type piece struct {
+	Pattern string
+	Item    int
+	Exact   bool
+}
+
+var patternOf = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, expect.AnyText, "*")
+
+// printedOf returns nil if there is no text to compare.
+func printedOf(text expect.Text) *printed {
+	items, byLines, _ := text.Pieces()
+	if len(items) == 0 {
+		return nil
+	}
+	p := &printed{ByLines: byLines}
+	for i, pieces := range items {
+		for _, want := range pieces {
+			p.Pieces = append(p.Pieces, piece{patternOf.Replace(want), i, !strings.Contains(want, expect.AnyText)})
+		}
+	}
+	return p
 }
 
 // quote returns a C string literal. It escapes "?" too, which could start a trigraph.

@@ -146,8 +146,9 @@ func TestAtomicsAndSubGroupsAgreeWithIntelsCPURuntime(t *testing.T) {
 	own, _ := parallelSuite(t)
 	for _, suite := range append(builtins.Suites(), own) {
 		quick := slices.Contains([]string{"atomic-int", "group-int", "group-float", "launch", "parallel"}, suite.Name)
-		// The runtime has no atomics on halves.
-		if parallel := strings.HasPrefix(suite.Name, "atomic") && suite.Name != "atomic-half" || strings.HasPrefix(suite.Name, "group"); quick || parallel && *everyType {
+		parallel := strings.HasPrefix(suite.Name, "atomic") || strings.HasPrefix(suite.Name, "group")
+		// The runtime has no atomics on halves, and its vectorizer crashes on their sub-group functions.
+		if quick || parallel && *everyType && !strings.HasSuffix(suite.Name, "half") {
 			t.Run(suite.Name, func(t *testing.T) {
 				judged, written := holdToDevice(t, device, suite)
 				if t.Logf("%d of %d written bytes are judged", judged, written); judged*10 < written*9 || written == 0 {

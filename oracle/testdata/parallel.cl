@@ -187,7 +187,7 @@ K(copies) {
 K(copy_not_awaited) { local int t[8]; event_t e = async_work_group_copy(t, in, 8, 0); barrier(CLK_LOCAL_MEM_FENCE); out[G] = t[L]; wait_group_events(1, &e); }
 
 // want: 1 0 3 1
-K(pointers) { if (G == 0) out[0] = in != NULL, out[1] = in == out, out[2] = (in + in[2]) - in, out[3] = to_local((int *)in) == NULL; }
+K(pointers) { if (G == 0) out[0] = in != NULL, out[1] = in == out, out[2] = (in + in[2]) - in, out[3] = to_global((int *)in) == in; }
 
 // want:
 // prints: "0:  1|+01|ff|a|ab|0.250|2.5e-01|0.25\n1,2 100%\n9: 10|+10|f6|j|ab|2.500|2.5e+00|2.5\n10,2 100%\n"

@@ -24,10 +24,14 @@ func updates(s scalar) []update {
 		{"atomic_load(p)", false, func(old, _ uint64) uint64 { return old }},
 		{"({ t = atomic_load(p); atomic_store(p, y); t; })", false, func(_, y uint64) uint64 { return y }},
 	}
+	sum := "t + y"
+	if s == i32 || s == long { // whose overflow is undefined
+		sum = fmt.Sprintf("as_%s(as_u%[1]s(t) + as_u%[1]s(y))", s.name)
+	}
 	if s != half { // IGC does not read the extension that adds halves
 		list = append(list, update{fetch("add"), true, s.add},
 			update{fetch("sub"), true, func(old, y uint64) uint64 { return s.add(old, negated(y)) }},
-			update{"({ t = y; while (!atomic_compare_exchange_strong(p, &t, t + y)); t; })", true, s.add})
+			update{"({ t = y; while (!atomic_compare_exchange_strong(p, &t, " + sum + ")); t; })", true, s.add})
 	}
 	if s.float {
 		return list

@@ -22,7 +22,10 @@ func runParallel(t *testing.T, symbol string, builtin ops.Builtin) {
 	if builtin.Name != "printf" && strings.Contains(symbol, "__spirv_ocl_") {
 		return
 	}
-	overloaded := "i32"
+	overloaded, scope := "i32", "3" // that of a sub-group
+	if builtin.Name == "async_work_group_copy" || builtin.Name == "wait_group_events" {
+		symbol, scope = ops.Mangle(builtin.Spelling, "Pi"), "2"
+	}
 	if strings.Contains(builtin.Name, "ballot") || strings.HasSuffix(builtin.Name, "_mask") {
 		overloaded = "<4 x i32>"
 	}
@@ -34,7 +37,7 @@ func runParallel(t *testing.T, symbol string, builtin ops.Builtin) {
 			if form[0] == "" {
 				form = [2]string{overloaded, "zeroinitializer"}
 			} else if letter == 'i' && i == 1 {
-				form[1] = "3" // the scope of a sub-group
+				form[1] = scope
 			}
 			types, args = append(types, form[0]), append(args, form[0]+" "+form[1])
 		}

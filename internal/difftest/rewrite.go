@@ -36,11 +36,24 @@ func Apply(c *kernel.Case, rewrite passes.Pass) *kernel.Case {
 
 // SameMeaning returns nil if the oracle finds that after may stand in for before.
 func SameMeaning(before, after *kernel.Case) error {
-	want, err := oracle.Run(before, oracle.Options{})
+	want, err := oracle.Run(before, oracle.Options{SubGroupSize: oracle.AnySubGroupSize})
 	if err != nil {
 		return err
 	}
-	got, err := oracle.Run(after, oracle.Options{})
+	if want.SubGroupSize == 0 {
+		return refines(want, after, oracle.AnySubGroupSize)
+	}
+	for _, size := range oracle.SubGroupSizes() {
+		// At a size that leaves the case undefined, there is no meaning to keep.
+		if want, undefined := oracle.Run(before, oracle.Options{SubGroupSize: size}); undefined == nil && err == nil {
+			err = refines(want, after, size)
+		}
+	}
+	return err
+}
+
+func refines(want *oracle.Result, after *kernel.Case, subGroupSize int) error {
+	got, err := oracle.Run(after, oracle.Options{SubGroupSize: subGroupSize})
 	if err != nil {
 		return err
 	}

@@ -78,6 +78,9 @@ func (t *Tester) attempt(ctx context.Context, runs []*sideRun) (built bool, err 
 	module, launches := batch.Link(casesOf(runs))
 	var runnable []kernel.Launch
 	for i, run := range runs {
+		if run.unjudgeable == nil && !run.buildOnly && !t.Device.Info().Emulated {
+			run.unjudgeable = run.definedAtEverySize()
+		}
 		if run.unjudgeable == nil && !run.buildOnly {
 			runnable = append(runnable, launches[i])
 		}
@@ -111,7 +114,7 @@ func (t *Tester) attempt(ctx context.Context, runs []*sideRun) (built bool, err 
 		case run.buildOnly:
 			run.side = finding.Side{Built: true}
 		default:
-			run.side, results = Compare(&run.c.Launch, run.want, results[0]), results[1:]
+			run.side, results = run.compare(results[0]), results[1:]
 		}
 	}
 	return true, nil

@@ -2,7 +2,6 @@ package difftest
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/igcfuzz/igcfuzz/finding"
@@ -42,10 +41,7 @@ func (run *sideRun) judged() finding.Side {
 }
 
 func newSideRun(c *kernel.Case) *sideRun {
-	want, err := oracle.Run(c, oracle.Options{})
-	if err == nil && want.JudgedBytes() == 0 {
-		err = errors.New("no defined output: " + oracle.WhyNoOutput(c, oracle.Options{}))
-	}
+	want, err := expected(c, oracle.Options{SubGroupSize: oracle.AnySubGroupSize})
 	return &sideRun{c: c, want: want, unjudgeable: err}
 }
 

@@ -21,7 +21,7 @@ linters:
       rules:
         dev:
           files: ["!$test", "!${config-path}/internal/dev/**"]
-          deny: [{pkg: github.com/igcfuzz/igcfuzz/internal/dev, desc: only tests and benchmarks use it}]
+          deny: [{pkg: github.com/igcfuzz/igcfuzz/internal/dev/, desc: only tests and benchmarks use it}]
         job:
           files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job}/**"]
           deny: [{pkg: github.com/igcfuzz/igcfuzz/internal/job}]
@@ -49,9 +49,6 @@ linters:
         host:
           files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/bundle,internal/describe,internal/bugs,internal/blame,internal/input,minimize,corpus,internal/difftest,runner,gen,oracle,passes,finding,internal/host}/**"]
           deny: [{pkg: github.com/igcfuzz/igcfuzz/internal/host}]
-        ir:
-          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/bundle,internal/describe,internal/bugs,internal/blame,internal/input,minimize,corpus,internal/difftest,runner,gen,oracle,passes,finding,internal/host,ir,kernel}/**"]
-          deny: [{pkg: github.com/igcfuzz/igcfuzz/ir}, {pkg: github.com/igcfuzz/igcfuzz/kernel}]
   exclusions:
     presets:
       - std-error-handling

@@ -36,7 +36,7 @@ breaks=$(
 go build -o "$work/new" ./cmd/igcfuzz
 cd "$work"
 # With no bug known, the release reduces what it finds and completes each directory.
-night=(fuzz --device emu:tgllp --toolchain bookworm --no-builtin-known --features none,+uneven-insert,+aggregate-store --seed 1 --out night)
+night=(fuzz --device emu:tgllp --toolchain bookworm --no-builtin-known --features none,+struct,+nested,+multi-index-insert,+uneven-insert,+multi-index-extract,+aggregate-store --seed 1 --out night)
 ./old "${night[@]}" --count 8 >log 2>&1 || (($? == 1)) || fail "$(cat log)"
 compgen -G 'night/findings/*/bundle.json' >/dev/null || fail "$released found nothing to store" "$(cat log)"
 cp -r night stored

@@ -26,7 +26,8 @@ const (
 	File = "bundle.json"
 
 	// Each side has a .ll, a .spv and a .spvasm file.
-	OffStem, OnStem = "repro", "flattened"
+	OffStem = "repro"
+	OnStem  = "flattened"
 
 	DumpsFile     = "dumps.zip"
 	HostFile      = "host.c"

@@ -12,4 +12,4 @@ func (c *Compiler) CompileByCommand(ctx context.Context, job Job) ([]byte, error
 	return c.compileByCommand(ctx, job)
 }
 
-func (c *Compiler) Workers() []*oclocWorker { return c.workers.idle.Idle() } //nolint:revive // for tests alone
+func (c *Compiler) Workers() []*oclocWorker { return c.workers.idle.Idle() }

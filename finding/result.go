@@ -58,6 +58,7 @@ type Side struct {
 	Outcome Outcome `json:"outcome"`
 	Signal  string  `json:"signal,omitempty"`
 	Message string  `json:"message,omitempty"`
+	Limit   string  `json:"limit,omitempty"` // for a build that timed out, which limit it passed
 
 	// Built is set when the device's compiler produced code, so that a timeout is the kernel's.
 	Built bool `json:"built,omitempty"`

@@ -63,14 +63,19 @@ func (j *judge) check(d *workingCopy) *state {
 		return nil
 	}
 	candidate := &state{Case: d.Case, rank: rankOf(d.Case), lineage: d.lineage}
-	if j.best.rank.less(candidate.rank) || !j.best.bounds(d.Case) {
+	if j.best.rank.less(candidate.rank) {
 		return nil
 	}
-	result, err := oracle.Fill(d.Case)
-	if err != nil || result.JudgedBytes() == 0 && !j.options.AllowNoOutput {
-		return nil
+	if !j.options.AllowUndefined {
+		if !j.best.bounds(d.Case) {
+			return nil
+		}
+		result, err := oracle.Fill(d.Case)
+		if err != nil || result.JudgedBytes() == 0 && !j.options.AllowNoOutput {
+			return nil
+		}
+		candidate.steps = result.Steps
 	}
-	candidate.steps = result.Steps
 	if !candidate.less(j.best) {
 		return nil
 	}

@@ -31,6 +31,10 @@ type Options struct {
 	// AllowNoOutput admits candidates that write no defined byte, which is enough to crash a compiler.
 	AllowNoOutput bool
 
+	// AllowUndefined admits a case and candidates that the oracle cannot run, for a failure that needs no
+	// run. They are valid, but neither defined nor filled.
+	AllowUndefined bool
+
 	// OnImprove, if set, is called with each new best case. It must not change the case.
 	OnImprove func(*kernel.Case)
 }
@@ -61,7 +65,9 @@ func Minimize(ctx context.Context, c *kernel.Case, holds Predicate, options Opti
 		return c, Stats{}, fmt.Errorf("cannot minimize an invalid case: %w", err)
 	}
 	result, err := oracle.Run(c, oracle.Options{SubGroupSize: oracle.AnySubGroupSize})
-	if err != nil {
+	if err != nil && options.AllowUndefined {
+		result = new(oracle.Result)
+	} else if err != nil {
 		return c, Stats{}, fmt.Errorf("cannot minimize a case that the oracle cannot run: %w", err)
 	}
 	s := newSearch(&state{Case: c, rank: rankOf(c), steps: result.Steps}, holds, options)

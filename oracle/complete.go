@@ -18,7 +18,8 @@ type Plan struct {
 	Seed          uint64
 
 	// Args are keyed by a parameter's name or its position from 0. A pointer inside a by-value
-	// argument is "NAME.N", where N counts that argument's pointers from 0.
+	// argument is "NAME.N", where N counts that argument's pointers from 0. Any other path, such as
+	// "NAME.1.0" or "NAME[0].1", names a field as extractvalue would.
 	Args map[string]ArgText
 }
 
@@ -31,38 +32,45 @@ const maxChosenGroup = 64
 // tries smaller inputs until the run is defined, and keeps those that reach the most code. If it
 // fails, c is unchanged.
 func Complete(c *kernel.Case, plan Plan) error {
-	f, err := chooseKernel(c, plan.Kernel)
+	d, kept, err := open(c, plan)
 	if err != nil {
-		return err
-	}
-	d := openCase{Case: c.WithModule(c.Module)}
-	kept := c.HasLaunch() && c.Kernel == f.Name
-	if !kept {
-		d.Launch = kernel.Launch{Kernel: f.Name}
-	}
-	if err := chooseSizes(&d.Launch, f, plan); err != nil {
-		return err
-	}
-	if err := d.declareArgs(kept); err != nil {
-		return err
-	}
-	if err := d.applyArgs(plan.Args); err != nil {
-		return err
-	}
-	if err := d.Validate(); err != nil {
 		return err
 	}
 	chosen := d.Case
 	if !kept || len(plan.Args) > 0 || d.Global != c.Global || d.Local != c.Local {
-		if chosen, err = d.search(plan.Seed); err != nil {
+		best, err := d.search(plan.Seed, true)
+		if err != nil {
 			return err
 		}
+		chosen = best.c
 	}
 	if _, err := Fill(chosen); err != nil {
 		return err
 	}
 	c.Launch = chosen.Launch
 	return nil
+}
+
+// open applies a plan to a copy of c. It keeps c's launch if that is of the same kernel.
+func open(c *kernel.Case, plan Plan) (d *openCase, kept bool, err error) {
+	f, err := chooseKernel(c, plan.Kernel)
+	if err != nil {
+		return nil, false, err
+	}
+	d = &openCase{Case: c.WithModule(c.Module)}
+	if kept = c.HasLaunch() && c.Kernel == f.Name; !kept {
+		d.Launch = kernel.Launch{Kernel: f.Name}
+	}
+	if err = chooseSizes(&d.Launch, f, plan); err == nil {
+		err = d.declareArgs(kept)
+	}
+	if err == nil {
+		err = d.applyArgs(plan.Args)
+	}
+	if err == nil {
+		err = d.Validate()
+	}
+	return d, kept, err
 }
 
 func chooseKernel(c *kernel.Case, name string) (*ir.Func, error) {

@@ -17,9 +17,14 @@ type inputSource struct {
 	maxBytes int      // of one buffer
 	cost     int      // of the run, in steps
 
+	oddArgs, oddData oddValue // may be nil
+
 	buffers []*input       // by index in the launch; nil for one of fixed size and contents
 	locals  map[int]*input // by argument index
 }
+
+// An oddValue returns the bits that a scalar is to hold in place of an ordinary value, if it is to.
+type oddValue func(scalar *ir.Type) (bits uint64, ok bool)
 
 // An input is a buffer or a local-memory argument that grows to hold whatever the kernel touches.
 type input struct {
@@ -75,7 +80,7 @@ func (s *inputSource) supply(at span, t *ir.Type) {
 	if t == nil {
 		s.drawUntyped(drawn)
 	} else {
-		s.draw(drawn, t, s.data)
+		s.draw(drawn, t, s.data, s.oddData)
 	}
 	for i := max(at.start, at.input.given); i < at.end; i++ {
 		if isFresh(at.uses[i]) {
@@ -93,14 +98,25 @@ func (s *inputSource) drawUntyped(bytes []byte) {
 		if s.data == (intRange{}) {
 			word = word&0x81ff_ffff | 0x4000_0000
 		}
+		if s.oddData != nil {
+			if bits, ok := s.oddData([]*ir.Type{ir.I32, ir.Float}[s.random.IntN(2)]); ok {
+				word = bits
+			}
+		}
 		putScalar(bytes[:min(4, len(bytes))], word)
 	}
 }
 
 // draw fills in the integers and floats of a t.
-func (s *inputSource) draw(bytes []byte, t *ir.Type, ints intRange) {
+func (s *inputSource) draw(bytes []byte, t *ir.Type, ints intRange, odd oddValue) {
 	eachField(t, 0, func(scalar *ir.Type, offset int) {
 		field := bytes[offset:][:scalar.StoreSize()]
+		if odd != nil && scalar.Kind != ir.KindPointer {
+			if bits, ok := odd(scalar); ok {
+				putScalar(field, bits)
+				return
+			}
+		}
 		switch scalar.Kind {
 		case ir.KindInt:
 			putScalar(field, s.drawInt(scalar.Bits, ints))

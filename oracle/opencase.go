@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/igcfuzz/igcfuzz/internal/params"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -18,24 +19,16 @@ type openCase struct {
 	drawn        map[int]bool // the by-value arguments that each trial makes up
 	fixedBuffers map[int]bool // the buffers that may not grow
 	fixedLocals  map[int]bool // likewise the local-memory arguments
+	fields       []givenField // of by-value arguments, which no draw changes
 }
 
-// valueType returns the type of what the host passes for a parameter.
-func valueType(param *ir.Value) *ir.Type {
-	if attr, ok := param.Attrs.Find("byval"); ok && attr.Type != nil {
-		return attr.Type
-	}
-	return param.Type
+// A givenField is the bytes of one field of a by-value argument.
+type givenField struct {
+	arg, offset int
+	bytes       []byte
 }
 
 const digits = "0123456789"
-
-func paramName(param *ir.Value, index int) string {
-	if strings.Trim(param.Name, digits) == "" {
-		return "arg" + strconv.Itoa(index)
-	}
-	return param.Name
-}
 
 // declareArgs gives each parameter an empty argument, unless the launch's own are kept.
 func (d *openCase) declareArgs(kept bool) error {
@@ -46,15 +39,15 @@ func (d *openCase) declareArgs(kept bool) error {
 	}
 	for i, param := range d.Func().Params {
 		var arg kernel.Arg
-		switch t := valueType(param); {
+		switch t := params.ValueType(param); {
 		case t.Size() > maxValueBytes:
-			return fmt.Errorf("parameter %s has %d bytes, more than the limit of %d", paramName(param, i), t.Size(), maxValueBytes)
+			return fmt.Errorf("parameter %s has %d bytes, more than the limit of %d", params.Name(param, i), t.Size(), maxValueBytes)
 		case t != param.Type || t.Kind != ir.KindPointer:
-			arg, d.drawn[i] = d.newValue(t, paramName(param, i)), true
+			arg, d.drawn[i] = d.newValue(t, params.Name(param, i)), true
 		case t.Space == ir.SpaceLocal:
 			arg = kernel.Arg{Kind: kernel.ArgLocal, Size: sizeStep}
 		default:
-			arg = kernel.Arg{Kind: kernel.ArgBuffer, Buffer: d.newBuffer(paramName(param, i))}
+			arg = kernel.Arg{Kind: kernel.ArgBuffer, Buffer: d.newBuffer(params.Name(param, i))}
 		}
 		d.Args = append(d.Args, arg)
 	}
@@ -81,67 +74,101 @@ func (d *openCase) newValue(t *ir.Type, name string) kernel.Arg {
 	return arg
 }
 
+// An argPlace is a whole argument, a field of one, or the buffer behind a pointer in one.
+type argPlace struct {
+	arg     int
+	pointer int      // an index into the argument's Pointers, or -1
+	field   *ir.Type // nil unless it is a field
+	offset  int
+}
+
 func (d *openCase) applyArgs(given map[string]ArgText) error {
-	setBy := map[[2]int]string{}
+	setBy := map[argPlace]string{}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
-		index, pointer, err := d.findArg(key)
+		place, err := d.findArg(key)
 		if err != nil {
 			return err
 		}
-		if other, ok := setBy[[2]int{index, pointer}]; ok {
+		if other, ok := setBy[place]; ok {
 			return fmt.Errorf("%s and %s are the same argument", other, key)
 		}
-		setBy[[2]int{index, pointer}] = key
-		if err := d.applyArg(index, pointer, given[key]); err != nil {
+		setBy[place] = key
+		if err := d.applyArg(place, given[key]); err != nil {
 			return fmt.Errorf("argument %s: %w", key, err)
 		}
 	}
+	d.setFields(d.Args)
 	return nil
 }
 
-// findArg returns the argument that key names, and which pointer inside it, or -1.
-func (d *openCase) findArg(key string) (index, pointer int, err error) {
-	params := d.Func().Params
-	names := make([]string, len(params))
-	for i, param := range params {
-		names[i] = paramName(param, i)
+func (d *openCase) setFields(args []kernel.Arg) {
+	for _, f := range d.fields {
+		copy(args[f.arg].Bytes[f.offset:], f.bytes)
 	}
-	find := func(name string) int {
-		if i, err := strconv.Atoi(name); err == nil && i < len(names) {
-			return i
-		}
-		return slices.Index(names, name)
-	}
-	key = strings.TrimPrefix(key, "%")
-	if index = find(key); index >= 0 {
-		return index, -1, nil
-	}
-	if dot := strings.LastIndexByte(key, '.'); dot >= 0 {
-		pointer, err = strconv.Atoi(key[dot+1:])
-		if index = find(key[:dot]); index >= 0 && err == nil && pointer >= 0 {
-			if n := len(d.Args[index].Pointers); pointer >= n {
-				return 0, 0, fmt.Errorf("argument %s holds %d pointers, so there is no %s", key[:dot], n, key)
-			}
-			return index, pointer, nil
-		}
-	}
-	return 0, 0, fmt.Errorf("kernel %s has no parameter %q; it has %s", d.Kernel, key, cmp.Or(strings.Join(names, ", "), "none"))
 }
 
-func (d *openCase) applyArg(index, pointer int, given ArgText) (err error) {
-	arg, param := &d.Args[index], d.Func().Params[index]
+// findArg returns the place that key names. A parameter's own name may hold dots, so the longest wins.
+func (d *openCase) findArg(key string) (argPlace, error) {
+	names := make([]string, len(d.Args))
+	for i, param := range d.Func().Params {
+		names[i] = params.Name(param, i)
+	}
+	key = strings.TrimPrefix(key, "%")
+	for end := len(key); end > 0; end = strings.LastIndexAny(key[:end], ".[") {
+		index := slices.Index(names, key[:end])
+		if i, err := strconv.Atoi(key[:end]); err == nil && i < len(names) {
+			index = i
+		}
+		if index >= 0 {
+			return d.follow(index, key[:end], key[end:])
+		}
+	}
+	return argPlace{}, fmt.Errorf("kernel %s has no parameter %q; it has %s", d.Kernel, key, cmp.Or(strings.Join(names, ", "), "none"))
+}
+
+// follow takes a path such as .1.0 or [0].1.0 into an argument. A lone .N is its Nth pointer, if it has one.
+func (d *openCase) follow(index int, name, path string) (argPlace, error) {
+	arg, place := d.Args[index], argPlace{arg: index, pointer: -1}
+	if path == "" {
+		return place, nil
+	}
+	if n, err := strconv.Atoi(path[1:]); err == nil && path[0] == '.' && n >= 0 && n < len(arg.Pointers) {
+		return argPlace{arg: index, pointer: n}, nil
+	}
+	place.field = params.ValueType(d.Func().Params[index])
+	for step := range strings.SplitSeq(strings.TrimPrefix(strings.TrimPrefix(path, "[0]"), "."), ".") {
+		i, err := strconv.Atoi(step)
+		if t := place.field; err != nil || i < 0 || !t.IsAggregate() && t.Kind != ir.KindVector || i >= t.NumMembers() {
+			return place, fmt.Errorf("argument %s holds %d pointers, and %s has no field %q, so there is no %s%s", name, len(arg.Pointers), t, step, name, path)
+		}
+		place.offset, place.field = place.offset+memberOffset(place.field, i), place.field.Member(i)
+	}
+	if n := slices.IndexFunc(arg.Pointers, func(p kernel.Pointer) bool { return p.At == place.offset }); n >= 0 && place.field.Kind == ir.KindPointer {
+		return argPlace{arg: index, pointer: n}, nil
+	}
+	return place, nil
+}
+
+func (d *openCase) applyArg(place argPlace, given ArgText) (err error) {
+	arg, param := &d.Args[place.arg], d.Func().Params[place.arg]
 	switch {
-	case pointer >= 0:
-		arg.Pointers[pointer].Offset = 0
-		return d.setBuffer(arg.Pointers[pointer].Buffer, given, nil)
+	case place.pointer >= 0:
+		arg.Pointers[place.pointer].Offset = 0
+		return d.setBuffer(arg.Pointers[place.pointer].Buffer, given, nil)
+	case place.field != nil:
+		field := givenField{arg: place.arg, offset: place.offset}
+		if field.bytes, err = given.value(place.field); err == nil {
+			field.bytes = field.bytes[:place.field.StoreSize()]
+			d.fields = append(d.fields, field)
+		}
 	case arg.Kind == kernel.ArgBuffer:
-		return d.setBuffer(arg.Buffer, given, elementType(d.Func(), param))
+		return d.setBuffer(arg.Buffer, given, params.ElementType(d.Func(), param))
 	case arg.Kind == kernel.ArgLocal:
-		d.fixedLocals[index] = true
+		d.fixedLocals[place.arg] = true
 		arg.Size, err = given.localSize()
 	default:
-		delete(d.drawn, index)
-		arg.Bytes, err = given.value(valueType(param))
+		delete(d.drawn, place.arg)
+		arg.Bytes, err = given.value(params.ValueType(param))
 	}
 	return err
 }
@@ -150,35 +177,4 @@ func (d *openCase) setBuffer(index int, given ArgText, element *ir.Type) (err er
 	d.fixedBuffers[index] = true
 	d.Buffers[index].Data, err = given.buffer(element)
 	return err
-}
-
-// elementType returns the type that f accesses through a pointer parameter, or nil if that is
-// not plain to see.
-func elementType(f *ir.Func, param *ir.Value) *ir.Type {
-	// same holds the values that equal the parameter, and slots the variables that it is kept in.
-	same, slots := map[*ir.Value]bool{param: true}, map[*ir.Value]bool{}
-	for v := range f.Instructions() {
-		switch {
-		case v.Op == ir.OpStore && same[v.Args[1]]:
-			return v.Args[0].Type
-		case v.Op == ir.OpStore && same[v.Args[0]]:
-			slots[v.Args[1]] = true
-		case len(v.Args) == 0:
-		case v.Op == ir.OpLoad && slots[v.Args[0]]:
-			same[v] = true
-		case !same[v.Args[0]]:
-		case v.Op == ir.OpLoad:
-			return v.Type
-		case v.Op == ir.OpGEP && !isBytes(v.Elem):
-			return v.Elem
-		case v.Op == ir.OpGEP || v.Op == ir.OpBitcast || v.Op == ir.OpAddrSpaceCast:
-			same[v] = true
-		}
-	}
-	return nil
-}
-
-// isBytes reports whether t is the i8 or [N x i8] that optimisers step over in place of a real type.
-func isBytes(t *ir.Type) bool {
-	return t.Equal(ir.I8) || t.Kind == ir.KindArray && t.Elem.Equal(ir.I8)
 }

@@ -39,6 +39,9 @@ type Options struct {
 	SubGroupSize int
 
 	traceCauses bool
+
+	// Coverage asks for Result.Reached.
+	Coverage bool
 }
 
 // Kind says why a run has no defined result.
@@ -85,7 +88,11 @@ func (e *UnsupportedError) Error() string {
 // *UndefinedError, an *UnsupportedError or a *SubGroupSizeError.
 func Run(c *kernel.Case, options Options) (*Result, error) {
 	var result *Result
-	err := interpret(c, options, nil, func(m *machine) { result = m.result() })
+	err := interpret(c, options, nil, func(m *machine) {
+		if result = m.result(); options.Coverage {
+			result.Reached = m.coverage()
+		}
+	})
 	return result, err
 }
 

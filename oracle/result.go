@@ -18,6 +18,10 @@ type Result struct {
 	Printed expect.Text
 	// SubGroupSize is the size that the result holds for, or 0 if the kernel uses no sub-groups.
 	SubGroupSize int
+
+	// Reached says of each block of the kernel and its callees whether it ran. It leaves out those that
+	// end in unreachable, and is nil unless Options.Coverage is set.
+	Reached map[*ir.Block]bool
 }
 
 // ByteState says what a device must leave in one byte.
@@ -34,6 +38,7 @@ const (
 type Buffer struct {
 	Data  []byte
 	State []ByteState
+	Read  bool // the kernel reads some of what the buffer starts with
 
 	stores  []storedRun    // ordered by offset
 	floats  []boundedFloat // likewise
@@ -185,6 +190,7 @@ func (m *machine) contents(o *object) Buffer {
 	b := Buffer{Data: make([]byte, len(o.bytes)), State: make([]ByteState, len(o.bytes))}
 	for i, held := range o.bytes {
 		use := &o.uses[i]
+		b.Read = b.Read || use.input
 		switch {
 		case use.wrote == 0:
 			b.Data[i] = held.data

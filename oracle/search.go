@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/igcfuzz/igcfuzz/internal/params"
+	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -31,6 +33,9 @@ type scoredLaunch struct {
 	c         *kernel.Case
 	hasOutput bool
 	unreached int // instructions
+	reached   map[*ir.Block]bool
+	ranges    drawRanges
+	steps     int
 }
 
 func (t *scoredLaunch) beats(best *scoredLaunch) bool {
@@ -47,11 +52,12 @@ type search struct {
 }
 
 // search first allows only short runs and small buffers, which are quick on any device.
-func (d *openCase) search(seed uint64) (*kernel.Case, error) {
+func (d *openCase) search(seed uint64, thorough bool) (*scoredLaunch, error) {
 	s := search{openCase: d, random: rand.New(rand.NewPCG(seed, 0))}
-	ranges, items := d.ranges(), d.WorkItems()
-	s.try(ranges, min(50_000+2_000*items, defaultMaxSteps), min(4096+256*items, maxMemory))
-	if s.best == nil || !s.best.hasOutput {
+	ranges := d.ranges()
+	maxSteps, maxBytes := d.quickLimits()
+	s.try(ranges, maxSteps, maxBytes)
+	if thorough && (s.best == nil || !s.best.hasOutput) {
 		slices.Reverse(ranges)
 		s.try(ranges, defaultMaxSteps, maxMemory)
 	}
@@ -61,8 +67,12 @@ func (d *openCase) search(seed uint64) (*kernel.Case, error) {
 	case s.best == nil:
 		return nil, s.undefined
 	default:
-		return s.best.c, nil
+		return s.best, nil
 	}
+}
+
+func (d *openCase) quickLimits() (maxSteps, maxBytes int) {
+	return min(50_000+2_000*d.WorkItems(), defaultMaxSteps), min(4096+256*d.WorkItems(), maxMemory)
 }
 
 // try runs a trial for each of the ranges, until one reaches everything or they have cost too much.
@@ -100,18 +110,19 @@ func (d *openCase) run(inputs *inputSource, scalars intRange, maxSteps int) (*sc
 	for i := range c.Args {
 		if arg := &c.Args[i]; d.drawn[i] {
 			arg.Bytes = make([]byte, len(arg.Bytes))
-			inputs.draw(arg.Bytes, valueType(c.Func().Params[i]), scalars)
+			inputs.draw(arg.Bytes, params.ValueType(c.Func().Params[i]), scalars, inputs.oddArgs)
 		} else if arg.Kind == kernel.ArgLocal && !d.fixedLocals[i] {
 			inputs.locals[i] = &input{}
 		}
 	}
+	d.setFields(c.Args)
 	inputs.buffers = make([]*input, len(c.Buffers))
 	for i, buffer := range c.Buffers {
 		if !d.fixedBuffers[i] {
 			inputs.buffers[i] = &input{start: slices.Clone(buffer.Data), given: len(buffer.Data)}
 		}
 	}
-	t := &scoredLaunch{c: c}
+	t := &scoredLaunch{c: c, ranges: drawRanges{scalars, inputs.data}}
 	return t, interpret(c, Options{MaxSteps: maxSteps}, inputs, t.record)
 }
 
@@ -128,6 +139,7 @@ func (t *scoredLaunch) record(m *machine) {
 		t.c.Args[i].Size = roundUp(len(m.args[i].target.bytes))
 	}
 	t.hasOutput = m.result().JudgedBytes() > 0
+	t.reached, t.steps = m.coverage(), m.steps
 	for i := range m.code {
 		if !m.code[i].reached {
 			t.unreached++

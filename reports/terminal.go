@@ -34,7 +34,7 @@ func writeSide(text *strings.Builder, label string, side finding.Side) {
 		fmt.Fprintf(text, " (%s)", side.Signal)
 	}
 	text.WriteByte('\n')
-	for line := range strings.Lines(strings.TrimSpace(side.Message)) {
+	for line := range strings.Lines(strings.TrimSpace(side.Message + "\n" + side.Limit)) {
 		fmt.Fprintf(text, "    %s\n", strings.TrimRight(line, "\n"))
 	}
 	table := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)

@@ -32,7 +32,10 @@ func (d *supervisor) submit(ctx context.Context, program Program) (*submission, 
 		return nil, err
 	}
 	w, err := d.builtWorker(ctx, program)
-	if failure, ok := errors.AsType[*Failure](err); ok && failure.Kind == CompilerError && !program.Divisible {
+	if failure, ok := errors.AsType[*Failure](err); ok && failure.Kind == Unsupported && igc.LacksOwnBuiltin(failure.Message, program.SPIRV) {
+		failure.Kind = CompilerError
+		return nil, failure
+	} else if ok && failure.Kind == CompilerError && !program.Divisible {
 		return nil, d.explainRejection(ctx, program, failure)
 	} else if err != nil {
 		return nil, err

@@ -7,9 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/blame"
-	"github.com/igcfuzz/igcfuzz/internal/input/casefile"
 	"github.com/igcfuzz/igcfuzz/reports"
 )
 
@@ -51,11 +49,10 @@ dump names the pass that was running.`,
 	cmd.Flags().StringVarP(&f.out, "out", "o", "", "a `directory` for the whole code before and after the guilty pass")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		result, sides, err := f.run(cmd, args[0])
+		line, sides, err := f.run(cmd, args[0])
 		if err != nil {
 			return err
 		}
-		line := checkLine{File: args[0], Result: &result}
 		if err := errors.Join(printBlame(cmd, line, sides, *asJSON), f.save(sides)); err != nil {
 			return err
 		}
@@ -67,20 +64,25 @@ dump names the pass that was running.`,
 	return cmd
 }
 
-func (f *blameFlags) run(cmd *cobra.Command, path string) (finding.Result, []blame.Side, error) {
-	file, err := f.input.load(cmd, path)
-	if unjudgeable, ok := errors.AsType[*casefile.UnjudgeableError](err); ok {
-		return unjudgeable.Result(), nil, nil
-	}
-	if err != nil {
-		return finding.Result{}, nil, err
-	}
+func (f *blameFlags) run(cmd *cobra.Command, path string) (line checkLine, sides []blame.Side, err error) {
 	tester, err := f.device.open(cmd)
 	if err != nil {
-		return finding.Result{}, nil, err
+		return line, nil, err
 	}
 	defer tester.Close()
-	return blame.Check(cmd.Context(), tester, file.Case, file.SPIRV)
+	file, err := f.input.judge(cmd.Context(), cmd, tester, path)
+	if err != nil {
+		return line, nil, err
+	}
+	switch v := file.worst(); {
+	case v.Err != nil:
+		err = v.Err
+	case file.Opaque != nil:
+		sides, err = blame.Opaque(cmd.Context(), file.tester, file.Opaque, v.Off)
+	default:
+		sides, err = blame.Sides(cmd.Context(), file.tester, v.Case, file.SPIRV, v.Result)
+	}
+	return newCheckLine(path, file, file.worst()), sides, err
 }
 
 func printBlame(cmd *cobra.Command, line checkLine, sides []blame.Side, asJSON bool) error {

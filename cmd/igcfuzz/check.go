@@ -3,21 +3,32 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/inorder"
 	"github.com/igcfuzz/igcfuzz/internal/input/casefile"
+	"github.com/igcfuzz/igcfuzz/internal/job/check"
+	"github.com/igcfuzz/igcfuzz/internal/params"
+	"github.com/igcfuzz/igcfuzz/internal/quote"
+	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/reports"
 )
 
 // A checkLine is one line of `check --json`. It has a result or an error.
 type checkLine struct {
-	File string `json:"file"`
+	File   string `json:"file"`
+	Kernel string `json:"kernel,omitempty"`
 	*finding.Result
-	Error string `json:"error,omitempty"`
+	Evidence *check.Evidence `json:"evidence,omitempty"`
+	Input    []string        `json:"input,omitempty"` // on which a kernel goes wrong, if igcfuzz chose it
+	Error    string          `json:"error,omitempty"`
+
+	label string // for people
 }
 
 func newCheckCommand() *cobra.Command {
@@ -26,15 +37,17 @@ func newCheckCommand() *cobra.Command {
 	var bisect bisectFlags
 	cmd := &cobra.Command{
 		Use:   "check FILE...",
-		Short: "Tell whether IGC miscompiles a kernel (.ll, .bc or .spv; - is standard input)",
+		Short: "Tell whether IGC miscompiles a kernel (.ll, .bc, .spv, .spvasm, .cl or a finding's directory; - is standard input)",
 		Example: `  igcfuzz check repro.ll
-  igcfuzz check --device emu:tgllp --global 64 --arg n=64 theirs.spv`,
+  igcfuzz check --device emu:tgllp --global 64 --arg n=64 theirs.spv
+  igcfuzz check -D WIDTH=4 --save failing.ll kernels.cl`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	device.register(cmd)
 	device.registerPass(cmd)
 	input.register(cmd)
 	bisect.register(cmd)
+	save := cmd.Flags().String("save", "", "write the first failing input to this `file`, as a case")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if bisect.enabled {
@@ -46,15 +59,32 @@ func newCheckCommand() *cobra.Command {
 		}
 		defer tester.Close()
 		var status exitStatus
-		err = inorder.Map(cmd.Context(), paths, func(ctx context.Context, path string) checkLine {
-			result, err := checkFile(ctx, cmd, tester, &input, path)
+		type outcome struct {
+			lines   []checkLine
+			failing *kernel.Case
+		}
+		err = inorder.Map(cmd.Context(), paths, func(ctx context.Context, path string) outcome {
+			file, err := input.judge(ctx, cmd, tester, path)
 			if err != nil {
-				return checkLine{File: path, Error: err.Error()}
+				return outcome{lines: []checkLine{{File: path, Error: err.Error()}}}
 			}
-			return checkLine{File: path, Result: &result}
-		}, func(line checkLine) error {
-			status = max(status, line.status())
-			return line.print(cmd, *asJSON)
+			var o outcome
+			for _, v := range file.verdicts {
+				o.lines = append(o.lines, newCheckLine(path, file, v))
+			}
+			if worst := file.worst(); worst.Verdict.Fails() {
+				o.failing = worst.Case
+			}
+			return o
+		}, func(o outcome) (err error) {
+			for _, line := range o.lines {
+				status, err = max(status, line.status()), errors.Join(err, line.print(cmd, *asJSON))
+			}
+			if *save != "" && o.failing != nil {
+				logf(cmd, "saving the failing input as %s", *save)
+				err, *save = errors.Join(err, casefile.Write(*save, cmd.OutOrStdout(), o.failing)), ""
+			}
+			return err
 		})
 		if err != nil {
 			return err
@@ -64,15 +94,17 @@ func newCheckCommand() *cobra.Command {
 	return cmd
 }
 
-func checkFile(ctx context.Context, cmd *cobra.Command, tester *difftest.Tester, input *caseFlags, path string) (finding.Result, error) {
-	file, err := input.load(cmd, path)
-	if unjudgeable, ok := errors.AsType[*casefile.UnjudgeableError](err); ok {
-		return unjudgeable.Result(), nil
+func newCheckLine(path string, file *judgedFile, v check.Verdict) checkLine {
+	line := checkLine{File: path, Kernel: v.Kernel, Result: &v.Result, Evidence: v.Evidence, label: path}
+	if len(file.verdicts) > 1 {
+		line.label += ", kernel " + v.Kernel
 	}
-	if err != nil {
-		return finding.Result{}, err
+	if v.Err != nil {
+		line.Result, line.Error = nil, v.Err.Error()
+	} else if v.FailingSide().WrongCode() && !file.Case.HasLaunch() {
+		line.Input = params.Format(v.Case, v.IsOutput)
 	}
-	return tester.CheckSPIRV(ctx, file.Case, file.SPIRV)
+	return line
 }
 
 func (line checkLine) status() exitStatus {
@@ -93,7 +125,18 @@ func (line checkLine) print(cmd *cobra.Command, asJSON bool) error {
 	case asJSON:
 		return printJSON(cmd, line)
 	case line.Result != nil:
-		return reports.WriteResult(cmd.OutOrStdout(), line.File, *line.Result)
+		return line.printText(cmd.OutOrStdout())
 	}
 	return nil
+}
+
+func (line checkLine) printText(w io.Writer) error {
+	var text strings.Builder
+	if e := line.Evidence; e != nil {
+		fmt.Fprintf(&text, "  inputs: %d; bytes compared: %d; blocks reached: %d of %d\n", e.Inputs, e.BytesCompared, e.BlocksReached, e.Blocks)
+	}
+	if line.Input != nil {
+		fmt.Fprintf(&text, "  input (--save FILE keeps it as a case):\n    %s\n", strings.Join(line.Input, "\n    "))
+	}
+	return errors.Join(reports.WriteResult(w, line.label, *line.Result), quote.WritePrintable(w, text.String()))
 }

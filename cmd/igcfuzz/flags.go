@@ -1,15 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
-	"github.com/igcfuzz/igcfuzz/internal/input/casefile"
 	"github.com/igcfuzz/igcfuzz/internal/input/outsidepass"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 	"github.com/igcfuzz/igcfuzz/runner"
@@ -37,6 +39,7 @@ func (f *testerFlags) registerDevice(cmd *cobra.Command) {
 	flags.StringVar(&f.Driver, "driver", "", "who builds for emu:TARGET: ocloc (the default), or Intel's opencl or level-zero driver")
 	flags.StringVar(&f.Translator, "translator", "khronos", "LLVM to SPIR-V translator: khronos or llvm")
 	flags.StringVar(&f.TranslatorCommand, "translator-command", "", "your own translator, a shell `command`: bitcode in, SPIR-V out")
+	flags.DurationVar(&f.BuildTimeout, "build-timeout", 0, "how long a build may take before it counts as a hang (default: by the work that the kernel implies)")
 	devices := []string{"auto", "opencl", "level-zero"}
 	for _, target := range runner.Targets() {
 		devices = append(devices, "emu:"+target)
@@ -48,6 +51,10 @@ func (f *testerFlags) registerDevice(cmd *cobra.Command) {
 
 // open returns a tester, and says which device it took. It fetches a Debian toolchain or driver that is missing.
 func (f *testerFlags) open(cmd *cobra.Command) (*difftest.Tester, error) {
+	if f.BuildTimeout < 0 {
+		return nil, errors.New("--build-timeout must not be negative")
+	}
+	warnOfDroppedSettings(cmd)
 	tester, err := difftest.Open(cmd.Context(), f.Options)
 	if name := fetchable(err); name != "" {
 		logf(cmd, "%v; doing that now", err)
@@ -81,6 +88,17 @@ func (f *testerFlags) open(cmd *cobra.Command) (*difftest.Tester, error) {
 	return tester, nil
 }
 
+// warnOfDroppedSettings names the variables that no compiler will see, since a result would not record them.
+func warnOfDroppedSettings(cmd *cobra.Command) {
+	for _, variable := range os.Environ() {
+		if setting, ok := strings.CutPrefix(variable, "IGC_"); ok {
+			name, _, _ := strings.Cut(variable, "=")
+			flag := map[string]string{"IGC_EnableDPEmulation": "--fp64-emulation", "IGC_ForceOCLSIMDWidth": "--simd"}[name]
+			logf(cmd, "warning: %s is not passed to IGC; use %s", name, cmp.Or(flag, quote.Shell("--igc-options", "-igc_opts '"+setting+"'")))
+		}
+	}
+}
+
 // fetchable returns the Debian toolchain whose install would mend an error, or "".
 func fetchable(err error) string {
 	if missing, ok := errors.AsType[*toolchain.NotInstalledError](err); ok && toolchain.IsDebian(missing.Name) {
@@ -90,26 +108,6 @@ func fetchable(err error) string {
 		return missing.Toolchain
 	}
 	return ""
-}
-
-// caseFlags say how to launch and build a file, in place of or on top of its header.
-type caseFlags struct{ casefile.Options }
-
-func (f *caseFlags) register(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringVar(&f.Kernel, "kernel", "", "the kernel to run, if the module has several")
-	flags.IntSliceVar(&f.Global, "global", nil, "work-items in all, as `X[,Y[,Z]]` (default 1)")
-	flags.IntSliceVar(&f.Local, "local", nil, "work-items per group, as `X[,Y[,Z]]`")
-	flags.StringArrayVar(&f.Args, "arg", nil, "an argument, by name or position: `NAME=VALUE`, NAME=V1,V2,... or NAME=@file")
-	flags.StringVar(&f.Build.Options, "igc-options", "", "OpenCL build options, such as -cl-opt-disable")
-	flags.IntVar(&f.Build.SIMD, "simd", 0, "force a SIMD width: 8, 16 or 32")
-	flags.StringVar(&f.Build.SPIRVVersion, "spirv-version", "", "the SPIR-V version to ask the translator for, such as 1.4")
-	flags.StringVar(&f.Build.SPIRVExtensions, "spirv-ext", "", "SPIR-V extensions, such as +SPV_INTEL_long_composites")
-}
-
-// load reads a file, or standard input for "-", as a case that is ready to run.
-func (f *caseFlags) load(cmd *cobra.Command, path string) (*casefile.File, error) {
-	return casefile.Load(cmd.Context(), path, cmd.InOrStdin(), f.Options)
 }
 
 func complete(cmd *cobra.Command, flag string, values ...string) {

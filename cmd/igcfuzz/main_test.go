@@ -40,6 +40,10 @@ func TestScripts(t *testing.T) {
 		t.Fatal(err)
 	}
 	current, buggy := tooltest.IGC(t, "current").Version, testers.BuggyToolchain(t)
+	faults, err := filepath.Abs("testdata/faults")
+	if err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
@@ -48,6 +52,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("IGCFUZZ_CACHE", cache)
 			env.Setenv("BUGGY", "--toolchain="+buggy)
+			env.Setenv("FAULTS", faults)
 			env.Setenv("FROZEN", "--toolchain=bookworm")
 			for _, name := range testcases.Names() {
 				if err := os.WriteFile(filepath.Join(env.WorkDir, name+".ll"), testcases.Source(name), 0o600); err != nil {

@@ -43,10 +43,6 @@ OUT holds the smallest case so far from the start, so an interrupted run loses n
 }
 
 func (f *minimizeFlags) run(cmd *cobra.Command, path string, asJSON bool) error {
-	file, err := f.input.load(cmd, path)
-	if err != nil {
-		return err
-	}
 	ctx, stop := context.WithCancelCause(cmd.Context())
 	defer stop(nil)
 	save := func(c *kernel.Case) {
@@ -57,7 +53,7 @@ func (f *minimizeFlags) run(cmd *cobra.Command, path string, asJSON bool) error 
 			stop(err)
 		}
 	}
-	best, err := f.shrink(ctx, cmd, file.Case, save)
+	first, best, err := f.shrink(ctx, cmd, path, save)
 	if best == nil {
 		return err
 	}
@@ -70,7 +66,7 @@ func (f *minimizeFlags) run(cmd *cobra.Command, path string, asJSON bool) error 
 	if err != nil {
 		return err
 	}
-	before, after := minimize.Measure(file.Case), minimize.Measure(best)
+	before, after := minimize.Measure(first), minimize.Measure(best)
 	logf(cmd, "%s: %d instructions and %d scalar fields, from %d and %d", f.out, after.Instructions, after.Fields, before.Instructions, before.Fields)
 	if asJSON && f.out != casefile.Stdio {
 		return printJSON(cmd, map[string]any{"file": path, "out": f.out, "instructions": after.Instructions, "fields": after.Fields})
@@ -78,23 +74,41 @@ func (f *minimizeFlags) run(cmd *cobra.Command, path string, asJSON bool) error 
 	return nil
 }
 
-// shrink returns no case if c does not fail in the first place.
-func (f *minimizeFlags) shrink(ctx context.Context, cmd *cobra.Command, c *kernel.Case, save func(*kernel.Case)) (*kernel.Case, error) {
+// shrink returns the case that it began with and the smallest. There is none if the file does not fail.
+func (f *minimizeFlags) shrink(ctx context.Context, cmd *cobra.Command, path string, save func(*kernel.Case)) (first, best *kernel.Case, err error) {
 	if f.test != "" {
-		return bugs.MinimizeByCommand(ctx, c, f.test, save)
+		file, err := f.input.load(cmd, path)
+		if err != nil {
+			return nil, nil, err
+		}
+		best, err = bugs.MinimizeByCommand(ctx, file.Case, f.test, save)
+		return file.Case, best, err
 	}
 	tester, err := f.device.open(cmd)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer tester.Close()
-	result, err := tester.Check(ctx, c)
+	file, err := f.input.judge(ctx, cmd, tester, path)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if !result.Verdict.Fails() {
-		return nil, fmt.Errorf("nothing to minimize: the verdict is %s", result)
+	v := file.worst()
+	switch {
+	case v.Err != nil:
+		return nil, nil, v.Err
+	case file.Opaque != nil:
+		return nil, nil, fmt.Errorf("cannot minimize a module that igcfuzz cannot hold: %w", file.Opaque.Why)
+	case file.SPIRV != nil && v.Verdict.Fails(): // only IR can be shrunk, and its translation is another module
+		if v.Result, err = file.tester.Check(ctx, v.Case); err != nil {
+			return nil, nil, err
+		}
 	}
-	save(c)
-	return bugs.Reducer{Tester: tester, OnImprove: save}.Minimize(ctx, c, result)
+	if !v.Verdict.Fails() {
+		return nil, nil, fmt.Errorf("nothing to minimize: the verdict is %s", v.Result)
+	}
+	save(v.Case)
+	file.tester.Patient = false
+	best, err = bugs.Reducer{Tester: file.tester, OnImprove: save}.Minimize(ctx, v.Case, v.Result)
+	return v.Case, best, err
 }

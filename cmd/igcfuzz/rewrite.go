@@ -44,7 +44,10 @@ func newRewriteCommand() *cobra.Command {
 }
 
 func printRewritten(cmd *cobra.Command, path string, rewrites []string) error {
-	file, err := casefile.Read(cmd.Context(), path, cmd.InOrStdin())
+	file, err := casefile.Read(cmd.Context(), path, cmd.InOrStdin(), casefile.FrontEnd{})
+	if err == nil && file.Opaque != nil {
+		err = file.Opaque.Why
+	}
 	if err != nil {
 		return err
 	}

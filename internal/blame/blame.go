@@ -78,7 +78,7 @@ type inquiry struct {
 const patience = 5
 
 func newInquiry(ctx context.Context, tester *difftest.Tester, c *kernel.Case, module []byte, side finding.Side) (*inquiry, error) {
-	program := runner.Program{SPIRV: module, Options: c.Build.Options, SIMD: c.Build.SIMD}
+	program := difftest.ProgramFor(module, c.Build)
 	if module == nil {
 		var err error
 		if program, err = tester.Program(ctx, c); err != nil {

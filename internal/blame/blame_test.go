@@ -155,9 +155,17 @@ define spir_kernel void @k(ptr addrspace(1) %out, i64 %n) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, sides, err := Check(t.Context(), tester, c, module)
+		sides, err := checkAndBlame(t, tester, c, module)
 		if err != nil || len(sides) != 1 || sides[0].Component != finding.Translator || !strings.Contains(sides[0].Evidence, test.want) {
 			t.Errorf("%s: got %+v, %v", test.wrong, sides, err)
 		}
 	}
+}
+
+func checkAndBlame(t *testing.T, tester *difftest.Tester, c *kernel.Case, module []byte) ([]Side, error) {
+	result, err := tester.CheckSPIRV(t.Context(), c, module)
+	if err != nil {
+		return nil, err
+	}
+	return Sides(t.Context(), tester, c, module, result)
 }

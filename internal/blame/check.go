@@ -3,9 +3,11 @@ package blame
 import (
 	"context"
 	"maps"
+	"regexp"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -15,34 +17,54 @@ type Side struct {
 	finding.Blame
 }
 
-// Check tests a case and blames each side that fails, flatten off first. A second side with the
-// same guilty pass is left out. If module is not nil, it is the SPIR-V of the side with flatten off.
-func Check(ctx context.Context, tester *difftest.Tester, c *kernel.Case, module []byte) (finding.Result, []Side, error) {
-	result, err := tester.CheckSPIRV(ctx, c, module)
-	if err != nil {
-		return result, nil, err
-	}
+// Sides blames each side of a result that fails, flatten off first. A second side with the same guilty
+// pass is left out. If module is not nil, it is the SPIR-V of the side with flatten off.
+func Sides(ctx context.Context, tester *difftest.Tester, c *kernel.Case, module []byte, result finding.Result) ([]Side, error) {
 	var sides []Side
 	if result.Off.Outcome.Fails() {
 		blame, err := find(ctx, tester, c, module, result.Off)
 		if err != nil {
-			return result, nil, err
+			return nil, err
 		}
 		sides = append(sides, Side{"off", blame})
 	}
 	if !result.On.Outcome.Fails() {
-		return result, sides, nil
+		return sides, nil
 	}
 	flattened, err := tester.Flattened(ctx, c)
 	if err != nil || flattened[0].Case == c || flattened[0].Err != nil {
-		return result, sides, err
+		return sides, err
 	}
 	blame, err := Find(ctx, tester, flattened[0].Case, result.On)
 	if err == nil && (sides == nil || blame.Pass != sides[0].Pass) {
 		sides = append(sides, Side{"on", blame})
 	}
-	return result, sides, err
+	return sides, err
 }
+
+// Opaque blames the failed build of a module that package ir cannot hold.
+func Opaque(ctx context.Context, tester *difftest.Tester, o *difftest.Opaque, side finding.Side) ([]Side, error) {
+	if !side.Outcome.Fails() {
+		return nil, nil
+	}
+	// Blame needs no more of a case that does not build than its kernels' names and its settings.
+	c := &kernel.Case{Module: ir.NewModule(), Build: o.Build}
+	for _, match := range kernelName.FindAllSubmatch(o.Text, -1) {
+		c.Kernel = string(match[1])
+		ir.AtEnd(c.Module.NewFunc(c.Kernel, ir.SPIRKernel, ir.Void).NewBlock("")).Ret(nil)
+	}
+	module := o.SPIRV
+	if program, err := o.Program(ctx, tester); err == nil {
+		module = program.SPIRV
+	}
+	blame, err := find(ctx, tester, c, module, side)
+	if blame.Stage == finding.StageTranslator || blame.Stage == finding.StageReader {
+		blame.Before, blame.After = string(o.Text), ""
+	}
+	return []Side{{"off", blame}}, err
+}
+
+var kernelName = regexp.MustCompile(`(?m)^define [^@]*\bspir_kernel [^@]*@"?([^"(]+)`)
 
 // Files returns the code before and after the fault, under names that say what language it is in.
 func (s Side) Files() map[string]string {

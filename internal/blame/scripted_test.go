@@ -163,7 +163,7 @@ func TestWrongTranslator(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, sides, err := Check(t.Context(), tester, c, program.SPIRV)
+	sides, err := checkAndBlame(t, tester, c, program.SPIRV)
 	if err != nil || len(sides) != 1 || sides[0].Component != finding.Translator || sides[0].Stage != finding.StageTranslator {
 		t.Fatalf("got %+v, %v", sides, err)
 	}

@@ -37,6 +37,10 @@ func (r Reducer) Minimize(ctx context.Context, c *kernel.Case, result finding.Re
 		more = append(more, condition{r.flatten, result.On})
 	}
 	reduction, err := r.start(ctx, failure, more...)
+	if !result.Off.Outcome.Conclusive() || !result.On.Outcome.Conclusive() || !difftest.Judgeable(c) {
+		// Only the failed build is known, so nothing else can be asked of a candidate.
+		reduction.conditions, reduction.buildOnly = reduction.conditions[:1], true
+	}
 	if err == nil {
 		err = reduction.shrink(ctx)
 	}
@@ -109,6 +113,7 @@ type reduction struct {
 	blamed     map[*kernel.Case]string
 	launches   []kernel.Launch // as in the failure
 
+	buildOnly  bool   // candidates need not be defined
 	hurried    bool   // keep to a budget of candidates
 	cutShort   bool   // by that budget
 	alone      bool   // compile each candidate in its own module
@@ -236,7 +241,7 @@ func thinned(history []*kernel.Case) (kept []*kernel.Case) {
 }
 
 func (red *reduction) minimize(ctx context.Context) error {
-	options := minimize.Options{OnImprove: red.improve}
+	options := minimize.Options{OnImprove: red.improve, AllowUndefined: red.buildOnly}
 	if red.hurried {
 		options.MaxCandidates = campaignCandidates
 		if red.guiltyPass != "" || red.conditions[0].like.Outcome == finding.Timeout {

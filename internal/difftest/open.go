@@ -3,6 +3,7 @@ package difftest
 import (
 	"context"
 	"sync/atomic"
+	"time"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
@@ -14,6 +15,7 @@ import (
 type Options struct {
 	Device, Toolchain, Driver     string
 	Translator, TranslatorCommand string
+	BuildTimeout                  time.Duration
 }
 
 // ForDevice returns the options that choose the device.
@@ -36,7 +38,7 @@ func Open(ctx context.Context, options Options) (*Tester, error) {
 		return nil, err
 	}
 	tester := New(device, translator)
-	tester.translatorCommand = options.TranslatorCommand
+	tester.translatorCommand, tester.BuildTimeout = options.TranslatorCommand, options.BuildTimeout
 	return tester, nil
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/difftest/batch"
@@ -44,22 +43,6 @@ func (t *Tester) runBatch(ctx context.Context, runs []*sideRun) error {
 	return nil
 }
 
-// How many times the usual limit a build gets. IGC loops for ever on some kernels, so a first try
-// is cut short; a timeout that is to count must outlast a second, longer try.
-const (
-	dumpPatience    = 6
-	batchPatience   = 3
-	verdictPatience = 10
-)
-
-// buildTimeout returns a limit that is several times what IGC takes for a module of this size.
-func (t *Tester) buildTimeout(program runner.Program, patience int) time.Duration {
-	if t.Device.Info().IGC == nil {
-		return 0
-	}
-	return time.Duration(max(patience, 1)) * (450*time.Millisecond + time.Duration(len(program.SPIRV))*30*time.Microsecond)
-}
-
 // stepLimit cuts an endless kernel short, far beyond what the oracle needed. A verdict gets the device's own limit.
 func stepLimit(runs []*sideRun) int {
 	const base, perOracleStep = 1 << 19, 500
@@ -75,7 +58,7 @@ func stepLimit(runs []*sideRun) int {
 // attempt builds the sides as one module and runs them. If the build fails, all get that outcome.
 func (t *Tester) attempt(ctx context.Context, runs []*sideRun) (built bool, err error) {
 	t.compiled.Add(int64(len(runs)))
-	module, launches := batch.Link(casesOf(runs))
+	module, launches := link(runs)
 	var runnable []kernel.Launch
 	for i, run := range runs {
 		if run.unjudgeable == nil && !run.buildOnly && !t.Device.Info().Emulated {
@@ -88,15 +71,15 @@ func (t *Tester) attempt(ctx context.Context, runs []*sideRun) (built bool, err 
 	var results []runner.Result
 	program, err := t.programOf(ctx, module, runs[0])
 	if err == nil {
-		program.Fresh, program.BuildTimeout = runs[0].fresh, t.buildTimeout(program, runs[0].patience)
-		program.Divisible, program.MaxSteps = len(runs) > 1, stepLimit(runs)
+		program.Fresh, program.BuildTimeout = runs[0].fresh, t.buildTimeout(program, module, runs[0].patience)
+		program.Divisible, program.MaxSteps = len(runs) > 1 && !runs[0].sharesModule, stepLimit(runs)
 		results, err = t.Device.Run(ctx, program, runnable)
 	}
 	if ctx.Err() != nil {
 		return false, ctx.Err() // whatever the tools made of being interrupted is no outcome
 	}
 	if err != nil {
-		side, ok := BuildFailure(err)
+		side, ok := t.buildFailure(err, program)
 		if !ok {
 			return false, err
 		}
@@ -111,6 +94,7 @@ func (t *Tester) attempt(ctx context.Context, runs []*sideRun) (built bool, err 
 		switch {
 		case run.unjudgeable != nil:
 			run.side = unsupported(run.unjudgeable)
+			run.side.Built = true
 		case run.buildOnly:
 			run.side = finding.Side{Built: true}
 		default:
@@ -118,6 +102,17 @@ func (t *Tester) attempt(ctx context.Context, runs []*sideRun) (built bool, err 
 		}
 	}
 	return true, nil
+}
+
+func link(runs []*sideRun) (*ir.Module, []kernel.Launch) {
+	if !runs[0].sharesModule {
+		return batch.Link(casesOf(runs))
+	}
+	launches := make([]kernel.Launch, len(runs))
+	for i, run := range runs {
+		launches[i] = run.c.Launch
+	}
+	return runs[0].c.Module, launches
 }
 
 func markFailed(runs []*sideRun, side finding.Side) {
@@ -133,7 +128,7 @@ func markFailed(runs []*sideRun, side finding.Side) {
 func (t *Tester) programOf(ctx context.Context, module *ir.Module, first *sideRun) (runner.Program, error) {
 	build := first.c.Build
 	if first.spirv != nil {
-		return runner.Program{SPIRV: first.spirv, Options: build.Options, SIMD: build.SIMD}, spirv.Validate(ctx, first.spirv)
+		return ProgramFor(first.spirv, build), spirv.Validate(ctx, first.spirv)
 	}
 	return t.translate(ctx, module, build, t.TrustIR && !first.fresh)
 }
@@ -144,7 +139,12 @@ func (t *Tester) translate(ctx context.Context, module *ir.Module, build kernel.
 		translate = t.Translator.TranslateTrusted
 	}
 	translated, err := translate(ctx, []byte(module.String()), build)
-	return runner.Program{SPIRV: translated, Options: build.Options, SIMD: build.SIMD}, err
+	return ProgramFor(translated, build), err
+}
+
+// ProgramFor returns a module with the settings that a device builds it by.
+func ProgramFor(module []byte, build kernel.Build) runner.Program {
+	return runner.Program{SPIRV: module, Options: build.Options, SIMD: build.SIMD, FP64Emulation: build.FP64Emulation}
 }
 
 var translatorOutcomes = map[process.FailureKind]finding.Outcome{
@@ -195,7 +195,7 @@ func (t *Tester) repeatIfDoubtful(ctx context.Context, run *sideRun) error {
 		}
 		first = run.side // a build that ends after all was only slow
 	}
-	if doubtful := first.Message == translatorHang || first.WrongCode() && !t.Device.Info().Emulated; !doubtful {
+	if !t.doubtful(first) {
 		return nil
 	}
 	t.recompiled.Add(1)
@@ -204,6 +204,10 @@ func (t *Tester) repeatIfDoubtful(ctx context.Context, run *sideRun) error {
 	}
 	run.side = steady(first, run.side)
 	return nil
+}
+
+func (t *Tester) doubtful(side finding.Side) bool {
+	return side.Message == translatorHang || side.WrongCode() && !t.Device.Info().Emulated
 }
 
 // steady returns the second of two runs if they agree.

@@ -2,6 +2,7 @@ package difftest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/igcfuzz/igcfuzz/finding"
@@ -16,8 +17,9 @@ type sideRun struct {
 	fresh bool   // rule out that earlier compiles in the same process play a part
 	want  *oracle.Result
 
-	buildOnly bool // a build that succeeds is not run, and has no outcome
-	accused   bool // of breaking its batch
+	buildOnly    bool // a build that succeeds is not run, and has no outcome
+	sharesModule bool // with the others of its build, of which it is only another launch
+	accused      bool // of breaking its batch
 
 	patience, maxPatience int // for the build: now, and on a second try
 
@@ -32,18 +34,27 @@ type sideRun struct {
 	brokenBatch *failedBatch // the last build of several that it was in and that failed
 }
 
-// judged returns the side's outcome, which counts only if the oracle could judge the case.
+// judged returns the side's outcome, which counts only if the build failed or the oracle could judge the case.
 func (run *sideRun) judged() finding.Side {
-	if run.unjudgeable != nil {
+	if run.unjudgeable != nil && !FailsToBuild(run.side) {
 		return unsupported(run.unjudgeable)
 	}
 	return run.side
 }
 
-func newSideRun(c *kernel.Case) *sideRun {
-	want, err := expected(c, oracle.Options{SubGroupSize: oracle.AnySubGroupSize})
+// ErrNoOutput says why a kernel that is defined cannot be judged.
+var ErrNoOutput = errors.New("no defined output")
+
+func newSideRun(c *kernel.Case) *sideRun { return newSideRunWith(c, oracle.Options{}) }
+
+func newSideRunWith(c *kernel.Case, options oracle.Options) *sideRun {
+	options.SubGroupSize = oracle.AnySubGroupSize
+	want, err := expected(c, options)
 	return &sideRun{c: c, want: want, unjudgeable: err}
 }
+
+// Judgeable reports whether the oracle gives a case an output to compare.
+func Judgeable(c *kernel.Case) bool { return newSideRun(c).unjudgeable == nil }
 
 func newSideRuns(cases []*kernel.Case) []*sideRun {
 	runs := make([]*sideRun, len(cases))
@@ -124,6 +135,9 @@ func (p pair) result() finding.Result {
 	result := finding.Judge(p.off.side, p.on.side)
 	if p.off.unjudgeable != nil {
 		result.Verdict, result.Reason = finding.Inconclusive, p.off.unjudgeable.Error()
+	}
+	if p.off.unjudgeable != nil || p.off.fresh {
+		return judgeBuilds(result)
 	}
 	return result
 }

@@ -1,7 +1,6 @@
 package difftest
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/igcfuzz/igcfuzz/finding"
@@ -17,7 +16,7 @@ import (
 func expected(c *kernel.Case, options oracle.Options) (*oracle.Result, error) {
 	want, err := oracle.Run(c, options)
 	if err == nil && want.JudgedBytes() == 0 {
-		err = errors.New("no defined output: " + oracle.WhyNoOutput(c, options))
+		err = fmt.Errorf("%w: %s", ErrNoOutput, oracle.WhyNoOutput(c, options))
 	}
 	return want, err
 }

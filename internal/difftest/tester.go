@@ -6,6 +6,7 @@ import (
 	"context"
 	"runtime"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -30,6 +31,13 @@ type Tester struct {
 	// TrustIR says that the cases come from our generator and rewrites. LLVM's verifier then sees
 	// only those that Check, Confirm and Program are given, which include every finding.
 	TrustIR bool
+
+	// BuildTimeout, if set, replaces the limit that follows from a module's size.
+	BuildTimeout time.Duration
+
+	// Patient gives a build a minute at least before it counts as a hang. People's kernels can hold far
+	// more work than their size shows, as in a loop that is to be unrolled.
+	Patient bool
 
 	translatorCommand    string
 	compiled, recompiled *atomic.Int64
@@ -150,7 +158,7 @@ func (t *Tester) Confirm(ctx context.Context, c *kernel.Case) (finding.Side, err
 // Program translates one case. A failure of the translator is its error.
 func (t *Tester) Program(ctx context.Context, c *kernel.Case) (runner.Program, error) {
 	program, err := t.translate(ctx, c.Module, c.Build, false)
-	program.BuildTimeout = t.buildTimeout(program, dumpPatience)
+	program.BuildTimeout = t.buildTimeout(program, c.Module, dumpPatience)
 	return program, err
 }
 

@@ -86,7 +86,9 @@ func (c *Compiler) Compile(ctx context.Context, job Job) ([]byte, error) {
 	}
 	zebin, err := c.compileByCommand(ctx, job)
 	c.workers.record(err != nil, tried, false)
-	if f, ok := errors.AsType[*process.Failure](err); ok && f.Kind == process.Rejected && !job.Divisible {
+	if f, ok := errors.AsType[*process.Failure](err); ok && f.Kind == process.Unsupported && LacksOwnBuiltin(f.Message, job.SPIRV) {
+		f.Kind = process.Rejected
+	} else if ok && f.Kind == process.Rejected && !job.Divisible {
 		return nil, c.explainRejection(ctx, job, f)
 	}
 	return zebin, err

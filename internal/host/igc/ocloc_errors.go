@@ -1,11 +1,14 @@
 package igc
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ianlancetaylor/demangle"
 
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
 )
@@ -75,4 +78,18 @@ func oclocError(exit process.Exit) error {
 // that with which the build ended the process, or 1.
 func BuildLogError(log string, status int) error {
 	return oclocError(process.Exit{Code: status, Stderr: []byte(log)})
+}
+
+var undefinedReference = regexp.MustCompile("undefined reference to `([^']+)'")
+
+// LacksOwnBuiltin reports whether a build failed for want of a function that the module does not import.
+// IGC's reader then made that call itself, so the failure is IGC's and no lack of support.
+func LacksOwnBuiltin(message string, module []byte) bool {
+	match := undefinedReference.FindStringSubmatch(message)
+	if match == nil {
+		return false
+	}
+	// The reader mangles an imported name anew, so only the name within it can be looked for.
+	name := demangle.Filter(match[1], demangle.NoParams)
+	return !bytes.Contains(module, []byte(name))
 }

@@ -1,6 +1,7 @@
 package spirv
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -79,4 +80,16 @@ func Optimize(ctx context.Context, llvmText []byte, passes string) ([]byte, erro
 		return nil, errors.New(f.Error())
 	}
 	return text, err
+}
+
+var assemblyVersion = regexp.MustCompile(`(?m)^; Version: (1\.\d)\b`)
+
+// AssembleText returns the module that SPIR-V assembly stands for. Its version is the one in the
+// comment that spirv-dis writes, or else 1.0.
+func AssembleText(ctx context.Context, text []byte) ([]byte, error) {
+	version := "1.0"
+	if match := assemblyVersion.FindSubmatch(text); match != nil {
+		version = string(match[1])
+	}
+	return convert(ctx, "spirv-as", bytes.TrimPrefix(text, []byte("\ufeff")), "--target-env", "spv"+version, "-o", "-", "-")
 }

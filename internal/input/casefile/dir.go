@@ -13,7 +13,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 )
 
-// LoadDir returns the cases under a directory: each finding's reproducer, and every other .ll, .bc and .spv file.
+// LoadDir returns the cases under a directory: each finding's reproducer, and every other file of a form that Read takes.
 func LoadDir(ctx context.Context, dir string) ([]corpus.Entry, error) {
 	var entries []corpus.Entry
 	// The separator makes the walk follow dir if it is a link.
@@ -26,7 +26,7 @@ func LoadDir(ctx context.Context, dir string) ([]corpus.Entry, error) {
 				return fs.SkipDir
 			}
 			return loadFinding(path, &entries)
-		case !slices.Contains([]string{".ll", ".bc", ".spv"}, filepath.Ext(path)):
+		case !slices.Contains([]string{".ll", ".bc", ".spv", ".spvasm", ".cl"}, filepath.Ext(path)):
 			return nil
 		}
 		file, err := Load(ctx, path, nil, Options{})
@@ -36,7 +36,7 @@ func LoadDir(ctx context.Context, dir string) ([]corpus.Entry, error) {
 		return err
 	})
 	if err == nil && len(entries) == 0 {
-		err = fmt.Errorf("%s holds no findings and no .ll, .bc or .spv files", dir)
+		err = fmt.Errorf("%s holds no findings and no .ll, .bc, .spv, .spvasm or .cl files", dir)
 	}
 	return entries, err
 }

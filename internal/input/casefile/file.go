@@ -3,14 +3,20 @@ package casefile
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 
 	"github.com/google/renameio/v2"
 
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
+	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -20,24 +26,39 @@ const Stdio = "-"
 // maxFileSize is the IR parser's own limit. It is applied here too, so that an endless input is cut short.
 const maxFileSize = 64 << 20
 
-// A File is a case as a user gave it.
+// A File is a module as a user gave it.
 type File struct {
-	Case  *kernel.Case
-	SPIRV []byte // the file's own bytes, if it is SPIR-V
+	Path   string
+	Case   *kernel.Case     // it may lack a launch; nil if Opaque is set
+	SPIRV  []byte           // what the side with flatten off builds, if that is not Case's translation
+	Opaque *difftest.Opaque // set if package ir cannot hold the module
+
+	fromSource bool // it is OpenCL C
 }
 
-// Read reads LLVM text, bitcode or SPIR-V, telling which from the content. The case may lack a launch.
-func Read(ctx context.Context, path string, stdin io.Reader) (*File, error) {
+// Read reads LLVM text or bitcode, SPIR-V or its assembly, OpenCL C, or a finding's directory.
+func Read(ctx context.Context, path string, stdin io.Reader, front FrontEnd) (*File, error) {
+	if info, err := os.Stat(path); path != Stdio && err == nil && info.IsDir() {
+		repro := filepath.Join(path, finding.ReproFile)
+		if _, err := os.Stat(repro); err != nil {
+			return nil, fmt.Errorf("%s is a directory with no %s, so it is no finding's; `igcfuzz replay` takes a directory of cases", path, finding.ReproFile)
+		}
+		path = repro
+	}
 	data, err := readLimited(path, stdin, maxFileSize)
 	if err != nil {
 		return nil, err
 	}
-	name, file := displayName(path), new(File)
-	switch {
-	case spirv.IsSPIRV(data):
-		file.SPIRV = data
-		if err = spirv.Validate(ctx, data); err == nil {
-			data, err = spirv.ToLLVM(ctx, data)
+	name, file := displayName(path), &File{Path: path}
+	switch file.SPIRV, err = file.toSPIRV(ctx, data, front); {
+	case err != nil:
+	case file.SPIRV != nil:
+		if err = spirv.Validate(ctx, file.SPIRV); err != nil {
+			break
+		}
+		if data, err = spirv.ToLLVM(ctx, file.SPIRV); err != nil && ctx.Err() == nil && !errors.As(err, new(*toolchain.MissingToolError)) {
+			file.Opaque = &difftest.Opaque{SPIRV: file.SPIRV, Why: fmt.Errorf("it cannot be read back as LLVM IR: %w", err)}
+			return file, nil
 		}
 		name += " (as LLVM IR)"
 	case spirv.IsBitcode(data):
@@ -48,8 +69,20 @@ func Read(ctx context.Context, path string, stdin io.Reader) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", displayName(path), err)
 	}
 	file.Case, err = kernel.Parse(name, data)
+	if errors.As(err, new(*ir.UnsupportedError)) {
+		if !ourTriple.Match(data) && anyTriple.Match(data) || caseHeader.Match(data) { // a failed build would be no bug
+			return nil, &UnjudgeableError{path, err}
+		}
+		file.Opaque, err = &difftest.Opaque{Text: data, SPIRV: file.SPIRV, Why: err}, nil
+	}
 	return file, err
 }
+
+var (
+	anyTriple  = regexp.MustCompile(`(?m)^\s*target triple`)
+	ourTriple  = regexp.MustCompile(`(?m)^\s*target triple = "spirv?64`)
+	caseHeader = regexp.MustCompile(`(?m)^.{0,3}; igcfuzz case`)
+)
 
 func displayName(path string) string {
 	if path == Stdio {

@@ -9,10 +9,15 @@ import (
 	"strings"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/ir"
+	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
+	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
+
+// DefaultInputs is enough for every edge value in every place, and as many mixtures again.
+const DefaultInputs = 64
 
 // Options say how to launch and build a file. What is set overrides the file's header.
 type Options struct {
@@ -20,6 +25,9 @@ type Options struct {
 	Global, Local []int
 	Args          []string // NAME=VALUE or NAME=@file
 	Build         kernel.Build
+	FrontEnd      FrontEnd
+	Inputs        int // how many to draw for a kernel of a plain module; 0 means DefaultInputs
+	DropPromises  bool
 }
 
 // An UnjudgeableError says that a file is well-formed, but that no verdict can be had on it.
@@ -36,40 +44,86 @@ func (e *UnjudgeableError) Result() finding.Result {
 	return finding.Judge(side, side)
 }
 
-// Load reads a file and makes it ready to run.
-func Load(ctx context.Context, path string, stdin io.Reader, options Options) (*File, error) {
-	plan := oracle.Plan{Kernel: options.Kernel, Global: options.Global, Local: options.Local}
-	var err error
-	if plan.Args, err = parseArgs(options.Args); err != nil {
+// Open reads a file and gives it the options' build settings.
+func Open(ctx context.Context, path string, stdin io.Reader, options Options) (*File, error) {
+	if _, err := parseArgs(options.Args); err != nil {
 		return nil, err
 	}
-	file, err := Read(ctx, path, stdin)
-	if _, unsupported := errors.AsType[*ir.UnsupportedError](err); unsupported {
-		return nil, &UnjudgeableError{path, err}
+	if options.FrontEnd.Options = options.Build.Options; options.Build.SPIRVVersion != "" {
+		options.FrontEnd.Toolchain = toolchain.Default // an old front end has lowered what a newer version would keep
 	}
+	file, err := Read(ctx, path, stdin, options.FrontEnd)
 	if err != nil {
 		return nil, err
 	}
-	c, build := file.Case, options.Build
+	build := options.Build
+	if file.Opaque != nil {
+		file.Opaque.Build = build
+		return file, nil
+	}
+	c := file.Case
 	c.Build = kernel.Build{
 		SPIRVVersion:    cmp.Or(build.SPIRVVersion, c.Build.SPIRVVersion),
 		SPIRVExtensions: cmp.Or(build.SPIRVExtensions, c.Build.SPIRVExtensions),
 		Options:         cmp.Or(build.Options, c.Build.Options),
 		SIMD:            cmp.Or(build.SIMD, c.Build.SIMD),
+		FP64Emulation:   build.FP64Emulation || c.Build.FP64Emulation,
 	}
-	if !c.HasLaunch() || plan.Kernel != "" || plan.Global != nil || plan.Local != nil || plan.Args != nil {
-		err = oracle.Complete(c, plan)
+	if file.fromSource && build.SPIRVVersion != "" && build.SPIRVVersion != spirv.Version(file.SPIRV) {
+		file.SPIRV = nil // the front end writes only one version, and the translator any
 	}
-	_, undefined := errors.AsType[*oracle.UndefinedError](err)
-	if _, unsupported := errors.AsType[*oracle.UnsupportedError](err); undefined || unsupported {
-		return nil, &UnjudgeableError{path, err}
+	return file, nil
+}
+
+// Kernels returns the names of the kernels to test: the one that is named or launched, or else all.
+// With none, it returns "", which Inputs explains.
+func (f *File) Kernels(options Options) []string {
+	if name := cmp.Or(options.Kernel, f.Case.Kernel); name != "" || len(f.Case.Module.Kernels()) == 0 {
+		return []string{name}
 	}
-	if err == nil {
-		err = c.Validate()
+	var names []string
+	for _, k := range f.Case.Module.Kernels() {
+		names = append(names, k.Name)
 	}
+	return names
+}
+
+// Inputs returns the launches on which to test a kernel.
+func (f *File) Inputs(name string, options Options) ([]difftest.Input, error) {
+	plan := oracle.Plan{Kernel: name, Global: options.Global, Local: options.Local}
+	var err error
+	if plan.Args, err = parseArgs(options.Args); err != nil {
+		return nil, err
+	}
+	cases, err := oracle.Explore(f.Case, plan, cmp.Or(options.Inputs, DefaultInputs))
+	if cases == nil || err != nil && !errors.As(err, new(*oracle.UndefinedError)) && !errors.As(err, new(*oracle.UnsupportedError)) {
+		return nil, fmt.Errorf("%s: %w", displayName(f.Path), err)
+	}
+	inputs := make([]difftest.Input, len(cases))
+	for i, c := range cases {
+		if invalid := c.Validate(); invalid != nil {
+			return nil, fmt.Errorf("%s: %w", displayName(f.Path), invalid)
+		}
+		inputs[i] = difftest.Input{Case: c, Unjudgeable: err}
+	}
+	return inputs, nil
+}
+
+// Load reads a file as one case that is ready to run, with the first of its inputs.
+func Load(ctx context.Context, path string, stdin io.Reader, options Options) (*File, error) {
+	file, err := Open(ctx, path, stdin, options)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", displayName(path), err)
+		return nil, err
 	}
+	if file.Opaque != nil {
+		return nil, &UnjudgeableError{path, file.Opaque.Why}
+	}
+	options.Inputs = 1
+	inputs, err := file.Inputs(options.Kernel, options)
+	if err != nil {
+		return nil, err
+	}
+	file.Case = inputs[0].Case
 	return file, nil
 }
 

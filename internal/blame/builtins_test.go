@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/dev/builtins"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
 
@@ -85,7 +87,7 @@ func TestBuiltinsAreNeverBlamed(t *testing.T) {
 	var dumps, programs tally
 	wanted := regexp.MustCompile(*suites)
 	if *suites == "" {
-		wanted = regexp.MustCompile("math-float|atomic-int|group-int|launch")
+		wanted = regexp.MustCompile("math-half|atomic-int|group-int|launch")
 	}
 	for _, suite := range builtins.Suites() {
 		if !wanted.MatchString(suite.Name) {
@@ -114,6 +116,27 @@ func TestBuiltinsAreNeverBlamed(t *testing.T) {
 	}
 	dumps.check(t, "IR dumps")
 	programs.check(t, "vISA programs")
+}
+
+// A module that does not say that it came from OpenCL C brings that language's spellings into the first dumps.
+func TestOpenCLSpellingsAreNeverBlamed(t *testing.T) {
+	var dumps tally
+	for _, suite := range builtins.Suites() {
+		if !slices.Contains([]string{"atomic-int", "atomic-uint", "group-int", "group-ulong"}, suite.Name) {
+			continue
+		}
+		for _, version := range []string{"CL1.2", "CL2.0"} {
+			text, err := spirv.ToLLVM(t.Context(), suite.SPIRV(t), "--spirv-target-env="+version)
+			step := dump.Step{Pass: version, Path: filepath.Join(t.TempDir(), "module.ll")}
+			if err := errors.Join(err, os.WriteFile(step.Path, text, 0o600)); err != nil {
+				t.Fatal(err)
+			}
+			for _, k := range suite.Kernels {
+				checkDumps(t, k, 16, []dump.Step{step}, &dumps)
+			}
+		}
+	}
+	dumps.check(t, "modules")
 }
 
 func everyDump(set *dump.Set) []dump.Step {

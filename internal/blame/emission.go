@@ -48,13 +48,10 @@ func (in *inquiry) addVISAEvidence(ctx context.Context, blame *finding.Blame, se
 		return err
 	}
 	runs := runVISA(set, &in.c.Launch)
-	var device [][]byte
+	var device runner.Result
 	if in.side.Outcome == finding.Mismatch {
-		results, err := in.tester.Device.Run(ctx, in.program, []kernel.Launch{in.c.Launch})
-		if _, failed := errors.AsType[*runner.Failure](err); err != nil && !failed {
+		if device, err = in.runDevice(ctx); err != nil {
 			return err
-		} else if err == nil {
-			device = results[0].Buffers
 		}
 	}
 	var v verdict
@@ -81,6 +78,17 @@ func (in *inquiry) addVISAEvidence(ctx context.Context, blame *finding.Blame, se
 		blame.Evidence += "; the vISA is right, which leaves IGC's vISA finalizer, or " + below
 	}
 	return nil
+}
+
+// runDevice runs the case again. The result is empty if the build fails this time.
+func (in *inquiry) runDevice(ctx context.Context) (runner.Result, error) {
+	results, err := in.tester.Device.Run(ctx, in.program, []kernel.Launch{in.c.Launch})
+	if _, failed := errors.AsType[*runner.Failure](err); failed {
+		return runner.Result{}, nil
+	} else if err != nil {
+		return runner.Result{}, err
+	}
+	return results[0], nil
 }
 
 // withZebin returns dumps whose program is a zebin, which says how to launch the vISA. Drivers before
@@ -160,10 +168,10 @@ func runUnits(paths []string, binary *visa.Binary, launch *kernel.Launch) (run v
 }
 
 // judgeVISA calls a run wrong only if it fails as the device did: with the same value in every byte
-// that is defined, apart from those that derive from unwritten registers, which may hold anything.
+// that is wrong, apart from those that derive from unwritten registers, which may hold anything.
 // A slip in the interpreter and one in the emulator would have to agree to pass this.
 // After an unpredictable instruction the values cannot agree, and it is enough that the same field is wrong.
-func (in *inquiry) judgeVISA(run visaRun, device [][]byte) verdict {
+func (in *inquiry) judgeVISA(run visaRun, device runner.Result) verdict {
 	_, faulted := errors.AsType[*visa.FaultError](run.err)
 	switch {
 	case faulted && (in.side.Outcome == finding.DeviceFault || slices.ContainsFunc(in.side.Diffs, in.judge.outside)):
@@ -173,16 +181,14 @@ func (in *inquiry) judgeVISA(run visaRun, device [][]byte) verdict {
 	case run.err != nil:
 		return verdict{state: unrunnable, reason: run.err.Error()}
 	}
-	v, agrees := verdict{state: right}, device != nil
-	for i, want := range in.judge.want.Buffers {
-		var values []byte
-		for at, got := range run.Buffers[i] {
-			values = append(values, got.Value)
-			agrees = agrees && (got.Unwritten != "" || got.Value == device[i][at] || mayVary(want.Expected().FieldAt(at), device[i]))
-		}
-		for at, field := range in.judge.wrongBytes(i, expect.Output{Data: values}) {
-			if v.state == right {
-				v = verdict{state: wrong, reason: describeByte(in.c.Buffers[i], field, at, values[at]) + provenance(run.Buffers[i][at])}
+	values := run.values()
+	v := in.judge.printed(run.Printed)
+	agrees := v.state != wrong || run.Printed.Err != nil || slices.Equal(slices.Sorted(strings.Lines(run.Printed.Text)), slices.Sorted(strings.Lines(device.Printed)))
+	for i := range values {
+		agrees = agrees && (device.Buffers != nil && in.judge.agree(i, run.Buffers[i], values[i], device.Buffers[i]) || v.state == wrong && run.Printed.Err != nil)
+		for at, field := range in.judge.wrongBytes(i, expect.Output{Data: values[i]}) {
+			if v.state != wrong {
+				v = verdict{state: wrong, reason: describeByte(in.c.Buffers[i], field, at, values[i][at]) + provenance(run.Buffers[i][at])}
 			}
 		}
 	}
@@ -195,6 +201,19 @@ func (in *inquiry) judgeVISA(run visaRun, device [][]byte) verdict {
 		return verdict{state: wrong, reason: v.reason + "; before that, " + run.Unpredictable}
 	}
 	return verdict{state: unrunnable, reason: "it goes wrong, but not as the device does: " + v.reason}
+}
+
+// agree reports whether the vISA and the device left the same value in each byte that either got wrong.
+// Right values may differ, where a result is inexact or depends on the order of work-items.
+func (j *judge) agree(buffer int, run []visa.Byte, values, device []byte) bool {
+	for _, data := range [][]byte{values, device} {
+		for at := range j.want.Buffers[buffer].Expected().WrongBytes(expect.Output{Data: data}) {
+			if run[at].Unwritten == "" && values[at] != device[at] {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func provenance(b visa.Byte) string {

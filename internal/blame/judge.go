@@ -1,16 +1,20 @@
 package blame
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"iter"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/blame/dump"
 	"github.com/igcfuzz/igcfuzz/internal/blame/machine"
 	"github.com/igcfuzz/igcfuzz/internal/expect"
+	"github.com/igcfuzz/igcfuzz/internal/printbuf"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
@@ -33,11 +37,12 @@ type verdict struct {
 // A judge tells whether a dump shows the failure that the device did. A dump that is wrong only
 // in bytes which the device got right is not wrong in the way that is being looked for.
 type judge struct {
-	c       *kernel.Case
-	side    finding.Side
-	want    *oracle.Result
-	watched [][]bool // by buffer and offset; nil for all bytes
-	strict  bool     // see machine.Options
+	c            *kernel.Case
+	side         finding.Side
+	want         *oracle.Result
+	watched      [][]bool // by buffer and offset; nil for all bytes
+	subGroupSize int      // the compiled kernel's, or 0 if nothing depends on it
+	strict       bool     // see machine.Options
 
 	modules  map[string]parsed  // by path
 	verdicts map[string]verdict // by key: most passes change nothing
@@ -49,19 +54,30 @@ type parsed struct {
 	err error
 }
 
-func newJudge(c *kernel.Case, side finding.Side) (*judge, error) {
-	want, err := oracle.Run(c, oracle.Options{})
+// commonSubGroupSize stands in where a device that faults tells none. Every GPU has it.
+const commonSubGroupSize = 16
+
+func (in *inquiry) newJudge(ctx context.Context) (*judge, error) {
+	c, side, size := in.c, in.side, in.side.SubGroupSize
+	if size == 0 && machine.UsesSubGroups(c.Module) { // IGC also makes work-group functions of them
+		result, err := in.runDevice(ctx)
+		if err != nil {
+			return nil, err
+		}
+		size = cmp.Or(result.SubGroupSize, c.Build.SIMD, commonSubGroupSize)
+	}
+	want, err := oracle.Run(c, oracle.Options{SubGroupSize: size})
 	if err != nil {
 		return nil, fmt.Errorf("the case has no expected result: %w", err)
 	}
-	j := &judge{c: c, side: side, want: want, modules: map[string]parsed{}, verdicts: map[string]verdict{}}
+	j := &judge{c: c, side: side, want: want, subGroupSize: cmp.Or(want.SubGroupSize, size), modules: map[string]parsed{}, verdicts: map[string]verdict{}}
 	if len(side.Diffs) == 0 {
 		return j, nil
 	}
 	for i, buffer := range c.Buffers {
 		watched := make([]bool, len(buffer.Data))
 		for _, diff := range side.Diffs {
-			if diff.Buffer != buffer.Name || j.outside(diff) {
+			if diff.Printed || diff.Buffer != buffer.Name || j.outside(diff) {
 				continue
 			}
 			size := 1
@@ -87,7 +103,7 @@ func (j *judge) strictly() *judge {
 // outside reports whether a difference lies in the guard bytes around its buffer.
 func (j *judge) outside(diff finding.Diff) bool {
 	i := slices.IndexFunc(j.c.Buffers, func(b kernel.Buffer) bool { return b.Name == diff.Buffer })
-	return i < 0 || diff.Offset < 0 || diff.Offset >= len(j.c.Buffers[i].Data)
+	return !diff.Printed && (i < 0 || diff.Offset < 0 || diff.Offset >= len(j.c.Buffers[i].Data))
 }
 
 // wrongBytes yields the watched bytes of a buffer that break its expectation.
@@ -146,10 +162,10 @@ func (j *judge) run(d *dump.Module) verdict {
 		return verdict{state: unrunnable, reason: err.Error()}
 	}
 	// Lowering makes one step into many: an aggregate copy into a loop, a division into a routine.
-	options := machine.Options{Strict: j.strict, MaxSteps: 2_000_000 + 200*j.want.Steps}
+	options := machine.Options{Strict: j.strict, SubGroupSize: j.subGroupSize, MaxSteps: 2_000_000 + 200*j.want.Steps}
 	for _, options.Invert = range []bool{false, true} {
 		got, err := survive(func() (machine.Result, error) { return machine.Run(m, &d.Kernel, &j.c.Launch, options) })
-		if v := j.compare(got.Buffers, err); v.state != right {
+		if v := j.compare(got, err); v.state != right {
 			return v
 		}
 	}
@@ -167,16 +183,34 @@ func survive[T any](interpret func() (T, error)) (result T, err error) {
 	return interpret()
 }
 
-func (j *judge) compare(got [][]byte, err error) verdict {
+func (j *judge) compare(result machine.Result, err error) verdict {
 	fault, faulted := errors.AsType[*machine.FaultError](err)
 	if faulted || errors.Is(err, machine.ErrEndless) && j.side.Outcome == finding.Timeout {
 		return verdict{state: wrong, reason: err.Error(), misaligned: faulted && fault.Misaligned}
 	} else if err != nil {
 		return verdict{state: unrunnable, reason: err.Error()}
 	}
+	got := result.Buffers
 	for i := range got {
 		for at, field := range j.wrongBytes(i, expect.Output{Data: got[i]}) {
 			return verdict{state: wrong, reason: describeByte(j.c.Buffers[i], field, at, got[i][at])}
+		}
+	}
+	return j.printed(result.Printed)
+}
+
+// printed judges what printf wrote, unless the device was wrong only elsewhere. A record that cannot
+// be read counts only if the device met one too, since old drivers ask for another format.
+func (j *judge) printed(got dump.Printed) verdict {
+	switch {
+	case j.watched != nil && !slices.ContainsFunc(j.side.Diffs, func(d finding.Diff) bool { return d.Printed }):
+	case errors.Is(got.Err, printbuf.ErrCorrupt) && strings.Contains(j.side.Message, got.Err.Error()):
+		return verdict{state: wrong, reason: "it leaves " + got.Err.Error()}
+	case got.Err != nil:
+		return verdict{state: unrunnable, reason: got.Err.Error()}
+	default:
+		if diffs := j.want.Printed.Wrong(got.Text); len(diffs) > 0 {
+			return verdict{state: wrong, reason: fmt.Sprintf("it prints %.80q and should print %.80q", diffs[0].Got, diffs[0].Expected)}
 		}
 	}
 	return verdict{state: right}
@@ -193,6 +227,9 @@ func describeByte(start kernel.Buffer, field expect.Field, offset int, got byte)
 	}
 	if field.Kind == expect.Interval {
 		return where + " belongs to a result that should be " + field.Bounds.Format(field.Type.Bits)
+	}
+	if field.Kind == expect.OneOf {
+		return where + " belongs to a result that should be " + field.FormatChoices()
 	}
 	if got == start.Data[offset] {
 		return fmt.Sprintf("%s keeps its first value, 0x%02x, and should be 0x%02x", where, got, want)

@@ -68,7 +68,7 @@ func (in *inquiry) blameUndefined(ctx context.Context) (finding.Blame, bool) {
 
 // undefinedIn says what the oracle finds undefined in a translation of the case, if that bears on the failure.
 func (j *judge) undefinedIn(translated *kernel.Case) string {
-	got, err := oracle.Run(translated, oracle.Options{})
+	got, err := oracle.Run(translated, oracle.Options{SubGroupSize: j.subGroupSize})
 	if undefined, ok := errors.AsType[*oracle.UndefinedError](err); ok &&
 		(undefined.Kind == oracle.OutOfBounds || undefined.Kind == oracle.UndefinedValue) {
 		return undefined.Error()

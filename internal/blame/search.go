@@ -15,7 +15,7 @@ import (
 // each phase leaves it; only if the last of that is not right are single passes looked at.
 func (in *inquiry) blameWrongCode(ctx context.Context) (finding.Blame, error) {
 	var err error
-	if in.judge, err = newJudge(in.c, in.side); err != nil {
+	if in.judge, err = in.newJudge(ctx); err != nil {
 		return finding.Blame{}, err
 	}
 	if blame, found := in.blameUndefined(ctx); found {
@@ -181,6 +181,13 @@ func (in *inquiry) blameSteps(ctx context.Context, steps []dump.Step, good, bad 
 	first, last := suspects[0], suspects[len(suspects)-1]
 	blame.Pass, blame.After = first.Pass, in.text(first.Path)
 	v := in.judge.file(first.Path)
+	// The library that BIImport links in cannot run until the next pass has given its flags their values.
+	if len(suspects) == 2 && first.Pass == "BIImport" && last.Pass == "BIFFlagCtrlResolution" && v.state == unrunnable {
+		if resolved := in.judge.file(last.Path); resolved.state == wrong {
+			v, blame.After = resolved, in.text(last.Path)
+			v.reason += " (with the flags that " + last.Pass + " sets)"
+		}
+	}
 	if in.culprit = v; v.state == wrong {
 		blame.Evidence = fmt.Sprintf("the dump before pass %d, %s, is right, and the one after it is wrong: %s", first.Number, first.Pass, v.reason)
 		return blame

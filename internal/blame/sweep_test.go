@@ -19,6 +19,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
+	"github.com/igcfuzz/igcfuzz/runner"
 )
 
 var (
@@ -100,7 +101,7 @@ func judgeAll(t *testing.T, name string, in *inquiry, everyPass bool, dumps, pro
 	t.Helper()
 	set, failure, err := in.build(t.Context(), everyPass, "")
 	if err == nil {
-		in.judge, err = newJudge(in.c, in.side)
+		in.judge, err = in.newJudge(t.Context())
 	}
 	if err != nil || failure != nil {
 		t.Fatalf("%s: %v %v", name, err, failure)
@@ -117,7 +118,7 @@ func judgeAll(t *testing.T, name string, in *inquiry, everyPass bool, dumps, pro
 		previous = v.state
 	}
 	for _, run := range runVISA(set, &in.c.Launch) {
-		v := in.judgeVISA(run, nil)
+		v := in.judgeVISA(run, runner.Result{})
 		if v.state == wrong || strings.HasPrefix(v.reason, "it goes wrong") {
 			v.state = wrong
 			t.Errorf("%s, vISA: %s", name, v.reason)

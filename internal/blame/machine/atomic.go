@@ -2,7 +2,6 @@ package machine
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/igcfuzz/igcfuzz/internal/blame/dump"
@@ -31,6 +30,11 @@ func extreme(choose func(x, y float64) float64, identity float64) combiner {
 
 func zero(int) uint64 { return 0 }
 
+// logical takes any number but zero for true.
+func logical(op ir.Op, identity uint64) combiner {
+	return combiner{func(x, y uint64, _ int) uint64 { return integerOps[op](bit(x != 0), bit(y != 0), 1) }, func(int) uint64 { return identity }}
+}
+
 // combiners go by SPIR-V's names.
 var combiners = map[string]combiner{
 	"IAdd": {integerOps[ir.OpAdd], zero}, "ISub": {integerOps[ir.OpSub], zero}, "IMul": {integerOps[ir.OpMul], func(int) uint64 { return 1 }},
@@ -46,6 +50,7 @@ var combiners = map[string]combiner{
 		func(bits int) uint64 { return 1 << (bits - 1) },
 	},
 	"FAdd": onFloats(floatOps[ir.OpFAdd], 0), "FSub": onFloats(floatOps[ir.OpFSub], 0), "FMul": onFloats(floatOps[ir.OpFMul], 1),
+	"LogicalAnd": logical(ir.OpAnd, 1), "LogicalOr": logical(ir.OpOr, 0), "LogicalXor": logical(ir.OpXor, 0),
 	"FMin": extreme(math.Min, math.Inf(1)), "FMax": extreme(math.Max, math.Inf(-1)),
 }
 
@@ -104,29 +109,25 @@ func defineAtomics() {
 		it.atomic(call, out, "CompareExchange", it.pointer(call.Args[0]), call.Type, call.Args[5], call.Args[4])
 	}, "__spirv_AtomicCompareExchange", "__spirv_AtomicCompareExchangeWeak")
 
-	define(3, func(it *item, call *ir.Value, out []byte) {
+	define(1, func(it *item, call *ir.Value, out []byte) {
 		var old [4]byte
 		it.atomic(call, old[:], "Exchange", it.pointer(call.Args[0]), ir.I32, ir.ConstInt(ir.I32, 1))
 		setLane(out, call.Type, 0, bit(old != [4]byte{}))
 	}, "__spirv_AtomicFlagTestAndSet")
-	define(3, func(it *item, call *ir.Value, _ []byte) {
+	define(1, func(it *item, call *ir.Value, _ []byte) {
 		it.atomic(call, nil, "Store", it.pointer(call.Args[0]), ir.I32, ir.ConstInt(ir.I32, 0))
 	}, "__spirv_AtomicFlagClear")
 	query(0, func(*item, *ir.Value) uint64 { return dump.LocalMark + localLock }, own+"get_local_lock")
 
 	// IGC's library tells the operation for signed, unsigned and float operands apart by the end of the name.
-	for name, ops := range map[string]string{
-		"add": "IAdd IAdd FAdd", "sub": "ISub ISub FSub", "min": "SMin UMin FMin", "max": "SMax UMax FMax", "and": "And", "or": "Or", "xor": "Xor",
-		"inc": "IIncrement", "dec": "IDecrement", "xchg": "Exchange", "cmpxchg": "CompareExchange",
-	} {
-		variants := slices.Repeat(strings.Fields(ops), 3)
+	for name := range operators {
 		defineOwn(1, func(it *item, call *ir.Value, out []byte) {
 			kind := strings.IndexByte("iuf", call.Callee.Name[strings.LastIndexByte(call.Callee.Name, '_')+1])
 			if kind < 0 {
 				it.unsupported("a call to %s", call.Callee.Name)
 				return
 			}
-			it.atomic(call, out, variants[kind], it.pointer(call.Args[0]), call.Type, call.Args[1:]...)
+			it.atomic(call, out, operator(name, call.Type, kind == 0), it.pointer(call.Args[0]), call.Type, call.Args[1:]...)
 		}, "atomic_"+name)
 	}
 	defineOwn(4, func(it *item, call *ir.Value, out []byte) {

@@ -20,8 +20,8 @@ type signature struct {
 }
 
 // builtins go by the names of their rows in the table of operations. What only IGC has goes by its
-// bare name, behind own, and atomics, groups and conversions by their __spirv_ spellings, since those of
-// OpenCL C take other arguments and no dump has them. It is filled in init because its entries refer back to it.
+// bare name, behind own, and atomics, groups and conversions by their __spirv_ spellings.
+// It is filled in init because its entries refer back to it.
 var builtins = map[string]signature{}
 
 const own = "IGC:"
@@ -119,7 +119,11 @@ func lookUpStandard(symbol string) (b binding, known bool) {
 	if s, ok := builtins[spelling]; ok && (strings.HasPrefix(spelling, "__spirv_") || symbol == "printf" || row.Name == "" && strings.Contains(symbol, "__spirv_ocl_")) {
 		return binding{s, row.Signed}, true
 	}
-	return binding{builtins[row.Name], row.Signed}, row.Name != ""
+	s, defined := builtins[row.Name]
+	if !defined && row.Name != "" && !strings.Contains(symbol, "__spirv_") {
+		s = respell(row)
+	}
+	return binding{s, row.Signed}, row.Name != ""
 }
 
 func constantly(x uint64) builtin {
@@ -143,6 +147,8 @@ func defineWorkItems() {
 		defineOwn(0, implicitFunction(argument), names...)
 	}
 	define(0, implicitFunction("workDim"), "get_work_dim")
+	const nearestWithDenormals = 0x4c0 // the modes in cr0, which emulated doubles follow
+	define(0, constantly(nearestWithDenormals), own+"movcr")
 	define(0, constantly(0), own+"hw.thread.id")
 	define(0, func(it *item, _ *ir.Value, _ []byte) { it.thread.state = atBarrier }, "barrier", own+"thread_group_barrier", own+"threadgroupbarrier")
 	define(1, func(it *item, call *ir.Value, _ []byte) {
@@ -151,7 +157,7 @@ func defineWorkItems() {
 		}
 	}, "control_barrier")
 	nothing := func(*item, *ir.Value, []byte) {}
-	define(0, nothing, "lifetime.start", "lifetime.end", "invariant.start", "invariant.end", "assume", "fence")
+	define(0, nothing, "lifetime.start", "lifetime.end", "invariant.start", "invariant.end", "assume", "fence", "sub_group_barrier")
 	defineOwn(0, nothing, "CatchAllDebugLine", "SetImplicitBufferPtr", "memfence", "typedmemfence", "memoryfence", "typedmemoryfence", "LSCFence",
 		"sub_group_barrier", "wavebarrier", "eu_thread_pause", "eu.thread.pause", "system_memfence", "systemmemoryfence")
 	define(1, func(it *item, call *ir.Value, _ []byte) { it.localIDs = it.lane(call.Args[0], 0) }, own+"SetLocalIdBufferPtr")

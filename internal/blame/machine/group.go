@@ -66,7 +66,7 @@ func (it *item) meet(call, operand *ir.Value) (members []member, own int) {
 func fold(call *ir.Value, out []byte, c combiner, members []member, wanted func(index int) bool) {
 	t := call.Type
 	for lane := range lanes(t) {
-		result, started := c.identity(width(t)), false
+		result, started := c.identity(width(t)), t.Scalar().Kind != ir.KindFloat // adding a float to zero can change it
 		for _, m := range members {
 			if x := getLane(m.data, t, lane); wanted(m.index) && started {
 				result = c.apply(result, x, width(t)) & mask(width(t))
@@ -173,9 +173,9 @@ func defineShuffles() {
 	define(2, func(it *item, call *ir.Value, out []byte) { copy(out, it.thread.active[0].value(call.Args[1])) }, khronos+"BroadcastFirst")
 	define(3, func(it *item, call *ir.Value, out []byte) {
 		members, _ := it.meet(call, call.Args[1])
-		index := 0
-		for dim := lanes(call.Args[2].Type) - 1; dim >= 0; dim-- {
-			index = index*it.launch.Local[dim] + int(it.lane(call.Args[2], dim))
+		index, ids := 0, call.Args[2:] // a vector, or one for each dimension
+		for dim := max(lanes(ids[0].Type), len(ids)) - 1; dim >= 0; dim-- {
+			index = index*it.launch.Local[dim] + int(it.lane(ids[min(dim, len(ids)-1)], dim))
 		}
 		it.fillNoise(out, 0)
 		if i := slices.IndexFunc(members, func(m member) bool { return m.index == index }); i >= 0 {
@@ -186,7 +186,7 @@ func defineShuffles() {
 
 func defineVotes() {
 	const khronos = "__spirv_GroupNonUniform"
-	for name, op := range map[string]string{"All": "And", "Any": "Or"} {
+	for name, op := range map[string]string{"All": "LogicalAnd", "Any": "LogicalOr"} {
 		define(2, func(it *item, call *ir.Value, out []byte) {
 			members, _ := it.meet(call, call.Args[1])
 			fold(call, out, combiners[op], members, span(reduce, 0, 0))
@@ -228,7 +228,7 @@ var waveOps = strings.Fields("IAdd IMul UMin UMax SMin SMax Or Xor And FAdd FMul
 
 func defineFolds() {
 	for _, name := range strings.Fields("IAdd IMul UMin UMax SMin SMax FAdd FMul FMin FMax BitwiseAnd BitwiseOr BitwiseXor LogicalAnd LogicalOr LogicalXor") {
-		c := combiners[strings.TrimPrefix(strings.TrimPrefix(name, "Bitwise"), "Logical")]
+		c := combiners[strings.TrimPrefix(name, "Bitwise")]
 		define(3, func(it *item, call *ir.Value, out []byte) {
 			members, own := it.meet(call, call.Args[2])
 			operation, cluster := it.lane(call.Args[1], 0), 0
@@ -276,7 +276,11 @@ func (it *item) block(call *ir.Value, t *ir.Type, data []byte, store bool) {
 		it.unsupported("a block access to an image")
 		return
 	}
-	at, size := it.pointer(call.Args[0]), width(t)/8
+	locate := func(call *ir.Value) place { return it.pointer(call.Args[0]) }
+	if strings.Contains(call.Callee.Name, "Bindless") {
+		locate = it.bindless
+	}
+	at, size := locate(call), width(t)/8
 	for i := range lanes(t) {
 		it.move(call, at.plus(uint64((i*it.simd()+it.laneID)*size)), data[i*size:][:size], store)
 	}
@@ -315,11 +319,14 @@ func defineGroups() {
 	defineVotes()
 	defineFolds()
 	define(1, func(it *item, call *ir.Value, out []byte) { it.block(call, call.Type, out, false) },
-		"__spirv_SubgroupBlockReadINTEL", own+"simd_block_read", own+"simdBlockRead")
+		"__spirv_SubgroupBlockReadINTEL", own+"simd_block_read", own+"simdBlockRead", own+"simdBlockReadBindless")
 	define(2, func(it *item, call *ir.Value, _ []byte) {
 		it.block(call, call.Args[1].Type, it.value(call.Args[1]), true)
 	},
 		"__spirv_SubgroupBlockWriteINTEL", own+"simd_block_write", own+"simdBlockWrite")
+	defineOwn(3, func(it *item, call *ir.Value, _ []byte) {
+		it.block(call, call.Args[2].Type, it.value(call.Args[2]), true)
+	}, "simdBlockWriteBindless")
 	define(6, copyTogether, "__spirv_GroupAsyncCopy")
 	define(0, func(it *item, _ *ir.Value, _ []byte) { it.thread.state = atBarrier }, "__spirv_GroupWaitEvents")
 	query(0, func(*item, *ir.Value) uint64 { return dump.LocalMark + localPool }, own+"AllocLocalMemPool")

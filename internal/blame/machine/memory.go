@@ -21,9 +21,9 @@ const (
 	// Variables that IGC has not placed yet lie beyond those that it has.
 	unplacedConstants = 1 << 32
 	unplacedLocals    = 1 << 20
-	localPool         = 1 << 19 // what the work-group functions share
-	localLock = localPool - 4 // guards 64-bit atomics where local memory has none
-	localSpacing      = 1 << 16 // room for the array that stands for the first local argument
+	localPool         = 1 << 19       // what the work-group functions share
+	localLock         = localPool - 4 // guards 64-bit atomics where local memory has none
+	localSpacing      = 1 << 16       // room for the array that stands for the first local argument
 
 	// A generic pointer has its address space in its top three bits.
 	tagShift   = 61

@@ -112,8 +112,15 @@ func (m *machine) boundedExact(f floatFunc, flags ir.Flags, width int, operands 
 		}
 		return point(c.nearest(f.compute(x)))
 	}, x[:len(operands)]...)
-	if f.picks {
-		r = r.withBothZeros()
+	if f.picks && r.meets(0, 0) {
+		r = r.hull(bothZeros)
+		// A device may compare a denormal as a zero, and yet return it as it was.
+		least := c.below(leastNormal(width))
+		for _, operand := range x[:len(operands)] {
+			if c.flushes && operand.meets(-least, least) {
+				r = r.hull(interval{lo: max(operand.lo, -least), hi: min(operand.hi, least)})
+			}
+		}
 	}
 	return c.result(c.operand(r))
 }

@@ -17,6 +17,7 @@ type floatFunc struct {
 	steady func([3]interval) bool
 	passes bool // it may give an operand, or that negated
 	picks  bool // and has the choice between zeros of either sign
+	loops  bool // a library computes it in a loop, which need not end for what a build option rules out
 }
 
 func unary(f func(float64) float64) floatFunc {
@@ -70,7 +71,9 @@ func byMagnitude(pick func(x, y float64) float64) floatFunc {
 
 // remainderFunc returns fmod or remainder, which rise with x until they drop by y.
 func remainderFunc(rest func(x, y float64) float64) floatFunc {
-	return binaryFunc(rest, nil).passing().steadyIf(func(v [3]interval) bool {
+	f := binaryFunc(rest, nil)
+	f.loops = true
+	return f.passing().steadyIf(func(v [3]interval) bool {
 		x, y := v[0], v[1].lo
 		from, to := rest(x.lo, y), rest(x.hi, y)
 		return v[1].isPoint() && x.hi-x.lo < math.Abs(y)/4 && from <= to && (from != 0 && to != 0 || x.meets(0, 0))
@@ -124,6 +127,9 @@ func multiplyAddBuiltin(fused bool) builtin {
 
 func (f floatFunc) apply(m *machine, in *inst, x [3]cell) cell {
 	operands := x[:f.operands]
+	if f.loops && (m.possibleClasses(x[0], in.width)|m.possibleClasses(x[1], in.width))&promisedAway(m.floats.fastMath) != 0 {
+		m.undefined(BrokenPromise, "an operand may be a NaN or an infinity, which the build options rule out")
+	}
 	result := m.exactFloat(in.flags, in.width, f.compute, operands...)
 	values, _ := m.floatOperands(0, in.width, operands...)
 	signMatters := in.flags&ir.NoSignedZeros != 0 && len(operands) > 1 && values[1] == 0

@@ -139,8 +139,15 @@ func (g geometry) distance(p, q []interval, _ int) interval {
 			return anything
 		}
 	}
-	if g.width == 64 {
-		g.ulps++ // for rounding the differences
+	if g.width == 64 { // a double may not hold the differences
+		from, to, points := make([]float64, len(p)), make([]float64, len(p)), !g.flushes && !g.fast
+		for i := range p {
+			from[i], to[i], points = p[i].lo, q[i].lo, points && p[i].isPoint() && q[i].isPoint()
+		}
+		if points {
+			return g.aroundPrecise(realmath.Distance(from, to), g.tolerance)
+		}
+		g.ulps, g.spread = g.ulps+1, true
 	}
 	return g.length(differences, nil, 0)
 }

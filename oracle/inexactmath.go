@@ -76,8 +76,8 @@ func inexactFunc(row *ops.Row) func(*machine, *inst, [3]cell) cell {
 			return c.result(c.giveUp("OpenCL bounds " + row.Name + " only up to 65536"))
 		case c.relaxed() && in.width != 32:
 			return c.result(c.giveUp("under unsafe math, OpenCL bounds " + row.Name + " only for floats"))
-		case c.relaxed() && (!x.isFinite() || !y.isFinite()):
-			return c.result(anything)
+		case c.relaxed() && (x.classes(32)|y.classes(32))&(classNaN|classInf|classSubnormal) != 0:
+			return c.result(c.giveUp("unsafe math need not handle a NaN, an infinity or a denormal"))
 		case c.relaxed() && coarse:
 			return c.result(c.apply(fn, t, false, x, y).hull(relaxedMath{c.format}.call(name, x, y)))
 		case c.relaxed():

@@ -17,6 +17,8 @@ import (
 //
 //	== NAME
 //	want: the bytes of %out (?? unspecified, .. untouched), a Kind, or "unsupported TEXT"
+//	bounds: TEXT             optional: those of the float at the start of %out, or "none"
+//	reason: TEXT             optional: part of why the run stops, or has no output
 //	launch: GLOBAL LOCAL     optional
 //	options: BUILD OPTIONS   optional
 //	the kernel's instructions, without the last ret
@@ -27,6 +29,7 @@ import (
 // id. gptr, cptr, lptr and aptr stand for global, constant, local and generic pointers.
 type rule struct {
 	name, want, options, body string
+	bounds, reason            string
 	global, local             int
 }
 
@@ -54,6 +57,10 @@ func parseRule(t testing.TB, entry string) rule {
 		switch key, value, _ := strings.Cut(strings.TrimSpace(line), ": "); key {
 		case "want":
 			r.want = value
+		case "bounds":
+			r.bounds = value
+		case "reason":
+			r.reason = value
 		case "options":
 			r.options = value
 		case "launch":
@@ -147,6 +154,7 @@ func TestRules(t *testing.T) {
 			if !ok {
 				t.Errorf("got %v, want %s", err, r.want)
 			}
+			r.checkFloats(t, c, result, err)
 			if !bytes.Equal(before, c.Marshal()) {
 				t.Error("Run changed the case")
 			}

@@ -168,11 +168,15 @@ func times(quick float64, precise func() number) *Func {
 	return f
 }
 
-// Norm returns the square root of the sum of the squares, precisely.
-func Norm(xs []float64) *big.Float {
+// Norm returns the length of a vector, precisely.
+func Norm(p []float64) *big.Float { return Distance(p, make([]float64, len(p))) }
+
+// Distance returns the distance between two points, precisely.
+func Distance(p, q []float64) *big.Float {
 	sum := num(0)
-	for _, x := range xs {
-		sum = add(sum, mul(num(x), num(x)))
+	for i := range p {
+		d := sub(num(p[i]), num(q[i]))
+		sum = add(sum, mul(d, d))
 	}
 	return sqrt(sum)
 }

@@ -169,6 +169,9 @@ func (m *machine) boundedConversion(flags ir.Flags, mode rounding, from, to int,
 	} else {
 		c.product = x.taint & taintProduct
 	}
+	if to < from && flags&looseFlags != 0 { // what is extended again need not have been rounded
+		c.product, c.regroups = taintProduct, true
+	}
 	c.format = format{to, m.mayFlush(to)}
 	if r.hasNumbers() && c.open == 0 {
 		r.lo, r.hi = c.round(r.lo, mode), c.round(r.hi, mode)

@@ -22,7 +22,12 @@ func (m *machine) cast(in *inst, x cell) cell {
 		if in.flags&ir.NNeg != 0 && (x.bits|x.unknown)&signBit(from) != 0 {
 			return poisonCell(to, x.taint)
 		}
-		return m.intToFloat(conversion{signed: in.op == ir.OpSIToFP}, from, to, x)
+		converted := m.intToFloat(conversion{signed: in.op == ir.OpSIToFP}, from, to, x)
+		if converted.unknown|converted.bits == 0 && in.flags&ir.NoSignedZeros != 0 { // a trip through integers may become trunc
+			either := m.calculate(in.flags, to)
+			return either.result(bothZeros)
+		}
+		return converted
 	case ir.OpPtrToInt:
 		return m.resizeInt(ir.OpZExt, 0, from, to, pointerToInt(x))
 	case ir.OpIntToPtr:

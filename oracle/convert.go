@@ -18,7 +18,7 @@ type conversion struct {
 func (m *machine) floatToFloat(flags ir.Flags, mode rounding, from, to int, x cell) cell {
 	values, open := m.floatOperands(flags, from, x)
 	result := m.floatResult(flags, to, values[0])
-	if open != 0 || !result.isSettled() {
+	if open != 0 || !result.isSettled() || to < from && flags&looseFlags != 0 {
 		return m.boundedConversion(flags, mode, from, to, x)
 	}
 	if result.unknown == 0 && !math.IsNaN(values[0]) {

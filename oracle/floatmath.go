@@ -14,10 +14,11 @@ type floatFunc struct {
 	// open, if set, says whether the result may vary for these operands.
 	open func([3]float64) bool
 	// steady, if set, says whether it is monotonic over these operands, once they are cut at zero.
-	steady func([3]interval) bool
-	passes bool // it may give an operand, or that negated
-	picks  bool // and has the choice between zeros of either sign
-	loops  bool // a library computes it in a loop, which need not end for what a build option rules out
+	steady   func([3]interval) bool
+	passes   bool // it may give an operand, or that negated
+	picks    bool // and has the choice between zeros of either sign
+	skipsNaN bool // it gives the other operand for a quiet NaN
+	loops    bool // a library computes it in a loop, which need not end for what a build option rules out
 }
 
 func unary(f func(float64) float64) floatFunc {
@@ -38,12 +39,21 @@ func (f floatFunc) picking() floatFunc {
 	return f
 }
 
+func (f floatFunc) skippingNaN() floatFunc {
+	f.skipsNaN = true
+	return f
+}
+
 func (f floatFunc) steadyIf(steady func([3]interval) bool) floatFunc {
 	f.steady = steady
 	return f
 }
 
-// hasNaN leaves a minimum or maximum open over a NaN, which it may treat otherwise if that is a signalling one.
+func isQuietNaN(c cell, width int) bool {
+	quiet := floatBits(leastNormal(width), width) >> 1
+	return classesOf(c, width) == classNaN && c.bits&quiet != 0 // a computed one may be a signalling one passed on
+}
+
 func hasNaN(x [3]float64) bool { return math.IsNaN(x[0]) || math.IsNaN(x[1]) || math.IsNaN(x[2]) }
 
 func notFinite(x [3]float64) bool { return hasNaN(x) || math.IsInf(x[0], 0) || math.IsInf(x[1], 0) }
@@ -64,7 +74,7 @@ func byMagnitude(pick func(x, y float64) float64) floatFunc {
 		default:
 			return pick(x, y)
 		}
-	}, hasNaN).picking().steadyIf(func(x [3]interval) bool {
+	}, hasNaN).picking().skippingNaN().steadyIf(func(x [3]interval) bool {
 		return !x[0].magnitude().meets(x[1].magnitude().lo, x[1].magnitude().hi)
 	})
 }
@@ -110,8 +120,8 @@ var floatFuncs = map[string]floatFunc{
 	"sign":     {operands: 1, compute: sign, open: hasNaN},
 	"step":     binaryFunc(step, nil),
 	"fmod":     remainderFunc(math.Mod), "remainder": remainderFunc(math.Remainder),
-	"fmin": floatMin, "minimum": floatMin, "float_min": binaryFunc(math.Min, notFinite).picking(),
-	"fmax": floatMax, "maximum": floatMax, "float_max": binaryFunc(math.Max, notFinite).picking(),
+	"fmin": floatMin.skippingNaN(), "minimum": floatMin, "float_min": binaryFunc(math.Min, notFinite).picking(),
+	"fmax": floatMax.skippingNaN(), "maximum": floatMax, "float_max": binaryFunc(math.Max, notFinite).picking(),
 	"minmag": byMagnitude(math.Min), "maxmag": byMagnitude(math.Max),
 	"float_clamp": floatFunc{
 		operands: 3, compute: func(x [3]float64) float64 { return min(max(x[0], x[1]), x[2]) },
@@ -126,6 +136,11 @@ func multiplyAddBuiltin(fused bool) builtin {
 }
 
 func (f floatFunc) apply(m *machine, in *inst, x [3]cell) cell {
+	for i := 0; f.skipsNaN && in.flags&ir.NoNaNs == 0 && i < 2; i++ {
+		if isQuietNaN(x[i], in.width) {
+			x[i] = x[1-i]
+		}
+	}
 	operands := x[:f.operands]
 	if f.loops && (m.possibleClasses(x[0], in.width)|m.possibleClasses(x[1], in.width))&promisedAway(m.floats.fastMath) != 0 {
 		m.undefined(BrokenPromise, "an operand may be a NaN or an infinity, which the build options rule out")

@@ -26,7 +26,7 @@ type heldInterval struct {
 	lo, hi float64
 	nan    bool
 	width  uint8
-	// regroups marks a result of arithmetic under -cl-unsafe-math-optimizations. A compiler may
+	// regroups marks a rounded result under unsafe math. A compiler may
 	// reassociate it with the arithmetic that uses it, and then no bound holds.
 	regroups bool
 }

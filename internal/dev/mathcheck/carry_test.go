@@ -130,11 +130,15 @@ func expressions(t *testing.T, build kernel.Build, width, count int, r *rand.Ran
 		body += fmt.Sprintf("%%p%d = getelementptr [%d x T], ptr addrspace(1) %%in, i64 %%g, i64 %[1]d\n%%x%[1]d = load T, ptr addrspace(1) %%p%[1]d\n", i, inputs)
 	}
 	for e := range count {
-		values := []string{"%x0", "%x1", "%x2", "%x3"}
+		values, hasRoot := []string{"%x0", "%x1", "%x2", "%x3"}, false
 		for n := range 2 + r.IntN(5) {
 			step, result := steps[r.IntN(len(steps))], fmt.Sprintf("%%v%d.%d", e, n)
 			if width == 16 && strings.Contains(step, "half") {
 				step = "fmul T X, Y"
+			}
+			// IGC turns sqrt(x)*sqrt(x) into x, even without fast math.
+			if hasRoot = hasRoot || strings.Contains(step, "sqrt"); hasRoot && step == "fmul T X, Y" {
+				step = "fmul T X, %x0"
 			}
 			first := "R = "
 			if strings.Contains(step, "\n") {

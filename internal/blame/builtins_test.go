@@ -96,6 +96,9 @@ func TestBuiltinsAreNeverBlamed(t *testing.T) {
 		module := suite.SPIRV(t)
 		for device := range strings.SplitSeq(*devices, ",") {
 			toolchain, target, _ := strings.Cut(device, "/")
+			if *suites == "" && suite.Name == "math-half" && toolchain != "current" {
+				continue // IGC 1.0 is slow at it
+			}
 			t.Run(suite.Name+"-"+toolchain+"-"+target, func(t *testing.T) {
 				d, dir := testers.Open(t, difftest.Options{Device: "emu:" + target, Toolchain: toolchain}).Device, t.TempDir()
 				program := runner.Program{SPIRV: module, Options: suite.Options, FP64Emulation: suite.Double}

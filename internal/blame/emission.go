@@ -225,9 +225,3 @@ func provenance(b visa.Byte) string {
 	}
 	return fmt.Sprintf("; `%s` stores it", b.Store)
 }
-
-// mayVary reports whether a right run could differ from the device in a field.
-func mayVary(field expect.Field, device []byte) bool {
-	return field.Kind == expect.Unspecified ||
-		field.Kind == expect.Interval && field.Bounds.Contains(expect.Float(device[field.Offset:field.End()]))
-}

@@ -42,7 +42,7 @@ var intelFaults = []fault{
 		return math.IsInf(expect.Float(m.got), 1) && m.field.Bounds.Hi < 1
 	}},
 	{"normalize gives zeros for a short or very long half vector", "normalize", 16, func(m miss, _ []float64) bool { return expect.Float(m.got) == 0 }},
-	{"normalize of a zero vector is a NaN", "normalize", 32, func(m miss, x []float64) bool { return slices.Min(x) == 0 && slices.Max(x) == 0 }},
+	{"normalize of a zero vector is a NaN", "normalize", 32, func(_ miss, x []float64) bool { return slices.Min(x) == 0 && slices.Max(x) == 0 }},
 	{"half fract ignores its edge cases", "fract", 16, func(_ miss, x []float64) bool { return x[0] == 0 || math.IsInf(x[0], 0) || math.IsNaN(x[0]) }},
 	{"pown(x, 0) is 1 ULP above 1", "pown", 32, func(_ miss, x []float64) bool { return x[1] == 0 }},
 	{"step of a NaN is 0, though x < edge is false", "step", 0, func(_ miss, x []float64) bool { return slices.ContainsFunc(x, math.IsNaN) }},
@@ -58,7 +58,7 @@ var poclFaults = []fault{
 	}},
 }
 
-// These show in the source of IGC's built-ins, under IGC/BiFModule/Implementation.
+// These show in the source of IGC's built-ins, under IGC/BiFModule/Implementation, or else blame confirms them.
 var (
 	igcFaults = []fault{
 		{"-0 comes out as +0", "sin sincos fract frexp", 0, zeroOfWrongSign},
@@ -74,8 +74,8 @@ var (
 	// The specification relaxes none of these functions but atanh, whose formula is for greater operands.
 	relaxedIGCFaults = append([]fault{
 		{"fmod is x - y*trunc(x/y)", "fmod", 0, always},
-		{"erfc's range reduction is optimised away", "erfc", 32, always},
-		{"tgamma's range reduction is optimised away", "tgamma", 32, always},
-		{"atanh of a tiny float is 0", "atanh", 32, sizeWithin(0, 0x1p-10)},
+		{"CustomUnsafeOptPass spoils erfc", "erfc", 32, always},
+		{"CustomUnsafeOptPass spoils tgamma", "tgamma", 32, always},
+		{"CustomUnsafeOptPass spoils atanh of a tiny float", "atanh", 32, sizeWithin(0, 0x1p-10)},
 	}, igcFaults...)
 )

@@ -60,10 +60,24 @@ conda_env() (
   echo "$*" >"$dir/.complete"
 )
 
+# Unpacks only the OpenCL tests of the host distribution's piglit, which needs no root.
+piglit() (
+  [[ ! -d $cache/piglit ]] || return 0
+  echo "setup: unpacking piglit's OpenCL tests in $cache/piglit" >&2
+  mkdir -p "$cache"
+  work=$(mktemp -d "$cache/.piglit.XXXXXX")
+  trap 'rm -rf "$work"' EXIT
+  cd "$work"
+  apt-get -qq download piglit 2>/dev/null || { apt-get -qq update && apt-get -qq download piglit; } || fail "apt-get cannot download piglit"
+  mkdir files
+  dpkg-deb --fsys-tarfile piglit_*.deb | tar -x -C files --wildcards '*tests/cl/*'
+  mv -T files "$cache/piglit"
+)
+
 step() {
   case $1 in
   current | legacy | bookworm) go run ./cmd/igcfuzz toolchain install "$1" --driver opencl,level-zero ;;
-  packages) host_packages ;;
+  packages) host_packages && piglit ;; # in turn, since both may update apt's lists
   opencl)
     conda_env opencl/intel intel-opencl-rt
     conda_env opencl/pocl pocl-cpu=7.1

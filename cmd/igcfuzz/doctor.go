@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/igcfuzz/igcfuzz/corpus"
+	"github.com/igcfuzz/igcfuzz/internal/bugs"
 	"github.com/igcfuzz/igcfuzz/internal/job/doctor"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
@@ -29,6 +30,15 @@ Exit status: 0 ready, 1 results differ from the emulator's or from those on reco
 		examiner := doctor.Doctor{
 			Options: device.Options, Cases: cases, Open: runner.Open,
 			Progress: func(line string) { logf(cmd, "%s", line) },
+		}
+		known, err := corpus.Bugs()
+		if err != nil {
+			return err
+		}
+		for _, bug := range known {
+			if bugs.Unsteady(bug) {
+				examiner.Unsteady = append(examiner.Unsteady, bug.ID)
+			}
 		}
 		report, err := examiner.Examine(cmd.Context())
 		if err != nil {

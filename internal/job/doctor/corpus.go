@@ -15,7 +15,7 @@ import (
 func (d *Doctor) checkCorpus(ctx context.Context, r *Report, tester *difftest.Tester) {
 	r.Cases = make([]Row, len(d.Cases))
 	for i, entry := range d.Cases {
-		r.Cases[i].Name = entry.Name
+		r.Cases[i].Name, r.Cases[i].Unsteady = entry.Name, slices.Contains(d.Unsteady, entry.Name)
 	}
 	var err error
 	if r.Device.Emulated {
@@ -28,7 +28,7 @@ func (d *Doctor) checkCorpus(ctx context.Context, r *Report, tester *difftest.Te
 	}
 	if err == nil {
 		err = d.run(ctx, r, tester, func(row *Row, result *finding.Result) {
-			row.Device, row.Differs = result, differ(result, row.Reference)
+			row.Device, row.Differs = result, !row.Unsteady && differ(result, row.Reference)
 		})
 	}
 	if err != nil {
@@ -54,7 +54,7 @@ func (d *Doctor) run(ctx context.Context, r *Report, tester *difftest.Tester, ke
 	var indices []int
 	for i := range r.Cases {
 		row := &r.Cases[i]
-		if row.Withheld = info.IntelGPU && endangers(row.Reference, d.Cases[i].Observations); !row.Withheld {
+		if row.Withheld = info.IntelGPU && (row.Unsteady || endangers(row.Reference, d.Cases[i].Observations)); !row.Withheld {
 			indices = append(indices, i)
 		}
 	}
@@ -105,7 +105,7 @@ func sumUp(r *Report) (Status, string) {
 	for _, row := range r.Cases {
 		count(&judged, conclusive(row.Device))
 		count(&failing, conclusive(row.Device) && row.Device.Verdict.Fails())
-		count(&compared, conclusive(row.Device) && conclusive(row.Reference))
+		count(&compared, conclusive(row.Device) && conclusive(row.Reference) && !row.Unsteady)
 		count(&differing, row.Differs)
 	}
 	text := fmt.Sprintf("%d of %d cases got a verdict, and %d of those show a compiler's bug", judged, len(r.Cases), failing)

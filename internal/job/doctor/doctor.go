@@ -21,6 +21,8 @@ type Doctor struct {
 	difftest.Options
 	Host  gpu.Host
 	Cases []corpus.Entry
+	// Unsteady names the cases in which IGC damages its own memory. What they do varies from run to run.
+	Unsteady []string
 
 	Open     func(context.Context, runner.Options) (runner.Device, error) // runner.Open, but for tests
 	Progress func(line string)

@@ -53,6 +53,9 @@ func TestWithoutAGPUTheEmulatorIsHeldToTheRecord(t *testing.T) {
 	setup := finding.Setup{IGC: report.Device.IGC.Version, Target: "bmg", Translator: "khronos"}
 	d.Cases[0].Observations = finding.Observations{{Setup: setup, Off: finding.Mismatch, On: finding.OK}}
 	expect(t, d, Differs, "control ok / ok mismatch / ok DIFFERS", "differ from the corpus's record")
+
+	d.Unsteady = []string{"control"}
+	expect(t, d, OK, "not compared: it varies")
 }
 
 func TestAnotherOpenCLDevice(t *testing.T) {

@@ -48,6 +48,7 @@ type Row struct {
 	// device is the emulator.
 	Reference *finding.Result `json:"reference,omitempty"`
 	Differs   bool            `json:"differs"`
+	Unsteady  bool            `json:"unsteady,omitempty"` // its result varies, so it is not compared
 	Withheld  bool            `json:"withheld,omitempty"` // kept off the GPU, where it would hang or fault
 }
 
@@ -113,6 +114,8 @@ func (row Row) remark() string {
 	switch {
 	case row.Differs:
 		return "DIFFERS"
+	case row.Unsteady:
+		return "not compared: it varies from run to run"
 	case row.Withheld:
 		return "not run: it is known to hang or fault"
 	case row.Device != nil && row.Device.Reason != "":

@@ -78,14 +78,14 @@ func TestSignatureIsTheSameUnderADriver(t *testing.T) {
 	})
 }
 
-var recordDrivers = flag.Bool("record-drivers", false, "record anew what each entry does under the real drivers, and leave the rest of it alone")
+var recordDrivers = flag.Bool("record-drivers", false, "record anew what the bugs that -update names do under the real drivers")
 
 // doctor holds a rehearsal to these records. Running them all takes minutes, so TestCases runs the cases alone.
 func TestDriversAreOnRecord(t *testing.T) {
 	b := bench{}
 	for _, bug := range must(corpus.Bugs())(t) {
 		for _, options := range drivers {
-			if *recordDrivers {
+			if *recordDrivers && updating(bug.ID) {
 				tester := b.tester(t, options)
 				bug.Observations = bug.Observations.With(tester.Environment(t.Context()).Setup(), must(tester.Check(t.Context(), bug.Case))(t))
 				store(t, bug)

@@ -141,7 +141,7 @@ var stops = []struct {
 	{"add (8|M0) (ov)f0.0 r20.0<1>:d r10.0<8;8,1>:d 1:w", Unsupported, "(ov)"},
 	{"send.smpl (8|M0) r20 r10 null 0x0 0x02106E00", Unsupported, "send.smpl"},
 	{"send.dc1 (8|M0) null r12 r10 0x40 0x04049FFF", Unsupported, "atomic operation 0xf"},
-	{"send.dc1 (8|M0) r20 r10 null 0x0 0x02106E00", Unsupported, "misaligned"},
+	{"send.dc1 (8|M0) r20 r10 null 0x0 0x02106E00", Fault, "misaligned"},
 	{"send.dc1 (8|M0) r20 r11 null 0x0 0x02106E07", Unsupported, "binding table"},
 	{"(W) mov (1|M0) r20.0<1>:ud 0x80000000:ud\n(W) asr (1|M0) r21.0<1>:d -r20.0<0;1,0>:d 31:w", Unsupported, "negation that overflows"},
 	{"(W) mov (1|M0) r20.0<1>:ud 0x80000000:ud\n(W) cmp (1|M0) (lt)f0.0 null<1>:d -r20.0<0;1,0>:d 0:w", Unsupported, "negation that overflows"},

@@ -1,6 +1,7 @@
 package emu
 
 import (
+	"fmt"
 	"math/bits"
 	"strconv"
 	"strings"
@@ -197,7 +198,9 @@ func (t *thread) scatter(m *message, s *scatter) {
 	for rest := m.mask; rest != 0 && t.err == nil; rest &= rest - 1 {
 		lane := bits.TrailingZeros32(rest)
 		address := load(s.addresses[lane*s.addressSize:], s.addressSize) + s.offset
-		t.checkAlignment(address, s.alignment)
+		if s.alignment != 0 && address%s.alignment != 0 { // vISA's specification forbids it, whatever a GPU makes of it
+			t.stop(&Error{Kind: Fault, Reason: fmt.Sprintf("a misaligned address in a message that needs %d-byte alignment", s.alignment)})
+		}
 		at := lane * s.slot
 		for left := s.components; left != 0; left &= left - 1 {
 			element := s.data[at:][:s.slot]

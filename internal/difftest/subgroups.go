@@ -42,7 +42,7 @@ func (run *sideRun) compare(got runner.Result) finding.Side {
 	case got.Failure != nil && got.SubGroupSize == 0:
 		err = run.definedAtEverySize()
 	default:
-		if want, err = expected(run.c, oracle.Options{SubGroupSize: got.SubGroupSize}); err == nil {
+		if want, err = expected(run.c, oracle.Options{SubGroupSize: got.SubGroupSize, Coverage: want.Reached != nil}); err == nil {
 			run.want = want
 		} else if got.SubGroupSize != 0 {
 			err = fmt.Errorf("with sub-groups of %d, which the compiler chose: %w", got.SubGroupSize, err)

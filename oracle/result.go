@@ -188,6 +188,7 @@ func (m *machine) result() *Result {
 
 func (m *machine) contents(o *object) Buffer {
 	b := Buffer{Data: make([]byte, len(o.bytes)), State: make([]ByteState, len(o.bytes))}
+	hasFloats := false
 	for i, held := range o.bytes {
 		use := &o.uses[i]
 		b.Read = b.Read || use.input
@@ -198,7 +199,7 @@ func (m *machine) contents(o *object) Buffer {
 		case held.unknown == 0:
 			b.Data[i], b.State[i] = held.data, Defined
 		default:
-			b.State[i] = Unspecified
+			b.State[i], hasFloats = Unspecified, hasFloats || held.taint&taintFloat != 0
 		}
 		stored, origin := m.storedTypes[use.stored], int(use.start)
 		if n := len(b.stores); n > 0 && b.stores[n-1].continuedBy(stored, origin) {
@@ -207,7 +208,9 @@ func (m *machine) contents(o *object) Buffer {
 			b.stores = append(b.stores, storedRun{end: i + 1, origin: origin, stored: stored})
 		}
 	}
-	m.noteFloats(&b, o)
+	if hasFloats {
+		m.noteFloats(&b, o)
+	}
 	m.noteChoices(&b, o)
 	return b
 }

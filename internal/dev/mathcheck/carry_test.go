@@ -116,7 +116,8 @@ func nearlyCovers(outer, inner expect.Bounds, width int) bool {
 var steps = []string{
 	"fadd T X, Y", "fsub T X, Y", "fmul T X, Y", "fadd T X, Y", "fmul T X, Y", "fdiv T X, Y", "fdiv arcp T X, Y", "fneg T X",
 	"call T @llvm.fmuladd.W(T X, T Y, T Z)", "call T @llvm.fma.W(T X, T Y, T Z)",
-	"call T @llvm.sqrt.W(T X)", "call T @llvm.cos.W(T X)", "call T @llvm.exp.W(T X)", "call T @llvm.log.W(T X)",
+	"call T @llvm.fabs.W(T X)\nR = call T @llvm.sqrt.W(T V)",
+	"call T @llvm.cos.W(T X)", "call T @llvm.exp.W(T X)", "call T @llvm.log.W(T X)",
 	"call T @llvm.fabs.W(T X)", "call T @llvm.rint.W(T X)", "call T @llvm.maxnum.W(T X, T Y)", "call T @llvm.pow.W(T X, T Y)",
 	"fcmp olt T X, Y\nR = select i1 V, T X, T Z", "fptrunc T X to half\nR = fpext half V to T", "fptosi T X to i32\nR = sitofp i32 V to T",
 }
@@ -136,7 +137,7 @@ func expressions(t *testing.T, build kernel.Build, width, count int, r *rand.Ran
 			if width == 16 && strings.Contains(step, "half") {
 				step = "fmul T X, Y"
 			}
-			// IGC turns sqrt(x)*sqrt(x) into x, even without fast math.
+			// IGC turns sqrt(x)*sqrt(x) into x without fast math, also in its own log. So x is never negative either.
 			if hasRoot = hasRoot || strings.Contains(step, "sqrt"); hasRoot && step == "fmul T X, Y" {
 				step = "fmul T X, %x0"
 			}

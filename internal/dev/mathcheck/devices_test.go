@@ -29,6 +29,7 @@ var (
 	allWidths = []int{16, 32, 64}
 	relaxed   = kernel.Build{Options: "-cl-fast-relaxed-math"}
 	rounding  = kernel.Build{Options: "-cl-fp32-correctly-rounded-divide-sqrt -cl-mad-enable"}
+	finite    = kernel.Build{Options: "-cl-finite-math-only -cl-no-signed-zeros"}
 	flushing  = kernel.Build{Options: "-cl-denorms-are-zero"}
 
 	quickSetups = []setup{
@@ -42,6 +43,7 @@ var (
 		{name: "bmg-relaxed", device: "emu:bmg", build: relaxed, widths: allWidths, faults: relaxedIGCFaults},
 		{name: "tgllp-relaxed", device: "emu:tgllp", build: relaxed, widths: []int{32}, faults: relaxedIGCFaults},
 		{name: "bmg-rounding", device: "emu:bmg", build: rounding, widths: []int{32}, faults: igcFaults},
+		{name: "bmg-finite", device: "emu:bmg", build: finite, widths: []int{32}, faults: igcFaults},
 		{name: "bmg-flushing", device: "emu:bmg", build: flushing, widths: allWidths, faults: flushingIGCFaults},
 	}
 )
@@ -126,7 +128,7 @@ func TestDevicesKeepWithinTheBounds(t *testing.T) {
 func (setup setup) check(t *testing.T, tester *difftest.Tester, some []subject, known map[string]int) (judged int) {
 	var launches []kernel.Launch
 	for _, s := range some {
-		if setup.build == relaxed {
+		if setup.build == relaxed || setup.build == finite {
 			s.keepFinite()
 		}
 		launches = append(launches, s.launch())

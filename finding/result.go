@@ -66,7 +66,8 @@ type Side struct {
 	Diffs       []Diff `json:"diffs,omitempty"`        // the first wrong fields
 	WrongFields int    `json:"wrong_fields,omitempty"` // how many there are in all
 
-	SubGroupSize int `json:"sub_group_size,omitempty"` // that the output was judged by, if the kernel uses sub-groups
+	SubGroupSize int    `json:"sub_group_size,omitempty"` // that the output was judged by, if the kernel uses sub-groups
+	EqualRace    string `json:"equal_race,omitempty"`     // a store at which work-items race to write one value, which makes a mismatch arguable
 }
 
 // WrongCode reports whether the compiler produced code that misbehaves.

@@ -13,7 +13,8 @@ import (
 type state struct {
 	*kernel.Case
 	rank    rank
-	steps   int // how long the oracle ran
+	steps   int  // how long the oracle ran
+	races   bool // to store equal values, which no edit may bring in
 	lineage lineage
 	digest  digest
 
@@ -74,7 +75,7 @@ func (j *judge) check(d *workingCopy) *state {
 		if err != nil || result.JudgedBytes() == 0 && !j.options.AllowNoOutput {
 			return nil
 		}
-		candidate.steps = result.Steps
+		candidate.steps, candidate.races = result.Steps, result.EqualRace != ""
 	}
 	if !candidate.less(j.best) {
 		return nil
@@ -86,8 +87,8 @@ func (j *judge) check(d *workingCopy) *state {
 // bounds reports whether c is defined and runs not much longer than s. Many edits make a loop
 // endless, and the oracle's own step limit would take long to say so.
 func (s *state) bounds(c *kernel.Case) bool {
-	_, err := oracle.Run(c, oracle.Options{MaxSteps: 2*s.steps + 1000, SubGroupSize: oracle.AnySubGroupSize})
-	return err == nil
+	result, err := oracle.Run(c, oracle.Options{MaxSteps: 2*s.steps + 1000, SubGroupSize: oracle.AnySubGroupSize})
+	return err == nil && (s.races || result.EqualRace == "")
 }
 
 // isKnown reports whether the predicate has answered for this candidate. The answer was no:

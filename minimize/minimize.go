@@ -70,7 +70,7 @@ func Minimize(ctx context.Context, c *kernel.Case, holds Predicate, options Opti
 	} else if err != nil {
 		return c, Stats{}, fmt.Errorf("cannot minimize a case that the oracle cannot run: %w", err)
 	}
-	s := newSearch(&state{Case: c, rank: rankOf(c), steps: result.Steps}, holds, options)
+	s := newSearch(&state{Case: c, rank: rankOf(c), steps: result.Steps, races: result.EqualRace != ""}, holds, options)
 	err = s.run(ctx)
 	return s.best.Case, s.stats, err
 }

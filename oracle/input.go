@@ -11,11 +11,12 @@ import (
 // An inputSource makes up a kernel's inputs during a trial run, as the kernel first reads them and
 // to suit the type that it reads them as.
 type inputSource struct {
-	random   *rand.Rand
-	seen     map[uint64]bool
-	data     intRange // for what buffers hold
-	maxBytes int      // of one buffer
-	cost     int      // of the run, in steps
+	random     *rand.Rand
+	seen       map[uint64]bool
+	data       intRange // for what buffers hold
+	maxBytes   int      // of one buffer
+	cost       int      // of the run, in steps
+	equalRaces bool     // the user chose the launch's size; see storesAgain
 
 	oddArgs, oddData oddValue // may be nil
 

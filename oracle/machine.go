@@ -35,6 +35,7 @@ type machine struct {
 	causes        *causes // for WhyNoOutput
 	copies        []asyncCopy
 	copiesStarted uint32
+	equalRace     *inst // see Result
 	printed       printing
 	broken        string    // the latest attribute that made a value poison, for messages
 	translating   *ir.Value // for messages, before the run

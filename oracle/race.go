@@ -169,16 +169,33 @@ func (m *machine) noteWrite(s span, stored int) {
 		m.meetAtomics(s, writes, slot{})
 	}
 	c, uses := m.clockOf(s.object), s.uses[s.start:s.end]
-	for i := range uses {
-		use := &uses[i]
+	for i, equal := 0, false; i < len(uses); i++ {
+		use, now := &uses[i], c.now
 		if c.races(use.wrote) && c.unordered(use.wrote) {
-			m.race(s, i, "write", "wrote", use.wrote)
+			if equal = equal || m.storesAgain(s); !equal || use.wrote > maxStamp {
+				m.race(s, i, "write", "wrote", use.wrote)
+			}
+			now = c.joined(use.wrote)
 		}
 		if c.races(use.read) && c.unordered(use.read) {
 			m.race(s, i, "write", "read", use.read)
 		}
-		use.wrote, use.start, use.stored = c.now, int32(s.start), int32(stored)
+		use.wrote, use.start, use.stored = now, int32(s.start), int32(stored)
 	}
+}
+
+// storesAgain reports whether the running instruction is a store of just what s holds, and may
+// therefore race with the store that put it there: every order leaves the same bytes. A launch that
+// we choose must do without that.
+func (m *machine) storesAgain(s span) bool {
+	if m.at.op != ir.OpStore || m.inputs != nil && !m.inputs.equalRaces {
+		return false
+	}
+	m.packing = slices.Grow(m.packing[:0], s.end-s.start)[:s.end-s.start]
+	setUndef(m.packing)
+	m.encode(m.packing, m.storedTypes[m.at.index], m.regs[m.at.a:])
+	m.equalRace = m.at
+	return slices.Equal(m.packing, s.held())
 }
 
 func (m *machine) race(s span, i int, access, earlier string, stamp uint32) {

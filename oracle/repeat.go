@@ -140,7 +140,7 @@ func (m *machine) located(err error) error {
 // restore undoes a pass. What it drew and touched of the inputs stays.
 func (m *machine) restore(start checkpoint) {
 	m.origins, m.clocks, m.steps, m.liveBytes = m.origins[:start.origins], [2]clock{}, 0, 0
-	m.readyThreads, m.printed, m.broken, m.copies = 0, printing{}, "", nil
+	m.readyThreads, m.printed, m.broken, m.copies, m.equalRace = 0, printing{}, "", nil, nil
 	if m.order != nil {
 		*m.order = ordering{contended: m.order.contended, oneShot: m.order.oneShot, terms: m.order.terms[:0]}
 	}

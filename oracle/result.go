@@ -18,6 +18,9 @@ type Result struct {
 	Printed expect.Text
 	// SubGroupSize is the size that the result holds for, or 0 if the kernel uses no sub-groups.
 	SubGroupSize int
+	// EqualRace names a store at which work-items race to write one value, if there is one. Every
+	// order agrees on the result, but OpenCL 2 calls it undefined.
+	EqualRace string
 
 	// Reached says of each block of the kernel and its callees whether it ran. It leaves out those that
 	// end in unreachable, and is nil unless Options.Coverage is set.
@@ -177,6 +180,9 @@ func (b *Buffer) describe(offset int) string {
 
 func (m *machine) result() *Result {
 	result := &Result{Buffers: make([]Buffer, len(m.buffers)), Steps: m.steps}
+	if m.equalRace != nil {
+		result.EqualRace = place(m.equalRace.v)
+	}
 	if result.Printed = m.printed.expected(); m.subGroups != nil {
 		result.SubGroupSize = m.subGroups.size
 	}

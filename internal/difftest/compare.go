@@ -31,7 +31,7 @@ func Compare(launch *kernel.Launch, want *oracle.Result, got runner.Result) find
 	}
 	side := finding.Side{Outcome: finding.OK, Built: true, SubGroupSize: want.SubGroupSize}
 	note := func(describe func() finding.Diff) {
-		side.Outcome = finding.Mismatch
+		side.Outcome, side.EqualRace = finding.Mismatch, want.EqualRace
 		if side.WrongFields++; len(side.Diffs) < maxDiffs {
 			side.Diffs = append(side.Diffs, describe())
 		}

@@ -21,6 +21,8 @@ type Plan struct {
 	// argument is "NAME.N", where N counts that argument's pointers from 0. Any other path, such as
 	// "NAME.1.0" or "NAME[0].1", names a field as extractvalue would.
 	Args map[string]ArgText
+
+	guessed bool // Global is one that Explore tries, and not the user's
 }
 
 // maxChosenGroup bounds the work-groups that Complete chooses, so that every device can run them.
@@ -57,7 +59,7 @@ func open(c *kernel.Case, plan Plan) (d *openCase, kept bool, err error) {
 	if err != nil {
 		return nil, false, err
 	}
-	d = &openCase{Case: c.WithModule(c.Module)}
+	d = &openCase{Case: c.WithModule(c.Module), sizeGiven: len(plan.Global) > 0 && !plan.guessed || c.HasLaunch()}
 	if kept = c.HasLaunch() && c.Kernel == f.Name; !kept {
 		d.Launch = kernel.Launch{Kernel: f.Name}
 	}

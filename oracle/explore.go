@@ -50,12 +50,15 @@ func plansToTry(d *openCase, plan Plan) []Plan {
 	_, isRequired := requiredGroup(d.Func())
 	dims, chosen := dimensionsUsed(d.Module), isRequired || len(plan.Local) > 0
 	group := groupShapes[dims-1]
+	if dims > 1 && usesSubGroups(d.Module) { // rows that every size of sub-group divides
+		group = []int{32, 2, 1}[:dims]
+	}
 	if chosen {
 		group = d.Local[:max(dims, d.Dims)]
 	}
 	sized := func(global, local []int) Plan {
 		p := plan
-		if p.Global = global; !isRequired {
+		if p.Global, p.guessed = global, true; !isRequired {
 			p.Local = local
 		}
 		return p

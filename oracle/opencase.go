@@ -19,6 +19,7 @@ type openCase struct {
 	drawn        map[int]bool // the by-value arguments that each trial makes up
 	fixedBuffers map[int]bool // the buffers that may not grow
 	fixedLocals  map[int]bool // likewise the local-memory arguments
+	sizeGiven    bool
 	fields       []givenField // of by-value arguments, which no draw changes
 }
 

@@ -106,7 +106,7 @@ func (s *search) noteUndefined(err error, r drawRanges) {
 func (d *openCase) run(inputs *inputSource, scalars intRange, maxSteps int) (*scoredLaunch, error) {
 	c := d.WithModule(d.Module)
 	c.Args, c.Buffers = slices.Clone(d.Args), slices.Clone(d.Buffers)
-	inputs.locals = map[int]*input{}
+	inputs.locals, inputs.equalRaces = map[int]*input{}, d.sizeGiven
 	for i := range c.Args {
 		if arg := &c.Args[i]; d.drawn[i] {
 			arg.Bytes = make([]byte, len(arg.Bytes))

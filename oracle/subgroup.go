@@ -3,6 +3,7 @@ package oracle
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
-// AnySubGroupSize, as Options.SubGroupSize, accepts a case that is defined at any size that Intel's
+// AnySubGroupSize in Options.SubGroupSize accepts a case that is defined at any size that Intel's
 // GPUs have. It serves to choose inputs and to shrink a case; no device can be held to the result.
 const AnySubGroupSize = -1
 
@@ -83,6 +84,12 @@ func (m *machine) translateParallel(in *inst, as ops.Builtin) {
 			}
 		}
 	}
+}
+
+func usesSubGroups(m *ir.Module) bool {
+	name := regexp.MustCompile(`sub_group|Subgroup|__spirv_Group`)
+	return slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool { return f.IsDeclaration() && name.MatchString(f.Name) }) ||
+		slices.ContainsFunc(m.Globals, func(g *ir.Global) bool { return name.MatchString(g.Name) })
 }
 
 func isAtomic(as ops.Builtin) bool { return strings.HasPrefix(as.Name, "atomic_") }

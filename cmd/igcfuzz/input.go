@@ -29,6 +29,7 @@ func (f *caseFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.Build.SPIRVVersion, "spirv-version", "", "the SPIR-V version to ask the translator for, such as 1.4")
 	flags.StringVar(&f.Build.SPIRVExtensions, "spirv-ext", "", "SPIR-V extensions, such as +SPV_INTEL_long_composites")
 	flags.BoolVar(&f.Build.FP64Emulation, "fp64-emulation", false, "have IGC emulate double on a GPU that lacks it")
+	flags.BoolVar(&f.DropPromises, "drop-promises", false, "remove attributes such as align, noundef and noalias, which a front end may get wrong")
 	flags.StringArrayVarP(&f.FrontEnd.Defines, "define", "D", nil, "for OpenCL C: a macro, `NAME[=VALUE]`")
 	flags.StringArrayVarP(&f.FrontEnd.Includes, "include", "I", nil, "for OpenCL C: a `directory` of headers")
 	flags.IntVar(&f.Inputs, "inputs", casefile.DefaultInputs, "how many inputs to try on each kernel of a plain module")

@@ -23,10 +23,10 @@ func expected(c *kernel.Case, options oracle.Options) (*oracle.Result, error) {
 
 // definedAtEverySize returns nil if no choice of a sub-group's size makes the side undefined.
 func (run *sideRun) definedAtEverySize() error {
+	if run.want.SubGroupSize == 0 {
+		return nil
+	}
 	for _, size := range oracle.SubGroupSizes() {
-		if run.want.SubGroupSize == 0 {
-			break
-		}
 		if _, err := oracle.Run(run.c, oracle.Options{SubGroupSize: size}); err != nil {
 			return fmt.Errorf("with sub-groups of %d, which the compiler may choose: %w", size, err)
 		}

@@ -56,7 +56,8 @@ func Read(ctx context.Context, path string, stdin io.Reader, front FrontEnd) (*F
 		if err = spirv.Validate(ctx, file.SPIRV); err != nil {
 			break
 		}
-		if data, err = spirv.ToLLVM(ctx, file.SPIRV); err != nil && ctx.Err() == nil && !errors.As(err, new(*toolchain.MissingToolError)) {
+		// In OpenCL 1's terms, a sub-group's barrier would come back as a work-group's, and an atomic load as an addition.
+		if data, err = spirv.ToLLVM(ctx, file.SPIRV, "--spirv-target-env=CL2.0"); err != nil && ctx.Err() == nil && !errors.As(err, new(*toolchain.MissingToolError)) {
 			file.Opaque = &difftest.Opaque{SPIRV: file.SPIRV, Why: fmt.Errorf("it cannot be read back as LLVM IR: %w", err)}
 			return file, nil
 		}

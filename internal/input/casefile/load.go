@@ -12,6 +12,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/promises"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
@@ -71,6 +72,9 @@ func Open(ctx context.Context, path string, stdin io.Reader, options Options) (*
 	}
 	if file.fromSource && build.SPIRVVersion != "" && build.SPIRVVersion != spirv.Version(file.SPIRV) {
 		file.SPIRV = nil // the front end writes only one version, and the translator any
+	}
+	if options.DropPromises && promises.Drop(c.Module) {
+		file.SPIRV = nil // which still makes them
 	}
 	return file, nil
 }

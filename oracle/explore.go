@@ -75,19 +75,30 @@ func plansToTry(d *openCase, plan Plan) []Plan {
 	return plans
 }
 
-// dimensionsUsed returns how many dimensions of work-item ids the module asks for.
+// dimensionsUsed returns how many dimensions of work-item ids the module asks for. llvm-spirv reads a
+// query back as a vector of all three, of which only the lane that is extracted counts.
 func dimensionsUsed(m *ir.Module) int {
-	dims := 1
-	for v := range m.Instructions() {
-		var source string
+	isID := func(v *ir.Value) bool {
+		var name string
 		switch {
 		case v.Op == ir.OpCall && v.Callee != nil && len(v.Args) == 1:
-			source = v.Callee.Name
-		case v.Op == ir.OpExtractElement && v.Args[0].Op == ir.OpLoad && v.Args[0].Args[0].Global != nil:
-			source = v.Args[0].Args[0].Global.Name
+			name = v.Callee.Name
+		case v.Op == ir.OpLoad && v.Args[0].Global != nil:
+			name = v.Args[0].Global.Name
 		}
-		if strings.Contains(source, "_id") || strings.Contains(source, "BuiltIn") && strings.Contains(source, "Id") {
-			if dim := v.Args[len(v.Args)-1]; dim.Op == ir.OpConstInt && dim.Bits < 3 {
+		return strings.Contains(name, "_id") || strings.Contains(name, "BuiltIn") && strings.Contains(name, "Id")
+	}
+	dims := 1
+	for v := range m.Instructions() {
+		for _, arg := range v.Args {
+			var dim *ir.Value
+			switch {
+			case v.Op == ir.OpExtractElement && arg == v.Args[0] && (isID(arg) || arg.Op == ir.OpInsertElement && isID(arg.Args[1])):
+				dim = v.Args[1]
+			case arg.Op == ir.OpCall && isID(arg) && (v.Op != ir.OpInsertElement || v.Type.Len != 3):
+				dim = arg.Args[0]
+			}
+			if dim != nil && dim.Op == ir.OpConstInt && dim.Bits < 3 {
 				dims = max(dims, int(dim.Bits)+1)
 			}
 		}

@@ -158,3 +158,11 @@ func TestAtomicsAndSubGroupsAgreeWithIntelsCPURuntime(t *testing.T) {
 		}
 	}
 }
+
+func TestAKernelThatIsReadBackGetsSeveralGroupsInOneDimension(t *testing.T) {
+	suite, _ := parallelSuite(t)
+	cases, err := oracle.Explore(readBack(t, suite, "CL2.0"), oracle.Plan{Kernel: "ids"}, 1)
+	if err != nil || cases[0].Dims != 1 || cases[0].WorkItems() <= cases[0].GroupSize() {
+		t.Errorf("got %v in groups of %v, %v", cases[0].Global, cases[0].Local, err)
+	}
+}

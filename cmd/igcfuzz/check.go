@@ -21,9 +21,9 @@ import (
 
 // A checkLine is one line of `check --json`. It has a result or an error.
 type checkLine struct {
-	File   string `json:"file"`
-	Kernel string `json:"kernel,omitempty"`
+	File string `json:"file"`
 	*finding.Result
+	Kernel   string          `json:"kernel,omitempty"`
 	Evidence *check.Evidence `json:"evidence,omitempty"`
 	Input    []string        `json:"input,omitempty"` // on which a kernel goes wrong, if igcfuzz chose it
 	Error    string          `json:"error,omitempty"`

@@ -23,6 +23,9 @@ type fuzzFlags struct {
 	noBuiltinKnown bool
 }
 
+// maxJobs is more than any host has cores. Each job holds a compiler or two.
+const maxJobs = 4096
+
 func newFuzzCommand() *cobra.Command {
 	var f fuzzFlags
 	cmd := &cobra.Command{
@@ -93,6 +96,9 @@ func (f *fuzzFlags) parse(cmd *cobra.Command) (config campaign.Config, err error
 			return config, fmt.Errorf("--%s must be above zero", name)
 		}
 	}
+	if config.Jobs > maxJobs {
+		return config, fmt.Errorf("--jobs must be at most %d", maxJobs)
+	}
 	if config.MaxHangs < 0 {
 		return config, errors.New("--max-hangs must not be negative")
 	}
@@ -104,7 +110,7 @@ func (f *fuzzFlags) parse(cmd *cobra.Command) (config campaign.Config, err error
 			return config, err
 		}
 	}
-	config.Known, err = campaign.KnownBugs(f.known, !f.noBuiltinKnown)
+	config.Known, err = campaign.KnownBugs(f.known, !f.noBuiltinKnown, config.Out, logger(cmd))
 	return config, err
 }
 

@@ -17,7 +17,7 @@ func newMergeCommand() *cobra.Command {
 	require(cmd, "out")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
-		result, err := campaign.Merge(dirs, *out)
+		result, err := campaign.Merge(dirs, *out, logger(cmd))
 		if err != nil {
 			return err
 		}

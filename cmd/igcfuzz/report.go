@@ -36,7 +36,7 @@ A command or a toolchain's path that a finding records is run only if you give i
 func report(cmd *cobra.Command, dir string, consent bundle.Consent, asJSON bool) error {
 	unlock, locked := bundle.TryLock(dir)
 	defer unlock()
-	result, err := campaign.Load(dir)
+	result, err := campaign.Salvage(dir, logger(cmd))
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func report(cmd *cobra.Command, dir string, consent bundle.Consent, asJSON bool)
 		logf(cmd, "%s cannot be locked, as when a campaign is running in it: its findings' directories are left alone", dir)
 		return errors.Join(reports.WriteDirectory(dir, result.Summary, result.Findings), printCampaign(cmd, dir, result, asJSON))
 	}
-	err = bundle.Complete(cmd.Context(), dir, result.Findings, consent, func(format string, args ...any) { logf(cmd, format, args...) })
+	err = bundle.Complete(cmd.Context(), dir, result.Findings, consent, logger(cmd))
 	return errors.Join(err, reportCampaign(cmd, dir, result, asJSON))
 }
 
@@ -55,4 +55,8 @@ func reportCampaign(cmd *cobra.Command, dir string, result *campaign.Result, asJ
 		reports.WriteDirectory(dir, result.Summary, result.Findings),
 		printCampaign(cmd, dir, result, asJSON),
 	)
+}
+
+func logger(cmd *cobra.Command) func(format string, args ...any) {
+	return func(format string, args ...any) { logf(cmd, format, args...) }
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"log"
 	"os"
 	"runtime"
 	"runtime/pprof"
@@ -150,7 +151,7 @@ func (t timedCampaign) run(ctx context.Context, m *measurement, pause func(kept 
 	if config.Out, err = process.TempDir("campaign"); err != nil {
 		return err
 	}
-	if config.Known, err = campaign.KnownBugs(t.Known, t.BuiltinKnown); err != nil {
+	if config.Known, err = campaign.KnownBugs(t.Known, t.BuiltinKnown, config.Out, log.Printf); err != nil {
 		return err
 	}
 	if config.Tester, err = difftest.Open(ctx, difftest.Options{Device: "emu:" + t.Target, Toolchain: t.Toolchain}); err != nil {

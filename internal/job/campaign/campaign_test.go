@@ -121,7 +121,7 @@ func TestChunkIsTestedWhileItIsDrawn(t *testing.T) {
 }
 
 func TestOneBugsDirectoryDoesNotHoldUpAnothers(t *testing.T) {
-	known, err := KnownBugs(nil, true)
+	known, err := KnownBugs(nil, true, "", t.Errorf)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -264,19 +264,19 @@ func TestMergeCountsEachKernelOnce(t *testing.T) {
 		return config.Out
 	}
 	first, second, once := shard(1, 2), shard(2, 2), filepath.Join(t.TempDir(), "once")
-	want, err := Merge([]string{first, second}, once)
+	want, err := Merge([]string{first, second}, once, t.Errorf)
 	if err != nil || want.Kernels != 9 {
 		t.Fatalf("got %+v, %v", want, err)
 	}
-	got, err := Merge([]string{second, once, first, first}, t.TempDir())
+	got, err := Merge([]string{second, once, first, first}, t.TempDir(), t.Errorf)
 	if err != nil {
 		t.Fatal(err)
 	}
 	if diff := cmp.Diff(want.Counts, got.Counts); diff != "" {
 		t.Error(diff)
 	}
-	_, err = Merge([]string{first, shard(3, 4)}, t.TempDir())
+	_, err = Merge([]string{first, shard(3, 4)}, t.TempDir(), t.Errorf)
 	wantError(t, err, "count them twice")
-	_, err = Merge([]string{first}, once)
+	_, err = Merge([]string{first}, once, t.Errorf)
 	wantError(t, err, "holds a campaign already")
 }

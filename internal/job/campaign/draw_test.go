@@ -12,7 +12,7 @@ import (
 )
 
 func TestKernelThatItsCuresBlowUpIsDrawnAgain(t *testing.T) {
-	known, err := KnownBugs(nil, true)
+	known, err := KnownBugs(nil, true, "", t.Errorf)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -24,7 +24,7 @@ func TestNightThroughIntelsDrivers(t *testing.T) {
 	within := finding.Signature{Shape: []string{
 		"aggregate result", "aggregate store or phi", "array", "call", "insertvalue", "multi-index insertvalue", "nested aggregate", "noinline",
 	}}
-	known, err := KnownBugs(nil, true)
+	known, err := KnownBugs(nil, true, "", t.Errorf)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -67,7 +67,7 @@ func (dividingDevice) Run(context.Context, runner.Program, []kernel.Launch) ([]r
 }
 
 func TestUnsteadyCrashThatStrikesOtherwiseIsNotNew(t *testing.T) {
-	builtIn, err := KnownBugs(nil, true)
+	builtIn, err := KnownBugs(nil, true, "", t.Errorf)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,38 +3,15 @@ package campaign
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
 	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
-
-// KnownBugs returns the built-in bugs, if wanted, and the findings under each directory.
-func KnownBugs(dirs []string, builtin bool) (known []*finding.Finding, err error) {
-	if builtin {
-		if known, err = corpus.Bugs(); err != nil {
-			return nil, err
-		}
-	}
-	for _, dir := range dirs {
-		if _, err := os.ReadDir(dir); err != nil {
-			return nil, fmt.Errorf("--known: %w", err)
-		}
-		findings, err := finding.LoadAll(os.DirFS(dir))
-		if err != nil {
-			return nil, fmt.Errorf("--known %s: %w", dir, err)
-		}
-		known = append(known, findings...)
-	}
-	return known, nil
-}
 
 // loadKnown replays the known bugs. Only one that shows on this device may explain a failure here.
 func (c *campaign) loadKnown(ctx context.Context) error {

@@ -12,10 +12,10 @@ import (
 
 // Merge joins campaign directories into out, which must be new or empty. Each bug becomes one
 // finding, and a run that several directories hold is counted once.
-func Merge(paths []string, out string) (*Result, error) {
-	var m merger
+func Merge(paths []string, out string, warn Warn) (*Result, error) {
+	m := merger{runlessHits: map[string]int{}}
 	for _, path := range paths {
-		part, err := Load(path)
+		part, err := Salvage(path, warn)
 		if err != nil {
 			return nil, err
 		}
@@ -30,7 +30,7 @@ func Merge(paths []string, out string) (*Result, error) {
 	defer dir.close()
 	result := &Result{Summary: finding.Summarize(m.runs...)}
 	for _, merged := range m.bugs {
-		merged.Hits = max(result.Hits[merged.ID], 1)
+		merged.Hits = max(result.Hits[merged.ID]+m.runlessHits[merged.ID], 1)
 		if err := os.CopyFS(merged.Dir(out), os.DirFS(merged.source)); err != nil {
 			return nil, err
 		}
@@ -46,6 +46,8 @@ func Merge(paths []string, out string) (*Result, error) {
 type merger struct {
 	runs []*finding.Run
 	bugs []*mergedBug
+
+	runlessHits map[string]int // of the parts whose summary is lost
 }
 
 type mergedBug struct {
@@ -57,6 +59,9 @@ func (m *merger) add(path string, part *Result) error {
 	renamed := map[string]string{}
 	for _, f := range part.Findings {
 		renamed[f.ID] = m.addFinding(f, filepath.Join(path, finding.FindingsDir, f.ID))
+		if len(part.Runs) == 0 {
+			m.runlessHits[renamed[f.ID]] += f.Hits
+		}
 	}
 	for _, run := range part.Runs {
 		rename(run, renamed)

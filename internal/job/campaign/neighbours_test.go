@@ -88,7 +88,7 @@ func TestBatchThatOnlyCrashesWholeIsOneFindingAndKnownTheNextNight(t *testing.T)
 	}
 
 	var err error
-	if config.Known, err = KnownBugs([]string{config.Out}, false); err != nil {
+	if config.Known, err = KnownBugs([]string{config.Out}, false, "", t.Errorf); err != nil {
 		t.Fatal(err)
 	}
 	config.Out, config.Seed, config.Count = t.TempDir(), new(uint64(6)), 8

@@ -62,7 +62,7 @@ func TestCrashesStoredWithTheDriversWordsMergeAndKeepTheirIDs(t *testing.T) {
 	hung := storedOnGPU(builtIn[large], finding.Timeout, "the build did not finish")
 
 	out := filepath.Join(t.TempDir(), "merged")
-	if _, err := Merge([]string{store(t, 1, builtIn), store(t, 2, logged), store(t, 3, died), store(t, 4, []*finding.Finding{hung})}, out); err != nil {
+	if _, err := Merge([]string{store(t, 1, builtIn), store(t, 2, logged), store(t, 3, died), store(t, 4, []*finding.Finding{hung})}, out, t.Errorf); err != nil {
 		t.Fatal(err)
 	}
 	merged, err := finding.LoadAll(os.DirFS(out))

@@ -1,0 +1,93 @@
+package campaign
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/igcfuzz/igcfuzz/corpus"
+	"github.com/igcfuzz/igcfuzz/finding"
+)
+
+// A Warn tells the user of something that was passed over.
+type Warn = func(format string, args ...any)
+
+// KnownBugs returns the built-in bugs, if wanted, and the findings under each directory. It leaves out
+// those in out, the campaign's own directory: a resumed run would take its new findings for known.
+func KnownBugs(dirs []string, builtin bool, out string, warn Warn) (known []*finding.Finding, err error) {
+	if builtin {
+		if known, err = corpus.Bugs(); err != nil {
+			return nil, err
+		}
+	}
+	own, _ := os.Stat(out) // it may not exist yet
+	for _, dir := range dirs {
+		if _, err := os.ReadDir(dir); err != nil {
+			return nil, fmt.Errorf("--known: %w", err)
+		}
+		known = append(known, readableFindings(dir, own, warn)...)
+	}
+	return known, nil
+}
+
+// readableFindings is finding.LoadAll, but one damaged finding costs only itself. skip may be nil.
+func readableFindings(root string, skip fs.FileInfo, warn Warn) (findings []*finding.Finding) {
+	// The separator makes the walk follow root if it is a link.
+	root += string(filepath.Separator)
+	_ = filepath.Walk(root, func(path string, info fs.FileInfo, err error) error { // each error becomes a warning
+		switch {
+		case err != nil:
+			warn("warning: skipping %s: %v", path, err)
+			return nil
+		case !info.IsDir():
+			return nil
+		case skip != nil && os.SameFile(info, skip), path != root && strings.HasPrefix(info.Name(), "."):
+			return fs.SkipDir
+		}
+		if _, err := os.Stat(filepath.Join(path, finding.FindingFile)); errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
+		if f, err := finding.Load(os.DirFS(path)); err != nil {
+			warn("warning: skipping %s: %v", path, err)
+		} else {
+			findings = append(findings, f)
+		}
+		return fs.SkipDir
+	})
+	return findings
+}
+
+// Salvage is Load for a reader that can do without what is damaged. In place of a damaged summary it
+// gives one that has the findings' hits and no runs.
+func Salvage(path string, warn Warn) (*Result, error) {
+	result, err := Load(path)
+	if err == nil {
+		return result, nil
+	}
+	text, readErr := os.ReadFile(filepath.Join(path, finding.SummaryFile))
+	var header struct{ Format int }
+	if readErr != nil || json.Unmarshal(text, &header) == nil && header.Format > finding.Format {
+		return nil, err // no campaign, or a later release's
+	}
+	result = &Result{}
+	if findings := filepath.Join(path, finding.FindingsDir); !errors.Is(statErr(findings), fs.ErrNotExist) {
+		result.Findings = readableFindings(findings, nil, warn)
+	}
+	if result.Summary, err = finding.LoadSummary(path); err != nil {
+		warn("warning: %v; its findings are kept, and its counts of kernels are lost", err)
+		result.Summary = finding.Summarize()
+		for _, f := range result.Findings {
+			result.Hits[f.ID] = f.Hits
+		}
+	}
+	return result, nil
+}
+
+func statErr(path string) error {
+	_, err := os.Stat(path)
+	return err
+}

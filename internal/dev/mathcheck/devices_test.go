@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
@@ -70,7 +71,7 @@ func run(t *testing.T, tester *difftest.Tester, c *kernel.Case, launches ...kern
 	if err != nil {
 		t.Fatal(err)
 	}
-	program.FP64Emulation = c.Build.FP64Emulation
+	program.FP64Emulation, program.BuildTimeout = c.Build.FP64Emulation, 5*time.Minute // emulated doubles are slow to build
 	results, err := tester.Device.Run(t.Context(), program, launches)
 	if err != nil {
 		t.Fatal(err)

@@ -72,7 +72,8 @@ func ulpsFrom(value *big.Float, x float64, width int) float64 {
 		}
 		at.SetMantExp(big.NewFloat(math.Copysign(1, x)), overflow)
 	}
-	distance := new(big.Float).SetPrec(256).Sub(at, value)
+	// Rounding up keeps a float that is a hair past a bound from counting as on it.
+	distance := new(big.Float).SetPrec(53).SetMode(big.AwayFromZero).Sub(at, value)
 	ulps, _ := distance.SetMantExp(distance, 1-exponent).Float64()
 	return math.Abs(ulps) / epsilon(width)
 }

@@ -92,8 +92,8 @@ type Diff struct {
 	Greatest string `json:"greatest,omitempty"`
 	MayBeNaN bool   `json:"may_be_nan,omitempty"`
 
-	OneOf   []string `json:"one_of,omitempty"`  // the right values, where the order of work-items picks one
-	Printed bool     `json:"printed,omitempty"` // it is no field but a piece of printf's text, in quotes
+	OneOf   string `json:"one_of,omitempty"`  // the right values, between spaces, where the order of work-items picks one
+	Printed bool   `json:"printed,omitempty"` // it is no field but a piece of printf's text, in quotes
 }
 
 // A Result is the verdict on one case.

@@ -142,7 +142,7 @@ func TestCompleteErrors(t *testing.T) {
 		{gather, "limit", oracle.Plan{Global: []int{1 << 40, 1 << 40}}},
 		{gather, "it has out, index, table, scale, tmp", oracle.Plan{Args: args{"5": {Text: "1"}}}},
 		{gather, "same argument", oracle.Plan{Args: args{"3": {Text: "1"}, "scale": {Text: "2"}}}},
-		{gather, "holds 1 pointers", oracle.Plan{Args: args{"out.1": {Text: "i8:1"}}}},
+		{gather, "holds 1 pointers", oracle.Plan{Args: args{"out.2": {Text: "i8:1"}}}},
 		{gather, "takes 1 number(s), not 2", oracle.Plan{Args: args{"scale": {Text: "1,2"}}}},
 		{gather, `"1e99" is not a float`, oracle.Plan{Args: args{"scale": {Text: "1e99"}}}},
 		{gather, "has 4 bytes, not 1", oracle.Plan{Args: args{"scale": {Bytes: []byte{1}}}}},

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/expect"
@@ -76,10 +77,7 @@ func describeField(start kernel.Buffer, field expect.Field, got []byte) finding.
 		}
 	}
 	if field.Kind == expect.OneOf {
-		diff.Expected = field.FormatChoices()
-		for _, value := range field.Choices {
-			diff.OneOf = append(diff.OneOf, fmt.Sprintf("0x%0*x", 2*len(got), value))
-		}
+		diff.Expected, diff.OneOf = field.FormatChoices(), strings.Join(field.ChoiceTexts(), " ")
 	}
 	return diff
 }

@@ -87,7 +87,7 @@ func TestWrongSetsAndTextAreReported(t *testing.T) {
 	}
 	result, err := tester.CheckSPIRV(t.Context(), c, module)
 	diffs := result.FailingSide().Diffs
-	if err != nil || len(diffs) != 9 || len(diffs[0].OneOf) != 32 || !diffs[1].Printed || diffs[1].Expected != `"id 2\n"` || !strings.HasPrefix(diffs[1].Got, `"ID `) {
+	if err != nil || len(diffs) != 9 || len(strings.Fields(diffs[0].OneOf)) != 32 || !diffs[1].Printed || diffs[1].Expected != `"id 2\n"` || !strings.HasPrefix(diffs[1].Got, `"ID `) {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }

@@ -32,13 +32,18 @@ func (f Field) isChoice(got Output) bool {
 	})
 }
 
-// FormatChoices describes the values of a field of kind OneOf.
-func (f Field) FormatChoices() string {
-	const mostListed = 8
-	var texts []string
+// ChoiceTexts returns the values of a field of kind OneOf in hexadecimal.
+func (f Field) ChoiceTexts() (texts []string) {
 	for _, value := range f.Choices {
 		texts = append(texts, fmt.Sprintf("0x%0*x", 2*len(f.Want), value))
 	}
+	return texts
+}
+
+// FormatChoices describes those values in a line.
+func (f Field) FormatChoices() string {
+	const mostListed = 8
+	texts := f.ChoiceTexts()
 	if len(texts) > mostListed {
 		return fmt.Sprintf("one of %d values from %s to %s", len(texts), texts[0], texts[len(texts)-1])
 	}

@@ -83,7 +83,13 @@ func TestVerdicts(t *testing.T) {
 // A mistake is a test whose expected value the specification does not allow.
 type mistake struct{ test, why string }
 
-var piglitsMistakes = []mistake{}
+var piglitsMistakes = []mistake{
+	{`fmod float\d+: .* expects 00 00 c0 7f, and the oracle 00 00 40 40`, "fmod(3, inf) is 3, not a NaN: C99 F.9.7.1"},
+	{`pow float\d+: .* expects 00 00 80 7f, and the oracle 00 00 00 00`, "pow(2147483647, -inf) is 0, not inf: C99 F.9.4.4"},
+	{`tgamma float\d+: .* expects 00 00 c0 7f, and the oracle 00 00 80 7f`, "tgamma(0) is inf, not a NaN: C99 F.9.5.4"},
+	{`lgamma_r_\w+ float\d+: .* expects ff ff ff ff, and the oracle 01 00 00 00`, "gamma(1.5) is 0.886, so its sign is 1"},
+	{`fdiv 4.0, y: .* expects [ 01]* (c0|f8) 7f, and the oracle [ 0]* (80|f0) 7f`, "4 / 0 is inf, not a NaN: IEEE 754 7.3"},
+}
 
 func open(ctx context.Context, p Program, target string) (*casefile.File, error) {
 	file, err := casefile.Open(ctx, p.Source, nil, casefile.Options{

@@ -12,6 +12,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -34,16 +35,6 @@ func updating(name string) bool {
 	return *update == "*" || *update != "" && strings.HasPrefix(name, *update)
 }
 
-func must[T any](value T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return value
-	}
-}
-
 // A bench keeps one tester open for each setup that a test asks for.
 type bench map[difftest.Options]*difftest.Tester
 
@@ -60,11 +51,11 @@ func (b bench) tester(t *testing.T, options difftest.Options) *difftest.Tester {
 func observe(t *testing.T, tester *difftest.Tester, entry corpus.Entry) finding.Observations {
 	t.Helper()
 	setup := tester.Environment(t.Context()).Setup()
-	result := must(tester.CheckAll(t.Context(), []*kernel.Case{entry.Case}))(t)[0]
+	result := must.Get(tester.CheckAll(t.Context(), []*kernel.Case{entry.Case}))(t)[0]
 	recorded, ok := entry.Observations.In(setup)
 	if ok && (recorded.Off != result.Off.Outcome || recorded.On != result.On.Outcome) {
 		// A crash that depends on the state of IGC's heap can vanish in a process that has built other kernels.
-		result = must(tester.Check(t.Context(), entry.Case))(t)
+		result = must.Get(tester.Check(t.Context(), entry.Case))(t)
 	}
 	switch {
 	case updating(entry.Name):
@@ -78,7 +69,7 @@ func observe(t *testing.T, tester *difftest.Tester, entry corpus.Entry) finding.
 
 func TestCases(t *testing.T) {
 	b, observed := bench{}, map[string]finding.Observations{}
-	for _, entry := range must(corpus.Cases())(t) {
+	for _, entry := range must.Get(corpus.Cases())(t) {
 		for _, options := range slices.Concat(setups, drivers) {
 			entry.Observations = observe(t, b.tester(t, options), entry)
 		}
@@ -90,8 +81,8 @@ func TestCases(t *testing.T) {
 		}
 	}
 	if *update != "" {
-		data := must(json.MarshalIndent(observed, "", "  "))(t)
-		must(0, os.WriteFile("cases/observations.json", append(data, '\n'), 0o666))(t)
+		data := must.Get(json.MarshalIndent(observed, "", "  "))(t)
+		must.Do(t, os.WriteFile("cases/observations.json", append(data, '\n'), 0o666))
 	}
 }
 
@@ -107,8 +98,8 @@ func elusive(bug *finding.Finding) bool {
 }
 
 func TestBugs(t *testing.T) {
-	b, known := bench{}, must(corpus.Bugs())(t)
-	page := string(must(os.ReadFile("../docs/findings.md"))(t))
+	b, known := bench{}, must.Get(corpus.Bugs())(t)
+	page := must.Read(t, "../docs/findings.md")
 	for i, bug := range known {
 		if updating(bug.ID) {
 			known[i] = refresh(t, b, bug)
@@ -118,7 +109,7 @@ func TestBugs(t *testing.T) {
 		}
 		if home := b.tester(t, homeOf(bug)); !elusive(bug) {
 			observe(t, home, corpus.Entry{Name: bug.ID, Case: bug.Case, Observations: bug.Observations})
-		} else if got := must(home.Check(t.Context(), bug.Case))(t); got.Verdict != bug.Verdict && home.Environment(t.Context()).Setup() == bug.Environment.Setup() {
+		} else if got := must.Get(home.Check(t.Context(), bug.Case))(t); got.Verdict != bug.Verdict && home.Environment(t.Context()).Setup() == bug.Environment.Setup() {
 			t.Errorf("%s: got %s, want %s", bug.ID, got.Brief(), bug.Verdict)
 		}
 		if seen, _ := bug.Observations.In(bug.Environment.Setup()); !seen.Verdict().Fails() {
@@ -150,11 +141,11 @@ func TestLegacy(t *testing.T) {
 	setup := tester.Environment(t.Context()).Setup()
 	var wrongCode []*finding.Finding
 	var cases []*kernel.Case
-	for _, bug := range must(corpus.Bugs())(t) {
+	for _, bug := range must.Get(corpus.Bugs())(t) {
 		seen, ok := bug.Observations.In(setup)
 		switch {
 		case *record:
-			bug.Observations = bug.Observations.With(setup, must(tester.Check(t.Context(), bug.Case))(t))
+			bug.Observations = bug.Observations.With(setup, must.Get(tester.Check(t.Context(), bug.Case))(t))
 			store(t, bug)
 		case !ok && slices.ContainsFunc(bug.Observations, func(o finding.Observation) bool { return o.IGC == legacyOnRecord }):
 			t.Logf("%s: not on record for %+v", bug.ID, setup)
@@ -167,7 +158,7 @@ func TestLegacy(t *testing.T) {
 			observe(t, tester, corpus.Entry{Name: bug.ID, Case: bug.Case, Observations: bug.Observations})
 		}
 	}
-	for i, got := range must(tester.CheckAll(t.Context(), cases))(t) {
+	for i, got := range must.Get(tester.CheckAll(t.Context(), cases))(t) {
 		bug := wrongCode[i]
 		if seen, _ := bug.Observations.In(setup); seen.Off != got.Off.Outcome || seen.On != got.On.Outcome {
 			observe(t, tester, corpus.Entry{Name: bug.ID, Case: bug.Case, Observations: bug.Observations})
@@ -184,11 +175,11 @@ func batchable(o finding.Outcome) bool {
 // firstToShow returns a tester on which a route fails as its signature says, or nil.
 func firstToShow(t *testing.T, b bench, route *finding.Finding) *difftest.Tester {
 	t.Helper()
-	flattened := must(difftest.Flatten(t.Context(), []*kernel.Case{route.Case}))(t)[0].Case
+	flattened := must.Get(difftest.Flatten(t.Context(), []*kernel.Case{route.Case}))(t)[0].Case
 	for _, options := range append([]difftest.Options{homeOf(route)}, setups...) {
 		for _, c := range slices.Compact([]*kernel.Case{route.Case, flattened}) {
 			tester := b.tester(t, options)
-			if bugs.Shows(must(tester.RunAlone(t.Context(), c))(t)[0], route) || bugs.Shows(must(tester.Confirm(t.Context(), c))(t), route) {
+			if bugs.Shows(must.Get(tester.RunAlone(t.Context(), c))(t)[0], route) || bugs.Shows(must.Get(tester.Confirm(t.Context(), c))(t), route) {
 				return tester
 			}
 		}
@@ -222,9 +213,9 @@ func refresh(t *testing.T, b bench, bug *finding.Finding) *finding.Finding {
 func store(t *testing.T, bug *finding.Finding) {
 	t.Helper()
 	out := t.TempDir()
-	must(0, bug.Save(out))(t)
+	must.Do(t, bug.Save(out))
 	for _, name := range []string{finding.FindingFile, finding.ReproFile} {
-		data := must(os.ReadFile(filepath.Join(bug.Dir(out), name)))(t)
-		must(0, os.WriteFile(filepath.Join("bugs", bug.ID, name), data, 0o666))(t)
+		data := must.Get(os.ReadFile(filepath.Join(bug.Dir(out), name)))(t)
+		must.Do(t, os.WriteFile(filepath.Join("bugs", bug.ID, name), data, 0o666))
 	}
 }

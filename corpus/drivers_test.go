@@ -9,6 +9,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 )
 
@@ -26,7 +27,7 @@ func eachDriver(t *testing.T, test func(t *testing.T, bug *finding.Finding, driv
 		t.Run(options.Toolchain+"-"+options.Driver, func(t *testing.T) {
 			b, without := bench{}, options
 			without.Driver = ""
-			for _, bug := range must(corpus.Bugs())(t) {
+			for _, bug := range must.Get(corpus.Bugs())(t) {
 				if bug.Component == finding.IGC {
 					test(t, bug, b.tester(t, options), b.tester(t, without))
 				}
@@ -41,11 +42,11 @@ func TestBuildThatFailsUnderOclocFailsAlikeUnderADriver(t *testing.T) {
 			bug.Environment.Device.IGC.Toolchain != driver.Device.Info().IGC.Toolchain {
 			return
 		}
-		got := must(driver.BuildAlone(t.Context(), bug.Case))(t)[0]
+		got := must.Get(driver.BuildAlone(t.Context(), bug.Case))(t)[0]
 		if bugs.Shows(got, bug) {
 			return
 		}
-		if want := must(ocloc.BuildAlone(t.Context(), bug.Case))(t)[0]; !bugs.SameFailure(got, want) {
+		if want := must.Get(ocloc.BuildAlone(t.Context(), bug.Case))(t)[0]; !bugs.SameFailure(got, want) {
 			t.Errorf("%s: %+v under the driver, %+v under ocloc", bug.ID, got, want)
 		}
 	})
@@ -83,11 +84,11 @@ var recordDrivers = flag.Bool("record-drivers", false, "record anew what the bug
 // doctor holds a rehearsal to these records. Running them all takes minutes, so TestCases runs the cases alone.
 func TestDriversAreOnRecord(t *testing.T) {
 	b := bench{}
-	for _, bug := range must(corpus.Bugs())(t) {
+	for _, bug := range must.Get(corpus.Bugs())(t) {
 		for _, options := range drivers {
 			if *recordDrivers && updating(bug.ID) {
 				tester := b.tester(t, options)
-				bug.Observations = bug.Observations.With(tester.Environment(t.Context()).Setup(), must(tester.Check(t.Context(), bug.Case))(t))
+				bug.Observations = bug.Observations.With(tester.Environment(t.Context()).Setup(), must.Get(tester.Check(t.Context(), bug.Case))(t))
 				store(t, bug)
 			}
 			if !slices.ContainsFunc(bug.Observations, func(o finding.Observation) bool {

@@ -19,6 +19,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/job/campaign"
 )
 
@@ -52,7 +53,7 @@ func await(t *testing.T, what string, holds func() bool) {
 
 func freePort(t *testing.T) int {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	must.Do(t, err)
 	defer listener.Close()
 	return listener.Addr().(*net.TCPAddr).Port
 }
@@ -60,9 +61,9 @@ func freePort(t *testing.T) int {
 // loopbackName returns the host's name. Slurm listens on the address that it resolves to.
 func loopbackName(t *testing.T) string {
 	name, err := os.Hostname()
-	must(t, err)
+	must.Do(t, err)
 	addresses, err := net.LookupHost(name)
-	must(t, err)
+	must.Do(t, err)
 	if addresses[0] != "127.0.0.1" {
 		t.Fatalf("%s resolves to %v, and the test cluster may listen only on 127.0.0.1", name, addresses)
 	}
@@ -75,7 +76,7 @@ func daemon(t *testing.T, env []string, argv ...string) {
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = append(os.Environ(), env...), &log, &log, time.Second
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}
-	must(t, cmd.Start())
+	must.Do(t, cmd.Start())
 	t.Cleanup(func() {
 		_ = cmd.Process.Signal(syscall.SIGTERM) // it may have ended
 		if err := cmd.Wait(); t.Failed() {
@@ -88,11 +89,11 @@ var jobEnd = regexp.MustCompile(`(?s)JobState=(?:COMPLETED|FAILED).* ExitCode=(\
 
 func realCluster(t *testing.T) cluster {
 	dir := t.TempDir()
-	must(t, os.Chmod(filepath.Dir(dir), 0o755)) // munged wants its socket open to all
+	must.Do(t, os.Chmod(filepath.Dir(dir), 0o755)) // munged wants its socket open to all
 	conf := strings.NewReplacer("HOST", loopbackName(t), "DIR", dir).Replace(slurmConf) +
 		fmt.Sprintf("SlurmctldPort=%d\nSlurmdPort=%d\n", freePort(t), freePort(t))
-	must(t, os.WriteFile(dir+"/slurm.conf", []byte(conf), 0o644))
-	must(t, os.WriteFile(dir+"/munge.key", []byte(rand.Text()+rand.Text()), 0o600))
+	must.Do(t, os.WriteFile(dir+"/slurm.conf", []byte(conf), 0o644))
+	must.Do(t, os.WriteFile(dir+"/munge.key", []byte(rand.Text()+rand.Text()), 0o600))
 	env := []string{"SLURM_CONF=" + dir + "/slurm.conf", "FUZZ_SBATCH=--cpus-per-task=1"}
 
 	daemon(t, env, "munged", "--foreground", "--socket="+dir+"/munge.socket", "--key-file="+dir+"/munge.key",
@@ -120,7 +121,7 @@ func realCluster(t *testing.T) cluster {
 			return end != nil
 		})
 		status, err := strconv.Atoi(end[1])
-		must(t, err)
+		must.Do(t, err)
 		return status
 	}}
 }
@@ -139,11 +140,10 @@ func TestTimeLimitOnSlurm(t *testing.T) {
 	// The warning is due two minutes before the limit, which is to say at once.
 	c.env = append(c.env, "FUZZ_SBATCH=--cpus-per-task=1 --time=2")
 	c.submit(t, 2, 1, out, "--duration", "1h", "--no-builtin-known", "--features", "none")
-	log, err := os.ReadFile(filepath.Join(out, "logs", "shard-1.log"))
-	must(t, err)
+	log := must.Read(t, out, "logs", "shard-1.log")
 	merged, err := campaign.Load(filepath.Join(out, "merged"))
-	must(t, err)
-	if !strings.Contains(string(log), "igcfuzz: interrupted") || strings.Contains(string(log), "TIME LIMIT") || len(merged.Findings) > 0 {
+	must.Do(t, err)
+	if !strings.Contains(log, "igcfuzz: interrupted") || strings.Contains(log, "TIME LIMIT") || len(merged.Findings) > 0 {
 		t.Errorf("%d findings, and the log is:\n%s", len(merged.Findings), log)
 	}
 }

@@ -12,16 +12,10 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/job/campaign"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // run returns what a command prints and its exit status.
 func run(t *testing.T, dir string, env []string, argv ...string) (string, int) {
@@ -60,12 +54,9 @@ echo "$$;cluster"
 
 func fakeCluster(t *testing.T) cluster {
 	sbatch := filepath.Join(t.TempDir(), "sbatch")
-	must(t, os.WriteFile(sbatch, []byte(instantSbatch), 0o700))
+	must.Do(t, os.WriteFile(sbatch, []byte(instantSbatch), 0o700))
 	return cluster{[]string{"PATH=" + filepath.Dir(sbatch) + ":" + os.Getenv("PATH")}, func(job string) (status int) {
-		text, err := os.ReadFile(sbatch + "." + job)
-		must(t, err)
-		_, err = fmt.Sscan(string(text), &status)
-		must(t, err)
+		must.Get(fmt.Sscan(must.Read(t, sbatch+"."+job), &status))(t)
 		return status
 	}}
 }
@@ -89,7 +80,7 @@ func (c cluster) submit(t *testing.T, status, shards int, out string, flags ...s
 func wantMerged(t *testing.T, out string, shards, count int) *campaign.Result {
 	t.Helper()
 	merged, err := campaign.Load(filepath.Join(out, "merged"))
-	must(t, err)
+	must.Do(t, err)
 	times := make([]int, count)
 	for _, run := range merged.Runs {
 		for _, done := range run.Done {
@@ -104,7 +95,7 @@ func wantMerged(t *testing.T, out string, shards, count int) *campaign.Result {
 	hits, found := 0, 0
 	for shard := 1; shard <= shards; shard++ {
 		part, err := campaign.Load(filepath.Join(out, fmt.Sprint("shard-", shard)))
-		must(t, err)
+		must.Do(t, err)
 		for _, f := range part.Findings {
 			hits, found = hits+f.Hits, found+1
 			others := slices.DeleteFunc(slices.Clone(merged.Findings), func(m *finding.Finding) bool { return !bugs.HasSignature(m, f.Signature) })
@@ -129,8 +120,8 @@ func TestShardsAreMergedAndResumed(t *testing.T) {
 	wantMerged(t, out, 4, 6)
 
 	// One shard cannot run: the merge holds the others, and fails.
-	must(t, os.RemoveAll(filepath.Join(out, "shard-2")))
-	must(t, os.WriteFile(filepath.Join(out, "shard-2"), nil, 0o600))
+	must.Do(t, os.RemoveAll(filepath.Join(out, "shard-2")))
+	must.Do(t, os.WriteFile(filepath.Join(out, "shard-2"), nil, 0o600))
 	c.submit(t, 2, 4, out, "--no-builtin-known", "--count", "9")
 	if merged, err := campaign.Load(filepath.Join(out, "merged")); err != nil || merged.Kernels != 7 {
 		t.Errorf("got %+v, %v", merged, err)
@@ -139,8 +130,8 @@ func TestShardsAreMergedAndResumed(t *testing.T) {
 
 func TestSubmitUsesTheProgramOfItsRelease(t *testing.T) {
 	release := t.TempDir()
-	must(t, os.CopyFS(release+"/deploy/slurm", os.DirFS("slurm")))
-	must(t, os.Symlink(tooltest.Igcfuzz(t), release+"/igcfuzz"))
+	must.Do(t, os.CopyFS(release+"/deploy/slurm", os.DirFS("slurm")))
+	must.Do(t, os.Symlink(tooltest.Igcfuzz(t), release+"/igcfuzz"))
 	env := append([]string{"IGCFUZZ=", "TOOLCHAIN=" + release + "/deploy/slurm/submit.sh"}, fakeCluster(t).env...)
 	text, code := run(t, "", env, release+"/deploy/slurm/submit.sh", "opencl", "1", release+"/out")
 	if _, err := os.Stat(release + "/out"); code != 2 || !strings.Contains(text, "not from `igcfuzz toolchain export`") || err == nil {
@@ -150,7 +141,7 @@ func TestSubmitUsesTheProgramOfItsRelease(t *testing.T) {
 
 func TestSubmitRefusesBadArguments(t *testing.T) {
 	used := t.TempDir()
-	must(t, os.WriteFile(filepath.Join(used, "seed"), []byte("7\n"), 0o600))
+	must.Do(t, os.WriteFile(filepath.Join(used, "seed"), []byte("7\n"), 0o600))
 	env := append([]string{"IGCFUZZ=/bin/true", "SEED=1"}, fakeCluster(t).env...)
 	for want, args := range map[string][]string{
 		"usage":            {"opencl", "4"},

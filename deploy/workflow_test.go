@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 )
 
@@ -26,8 +27,8 @@ func scripts(t *testing.T) map[string]string {
 		Jobs map[string]struct{ Steps []struct{ ID, Run string } }
 	}
 	text, err := os.ReadFile(workflowFile)
-	must(t, err)
-	must(t, yaml.Unmarshal(text, &workflow))
+	must.Do(t, err)
+	must.Do(t, yaml.Unmarshal(text, &workflow))
 	byID := map[string]string{}
 	for _, step := range workflow.Jobs["fuzz"].Steps {
 		byID[step.ID] = step.Run
@@ -59,11 +60,10 @@ func TestWorkflowFailsOnlyOnTheFirstNightOfABug(t *testing.T) {
 			}
 		}
 		step("install", 0)
-		added, err := os.ReadFile(temp + "/path")
-		must(t, err)
-		env = append(env, "PATH="+strings.TrimSpace(string(added))+":"+os.Getenv("PATH"))
+		added := must.Read(t, temp+"/path")
+		env = append(env, "PATH="+strings.TrimSpace(added)+":"+os.Getenv("PATH"))
 		if i > 0 {
-			must(t, os.Rename(cache, filepath.Join(dir, "igcfuzz-known")))
+			must.Do(t, os.Rename(cache, filepath.Join(dir, "igcfuzz-known")))
 		}
 		step("fuzz", night.status)
 		step("collect", 0)
@@ -75,6 +75,6 @@ func TestWorkflowFailsOnlyOnTheFirstNightOfABug(t *testing.T) {
 		if known, err := finding.LoadAll(os.DirFS(filepath.Join(dir, "igcfuzz-known"))); len(known) == 0 {
 			t.Errorf("night %d: no bug is known: %v", i+1, err)
 		}
-		must(t, os.CopyFS(cache, os.DirFS(filepath.Join(dir, "igcfuzz-known"))))
+		must.Do(t, os.CopyFS(cache, os.DirFS(filepath.Join(dir, "igcfuzz-known"))))
 	}
 }

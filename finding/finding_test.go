@@ -10,6 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 )
 
 func TestJudge(t *testing.T) {
@@ -77,30 +79,23 @@ func TestIDIsAFileName(t *testing.T) {
 const formatOne = "testdata/format1"
 
 func TestFormatOneOpensWhole(t *testing.T) {
-	summary, err := LoadSummary(formatOne)
-	if err != nil {
-		t.Fatal(err)
-	}
+	summary := must.Get(LoadSummary(formatOne))(t)
 	findings, err := LoadAll(os.DirFS(formatOne))
 	if err != nil || len(findings) == 0 {
 		t.Fatalf("%d findings, error %v", len(findings), err)
 	}
 	out := t.TempDir()
-	if err := summary.Save(out); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, summary.Save(out))
 	files := []string{SummaryFile}
 	for _, f := range findings {
-		if err := f.Save(out); err != nil {
-			t.Fatal(err)
-		}
+		must.Do(t, f.Save(out))
 		files = append(files, filepath.Join(f.Dir(""), FindingFile), filepath.Join(f.Dir(""), ReproFile))
 		for i := range f.Routes {
 			files = append(files, filepath.Join(f.Dir(""), fmt.Sprintf("route-%d.ll", i+1)))
 		}
 	}
 	for _, name := range files {
-		if diff := cmp.Diff(read(t, formatOne, name), read(t, out, name)); diff != "" {
+		if diff := cmp.Diff(must.Read(t, formatOne, name), must.Read(t, out, name)); diff != "" {
 			t.Errorf("%s changed on its way through:\n%s", name, diff)
 		}
 	}
@@ -108,15 +103,6 @@ func TestFormatOneOpensWhole(t *testing.T) {
 	if diff := cmp.Diff(findings, again, cmpopts.IgnoreFields(Finding{}, "Case"), cmpopts.IgnoreFields(Route{}, "Case")); err != nil || diff != "" {
 		t.Errorf("error %v, difference:\n%s", err, diff)
 	}
-}
-
-func read(t *testing.T, dir, name string) string {
-	t.Helper()
-	data, err := os.ReadFile(filepath.Join(dir, name))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
 }
 
 func TestLoadNamesWhatIsWrong(t *testing.T) {

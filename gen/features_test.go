@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 )
 
 var update = flag.Bool("update", false, "rewrite the table of features in docs/generator.md")
@@ -94,15 +96,10 @@ func featureTable() string {
 
 func TestManualListsTheFeatures(t *testing.T) {
 	const path, heading = "../docs/generator.md", "## All features\n\n"
-	page, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	prose, table, _ := strings.Cut(string(page), heading)
+	page := must.Read(t, path)
+	prose, table, _ := strings.Cut(page, heading)
 	if *update {
-		if err := os.WriteFile(path, []byte(prose+heading+featureTable()), 0o644); err != nil {
-			t.Fatal(err)
-		}
+		must.Do(t, os.WriteFile(path, []byte(prose+heading+featureTable()), 0o644))
 	} else if table != featureTable() {
 		t.Errorf("the table in %s is out of date: run go test ./gen -run Manual -update", path)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
@@ -17,11 +18,7 @@ var kernels = flag.Int("kernels", 1500, "how many kernels TestSweep generates")
 
 func mustGenerate(t testing.TB, seed uint64, allowed Features) Kernel {
 	t.Helper()
-	k, err := Generate(seed, allowed)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return k
+	return must.Get(Generate(seed, allowed))(t)
 }
 
 func TestSameSeedSameKernel(t *testing.T) {
@@ -131,13 +128,7 @@ func sample(n int, mask Features) []Kernel {
 	return list
 }
 
-func countInstructions(m *ir.Module) int {
-	n := 0
-	for range m.Instructions() {
-		n++
-	}
-	return n
-}
+func countInstructions(m *ir.Module) int { return len(slices.Collect(m.Instructions())) }
 
 func TestDistribution(t *testing.T) {
 	const n = 1000
@@ -191,9 +182,7 @@ func (s rapidSource) Uint64() uint64 { return rapid.Uint64().Draw(s.t, "bits") }
 
 func TestAnyChoicesGiveADefinedKernel(t *testing.T) {
 	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		if err := seed.Set("1"); err != nil {
-			t.Fatal(err)
-		}
+		must.Do(t, seed.Set("1"))
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		mask := maskFor(rapid.Uint64().Draw(t, "mask"))

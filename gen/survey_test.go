@@ -3,6 +3,7 @@ package gen
 import (
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -59,14 +60,8 @@ func TestFeaturesOf(t *testing.T) {
 				store i32 1, ptr %a` + end,
 		},
 	} {
-		c, err := kernel.Parse("k.ll", []byte(start+test.code+end+test.others))
-		if err != nil {
-			t.Fatal(err)
-		}
-		want, err := ParseFeatures(test.want, Features{})
-		if err != nil {
-			t.Fatal(err)
-		}
+		c := must.Get(kernel.Parse("k.ll", []byte(start+test.code+end+test.others)))(t)
+		want := must.Get(ParseFeatures(test.want, Features{}))(t)
 		if got := FeaturesOf(c); got != want {
 			t.Errorf("got %s, want %s, for\n%s", got, want, test.code)
 		}

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 )
@@ -14,10 +15,7 @@ var translated = flag.Int("translated", 150, "how many kernels go through llvm-a
 // translator makes valid SPIR-V of nearly all: one that it spoils tests nothing of IGC.
 func TestKernelsReachTheCompiler(t *testing.T) {
 	assembler := tooltest.Tool(t, "llvm-as")
-	translator, err := spirv.NewTranslator("khronos", "")
-	if err != nil {
-		t.Fatal(err)
-	}
+	translator := must.Get(spirv.NewTranslator("khronos", ""))(t)
 	lost := 0
 	for seed, k := range sample(*translated, DefaultFeatures()) {
 		text := []byte(k.Case.Module.String())

@@ -3,6 +3,7 @@ package ir_test
 import (
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
@@ -76,9 +77,7 @@ loop:
 }`)
 	ir.Inline(m.Func("k").Blocks[1].Values[1])
 	m.RemoveUnusedSymbols()
-	if err := ir.Verify(m); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, ir.Verify(m))
 	expectText(t, m.String(), `define spir_kernel void @k(i1 %b, ptr %q) {
 entry:
   %own = alloca i16

@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/ir"
 )
@@ -25,10 +26,7 @@ func assemble(t *testing.T, text string) error {
 // asLLVMPrints returns LLVM's own text for a module, after the given passes.
 func asLLVMPrints(t *testing.T, text, passes string) string {
 	t.Helper()
-	out, err := tooltest.Tool(t, "opt").Filter(t.Context(), []byte(text), "-S", "-passes="+passes)
-	if err != nil {
-		t.Fatal(err)
-	}
+	out := must.Get(tooltest.Tool(t, "opt").Filter(t.Context(), []byte(text), "-S", "-passes="+passes))(t)
 	return string(out)
 }
 

@@ -3,13 +3,13 @@ package ir_test
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
@@ -22,11 +22,7 @@ func samples(t testing.TB) map[string]string {
 	}
 	texts := map[string]string{}
 	for _, path := range paths {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		texts[filepath.Base(path)] = string(text)
+		texts[filepath.Base(path)] = must.Read(t, path)
 	}
 	return texts
 }
@@ -88,17 +84,13 @@ func TestHowAFileIsSavedMakesNoDifference(t *testing.T) {
 
 func TestOldFormsAreBroughtUpToDate(t *testing.T) {
 	text := parseValid(t, samples(t)["julia.ll"]).String()
-	for _, kept := range []string{
+	must.Contain(t, text,
 		"%node = type { ptr, ptr, ptr }",
 		"call void @llvm.memcpy.p0.p3.i64(ptr align 8 %4, ptr addrspace(3) @shared, i64 8, i1 false)\n",
 		"%5 = icmp eq ptr addrspace(3) @shared, null\n  %6 = zext i1 %5 to i32\n  br label %L5",
 		"!{ptr @_Z6kernel13CLDeviceArrayI5Int32Li1ELi1EE}",
 		"align 4, !tbaa !0",
-	} {
-		if !strings.Contains(text, kept) {
-			t.Errorf("missing %q in\n%s", kept, text)
-		}
-	}
+	)
 	for _, dropped := range []string{"dbg", "!DI", "Version", "scope"} {
 		if strings.Contains(text, dropped) {
 			t.Errorf("%q is still in\n%s", dropped, text)

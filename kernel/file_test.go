@@ -4,7 +4,6 @@ import (
 	"bytes"
 	_ "embed"
 	"errors"
-	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -13,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -21,12 +21,7 @@ import (
 //go:embed testdata/version1.ll
 var version1 string
 
-type fataler interface {
-	Helper()
-	Fatalf(format string, args ...any)
-}
-
-func parse(t fataler, text string) *kernel.Case {
+func parse(t must.T, text string) *kernel.Case {
 	t.Helper()
 	c, err := kernel.Parse("k.ll", []byte(text))
 	if err != nil {
@@ -35,7 +30,7 @@ func parse(t fataler, text string) *kernel.Case {
 	return c
 }
 
-func expectSameHeader(t fataler, got, want *kernel.Case) {
+func expectSameHeader(t must.T, got, want *kernel.Case) {
 	t.Helper()
 	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(kernel.Case{}, "Module"), cmpopts.EquateEmpty()); diff != "" {
 		t.Fatalf("-want +got:\n%s", diff)
@@ -207,11 +202,8 @@ func FuzzParse(f *testing.F) {
 }
 
 func TestTheManualsExampleLoads(t *testing.T) {
-	manual, err := os.ReadFile("../docs/case-format.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	example := strings.TrimPrefix(strings.Split(string(manual), "```")[1], "llvm")
+	manual := must.Read(t, "../docs/case-format.md")
+	example := strings.TrimPrefix(strings.Split(manual, "```")[1], "llvm")
 	if c := parse(t, example); c.WorkItems() != 2 || c.Args[1].Bytes[0] != 42 {
 		t.Errorf("got the launch %+v", c.Launch)
 	}

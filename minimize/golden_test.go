@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/minimize"
@@ -36,19 +37,14 @@ func TestGolden(t *testing.T) {
 	}
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			archive, err := txtar.ParseFile(path)
-			if err != nil {
-				t.Fatal(err)
-			}
+			archive := must.Get(txtar.ParseFile(path))(t)
 			c, holds := readGolden(t, archive)
 			small, stats := shrink(t, c, holds, minimize.Options{})
 			t.Logf("%+v", stats)
 			want := &archive.Files[len(archive.Files)-1]
 			if *update {
 				want.Data = small.Marshal()
-				if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
-					t.Fatal(err)
-				}
+				must.Do(t, os.WriteFile(path, txtar.Format(archive), 0o644))
 			}
 			if diff := cmp.Diff(string(want.Data), string(small.Marshal())); diff != "" {
 				t.Errorf("-want +got:\n%s", diff)
@@ -78,9 +74,7 @@ func readGolden(t *testing.T, archive *txtar.Archive) (*kernel.Case, func(*kerne
 		default:
 			t.Fatalf("unknown line %q", line)
 		}
-		if err != nil {
-			t.Fatal(err)
-		}
+		must.Do(t, err)
 	}
 	return load(t, string(source), workItems), func(c *kernel.Case) bool {
 		return !slices.ContainsFunc(conditions, func(holds func(*kernel.Case) bool) bool { return !holds(c) })

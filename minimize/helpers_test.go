@@ -7,42 +7,24 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/gen"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
+	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/minimize"
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
 
-// failer is what testing.T and rapid.T have in common.
-type failer interface {
-	Helper()
-	Fatalf(format string, args ...any)
-}
-
-func generate(t failer, seed uint64, spec string) *kernel.Case {
+func generate(t must.T, seed uint64, spec string) *kernel.Case {
 	t.Helper()
-	features, err := gen.ParseFeatures(spec, gen.DefaultFeatures())
-	if err != nil {
-		t.Fatalf("%v", err)
-	}
-	k, err := gen.Generate(seed, features)
-	if err != nil {
-		t.Fatalf("%v", err)
-	}
-	return k.Case
+	features := must.Get(gen.ParseFeatures(spec, gen.DefaultFeatures()))(t)
+	return must.Get(gen.Generate(seed, features))(t).Case
 }
 
 // load parses a plain module and gives it a launch of one work-group.
 func load(t *testing.T, source string, workItems int) *kernel.Case {
 	t.Helper()
-	c, err := kernel.Parse("test.ll", []byte(source))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := oracle.Complete(c, oracle.Plan{Global: []int{workItems}, Local: []int{workItems}, Seed: 1}); err != nil {
-		t.Fatal(err)
-	}
-	return c
+	return testers.Launch(t, []byte(source), oracle.Plan{Global: []int{workItems}, Local: []int{workItems}, Seed: 1})
 }
 
 func each(holds func(*kernel.Case) bool) minimize.Predicate {
@@ -55,15 +37,13 @@ func each(holds func(*kernel.Case) bool) minimize.Predicate {
 	}
 }
 
-func shrink(t failer, c *kernel.Case, holds func(*kernel.Case) bool, options minimize.Options) (*kernel.Case, minimize.Stats) {
+func shrink(t must.T, c *kernel.Case, holds func(*kernel.Case) bool, options minimize.Options) (*kernel.Case, minimize.Stats) {
 	t.Helper()
 	if !holds(c) {
 		t.Fatalf("the predicate does not hold at the start:\n%s", c.Marshal())
 	}
 	small, stats, err := minimize.Minimize(context.Background(), c, each(holds), options)
-	if err != nil {
-		t.Fatalf("%v", err)
-	}
+	must.Do(t, err)
 	if !holds(small) {
 		t.Fatalf("the predicate does not hold of the result:\n%s", small.Marshal())
 	}
@@ -121,9 +101,7 @@ func bury(t *testing.T, c *kernel.Case, n int, seed uint64) {
 		}
 		b.Store(value, b.GEP(ir.I32, out, ir.ConstInt(ir.I64, slot%uint64(n))), 4)
 	}
-	if _, err := oracle.Fill(c); err != nil {
-		t.Fatal(err)
-	}
+	must.Get(oracle.Fill(c))(t)
 }
 
 // addPreamble puts a loop and a diamond before f's entry block, and returns what they compute from x.

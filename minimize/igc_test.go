@@ -6,20 +6,12 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/minimize"
 )
-
-func check(t *testing.T, tester *difftest.Tester, c *kernel.Case) finding.Result {
-	t.Helper()
-	result, err := tester.Check(t.Context(), c)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return result
-}
 
 func sameOutcomes(a, b finding.Result) bool {
 	return a.Off.Outcome == b.Off.Outcome && a.On.Outcome == b.On.Outcome && a.Off.Signal == b.Off.Signal
@@ -40,11 +32,9 @@ func shrinkOnIGC(t *testing.T, tester *difftest.Tester, c *kernel.Case, want fin
 		}
 		return holds, err
 	}, options)
-	if err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, err)
 	t.Logf("%s/%s: %+v to %+v: %+v\n%s", want.Off.Outcome, want.On.Outcome, minimize.Measure(c), minimize.Measure(small), stats, small.Module)
-	if got := check(t, tester, small); !sameOutcomes(got, want) {
+	if got := testers.Check(t, tester, small); !sameOutcomes(got, want) {
 		t.Errorf("alone, the result gives %+v", got)
 	}
 	return small
@@ -60,13 +50,13 @@ func TestBuriedCasesShrinkBack(t *testing.T) {
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			c := testers.Case(t, name)
-			own, want := minimize.Measure(c), check(t, tester, c)
+			own, want := minimize.Measure(c), testers.Check(t, tester, c)
 			if !want.Verdict.Fails() {
 				t.Logf("this compiler has cured the bug: %s", want.Verdict)
 				return
 			}
 			bury(t, c, 100, 1)
-			if got := check(t, tester, c); !sameOutcomes(got, want) {
+			if got := testers.Check(t, tester, c); !sameOutcomes(got, want) {
 				t.Fatalf("buried, it gives %+v", got)
 			}
 			if got := minimize.Measure(shrinkOnIGC(t, tester, c, want)); got.Instructions > own.Instructions || got.Fields > own.Fields {
@@ -85,7 +75,7 @@ func TestDroppedStoreConverges(t *testing.T) {
 		if !storesNestedInsert(c) {
 			continue
 		}
-		if result := check(t, tester, c); result.Off.Outcome == finding.Mismatch && result.On.Outcome == finding.OK {
+		if result := testers.Check(t, tester, c); result.Off.Outcome == finding.Mismatch && result.On.Outcome == finding.OK {
 			left--
 			if text := shrinkOnIGC(t, tester, c, result).Module.String(); !strings.Contains(text, want) {
 				t.Errorf("seed %d ends as:\n%s", seed, text)

@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
 	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/ir"
@@ -35,9 +36,7 @@ func setDefault(t *testing.T, name, value string) {
 	given := false
 	flag.Visit(func(f *flag.Flag) { given = given || f.Name == name })
 	if !given {
-		if err := flag.Set(name, value); err != nil {
-			t.Fatal(err)
-		}
+		must.Do(t, flag.Set(name, value))
 	}
 }
 
@@ -93,21 +92,15 @@ func TestCandidatesKeepTheirPromises(t *testing.T) {
 
 // optimized returns c after opt -O2, which brings shapes, attributes and intrinsics that the generator lacks.
 func optimized(t *rapid.T, c *kernel.Case) *kernel.Case {
-	text, err := spirv.Optimize(t.Context(), []byte(c.Module.String()), "default<O2>")
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := ir.Parse("optimized.ll", text)
-	if err != nil {
-		t.Fatal(err)
-	}
+	text := must.Get(spirv.Optimize(t.Context(), []byte(c.Module.String()), "default<O2>"))(t)
+	m := must.Get(ir.Parse("optimized.ll", text))(t)
 	if _, err := oracle.Run(c.WithModule(m), oracle.Options{}); err != nil {
 		return c // what LLVM makes of a kernel need not be defined in SPIR-V
 	}
 	return c.WithModule(m)
 }
 
-func requireSound(t failer, text []byte) {
+func requireSound(t must.T, text []byte) {
 	t.Helper()
 	c, err := kernel.Parse("candidate.ll", text)
 	if err != nil {

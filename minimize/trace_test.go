@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/ir"
-	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
 
@@ -14,13 +14,7 @@ func TestTraceThatDoesNotFitKeepsTheSmallValues(t *testing.T) {
 	source := "define spir_kernel void @k() {\n" +
 		strings.Repeat("  insertvalue [16 x i64] zeroinitializer, i64 1, 0\n", 100) +
 		"  %sum = add i8 40, 2\n  ret void\n}"
-	c, err := kernel.Parse("wide.ll", []byte(source))
-	if err == nil {
-		err = oracle.Complete(c, oracle.Plan{Global: []int{256}})
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	c := testers.Launch(t, []byte(source), oracle.Plan{Global: []int{256}})
 	s := &state{Case: c, steps: 1 << 16}
 	sum := instructions(c.Module, func(v *ir.Value) bool { return v.Op == ir.OpAdd })[0]
 	if got := newWorkingCopy(s).valueOf(sum); !bytes.Equal(got, []byte{42}) {

@@ -14,7 +14,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/igcfuzz/igcfuzz/gen"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
+	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -135,18 +137,6 @@ func applyEach(c *kernel.Case, chain []passes.Pass) error {
 	return nil
 }
 
-func load(t *testing.T, source []byte, plan oracle.Plan) *kernel.Case {
-	t.Helper()
-	c, err := kernel.Parse("test.ll", source)
-	if err == nil {
-		err = oracle.Complete(c, plan)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return c
-}
-
 var chains = rapid.Custom(func(t *rapid.T) (chain []passes.Pass) {
 	for _, i := range rapid.SliceOfN(rapid.IntRange(0, len(passes.All())-1), 2, 4).Draw(t, "rows") {
 		chain = append(chain, passes.All()[i])
@@ -160,9 +150,7 @@ func TestPassesKeepTheMeaningOfGeneratedKernels(t *testing.T) {
 		if err == nil {
 			err = applyEach(k.Case, chains.Draw(t, "chain"))
 		}
-		if err != nil {
-			t.Fatal(err)
-		}
+		must.Do(t, err)
 	})
 }
 
@@ -170,11 +158,11 @@ func TestPassesKeepTheMeaningOfAwkwardKernels(t *testing.T) {
 	backwards := passes.All()
 	slices.Reverse(backwards)
 	for seed, chain := range [][]passes.Pass{passes.All(), backwards} {
-		if err := applyEach(load(t, everything, oracle.Plan{Global: []int{16}, Seed: uint64(seed)}), chain); err != nil {
+		if err := applyEach(testers.Launch(t, everything, oracle.Plan{Global: []int{16}, Seed: uint64(seed)}), chain); err != nil {
 			t.Errorf("everything.ll: %v", err)
 		}
 		for _, name := range testcases.Names() {
-			if err := applyEach(load(t, testcases.Source(name), oracle.Plan{Seed: uint64(seed)}), chain); err != nil {
+			if err := applyEach(testers.Launch(t, testcases.Source(name), oracle.Plan{Seed: uint64(seed)}), chain); err != nil {
 				t.Errorf("%s: %v", name, err)
 			}
 		}
@@ -182,7 +170,7 @@ func TestPassesKeepTheMeaningOfAwkwardKernels(t *testing.T) {
 }
 
 func TestEachPassActsAndLLVMAcceptsTheResult(t *testing.T) {
-	c := load(t, everything, oracle.Plan{})
+	c := testers.Launch(t, everything, oracle.Plan{})
 	for _, pass := range passes.All() {
 		m := c.Module.Clone()
 		if !pass.Run(m) {
@@ -230,10 +218,7 @@ func TestInliningStopsAtRecursionAndRunawayGrowth(t *testing.T) {
 		call := "call void @f" + strconv.Itoa(i+1) + "()\n"
 		text += "define void @f" + strconv.Itoa(i) + "() {\n" + call + call + "ret void\n}\n"
 	}
-	m, err := ir.Parse("test.ll", []byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := must.Get(ir.Parse("test.ll", []byte(text)))(t)
 	pass, _ := passes.Find("inline-calls")
 	pass.Run(m)
 	if size := count(m, func(*ir.Value) bool { return true }); ir.Verify(m) != nil || size > 1<<16 || m.Func("self") == nil {
@@ -242,12 +227,9 @@ func TestInliningStopsAtRecursionAndRunawayGrowth(t *testing.T) {
 }
 
 func TestTheManualListsEveryPass(t *testing.T) {
-	manual, err := os.ReadFile("../docs/cures.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+	manual := must.Read(t, "../docs/cures.md")
 	for _, pass := range passes.All() {
-		if !strings.Contains(string(manual), "| `"+pass.Name+"` |") {
+		if !strings.Contains(manual, "| `"+pass.Name+"` |") {
 			t.Errorf("docs/cures.md has no row for %s", pass.Name)
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bundle"
 	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 )
@@ -30,21 +31,13 @@ const (
 	thread = "https://example.com/issues/378"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func read(t *testing.T, path ...string) string {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join(path...))
-	must(t, err)
-	if text := string(data); quote.Printable(text) != text {
+	text := must.Read(t, path...)
+	if quote.Printable(text) != text {
 		t.Errorf("%s holds a control character", path)
 	}
-	return string(data)
+	return text
 }
 
 // hostileCampaign writes a campaign with a known bug and a new one, in which all text is hostile.
@@ -76,11 +69,11 @@ func hostileCampaign(t *testing.T) (dir string, summary *finding.Summary, findin
 
 	publisher := &bundle.Publisher{Tester: tester, Out: dir}
 	defer publisher.Close()
-	must(t, known.Save(dir))
-	must(t, fresh.Save(dir))
-	must(t, publisher.Publish(t.Context(), &fresh))
-	must(t, bundle.Refresh(dir, findings))
-	must(t, WriteDirectory(dir, summary, findings))
+	must.Do(t, known.Save(dir))
+	must.Do(t, fresh.Save(dir))
+	must.Do(t, publisher.Publish(t.Context(), &fresh))
+	must.Do(t, bundle.Refresh(dir, findings))
+	must.Do(t, WriteDirectory(dir, summary, findings))
 	return dir, summary, findings
 }
 
@@ -95,7 +88,7 @@ func TestTextStaysText(t *testing.T) {
 	})
 	t.Run("shell", func(t *testing.T) {
 		var terminal strings.Builder
-		must(t, WriteCampaign(&terminal, dir, summary, findings))
+		must.Do(t, WriteCampaign(&terminal, dir, summary, findings))
 		testIssueCommand(t, t.TempDir(), terminal.String())
 		testIssueCommand(t, findings[1].Dir(dir), read(t, findings[1].Dir(dir), manifest.ReportFile))
 	})
@@ -105,7 +98,7 @@ func testJUnit(t *testing.T, text string) {
 	var got struct {
 		Suite junitSuite `xml:"testsuite"`
 	}
-	must(t, xml.Unmarshal([]byte(text), &got))
+	must.Do(t, xml.Unmarshal([]byte(text), &got))
 	cases := got.Suite.Cases
 	failing := slices.DeleteFunc(slices.Clone(cases), func(c junitCase) bool { return c.Failure == nil })
 	if got.Suite.Tests != 4 || got.Suite.Failures != 1 || len(failing) != 1 || failing[0].Name != "fresh" {
@@ -127,7 +120,7 @@ func testMarkdown(t *testing.T, source string) {
 	t.Helper()
 	var page strings.Builder
 	markdown := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldmarkhtml.WithUnsafe()))
-	must(t, markdown.Convert([]byte(source), &page))
+	must.Do(t, markdown.Convert([]byte(source), &page))
 	for _, tag := range element.FindAllString(page.String(), -1) {
 		if !ours.MatchString(tag) {
 			t.Errorf("text became %s in:\n%s", tag, source)
@@ -148,7 +141,7 @@ func testIssueCommand(t *testing.T, dir, text string) {
 	cmd := exec.Command("sh", "-c", `gh() { printf '%s\n' "$@"; test -f "$8"; }; `+commands[0])
 	cmd.Dir = dir
 	output, err := cmd.Output()
-	must(t, err)
+	must.Do(t, err)
 	if args := strings.Split(string(output), "\n"); len(args) != 9 || args[5] != quote.Line(hostile) {
 		t.Errorf("gh got %q", args)
 	}
@@ -159,7 +152,7 @@ func testIssueCommand(t *testing.T, dir, text string) {
 
 func TestEmptyCampaign(t *testing.T) {
 	dir := t.TempDir()
-	must(t, WriteDirectory(dir, finding.Summarize(), nil))
+	must.Do(t, WriteDirectory(dir, finding.Summarize(), nil))
 	for name, want := range map[string]string{pageFile: "No kernel was judged", "junit.xml": `tests="1" failures="0"`, "summary.md": "| pass | 0 |"} {
 		if text := read(t, dir, name); !strings.Contains(text, want) || strings.Contains(text, "NaN") {
 			t.Errorf("%s lacks %q or has a NaN:\n%s", name, want, text)

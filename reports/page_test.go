@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 )
 
@@ -29,7 +30,7 @@ func openPage(t *testing.T, dir string) context.Context {
 	ctx, cancel = chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
 	address := url.URL{Scheme: "file", Path: filepath.Join(dir, pageFile)}
-	must(t, chromedp.Do(ctx, chromedp.EmulateViewport(420, 800), chromedp.Navigate(address.String())))
+	must.Do(t, chromedp.Do(ctx, chromedp.EmulateViewport(420, 800), chromedp.Navigate(address.String())))
 	return ctx
 }
 
@@ -40,7 +41,7 @@ func testPage(t *testing.T, dir string) {
 		t.Helper()
 		answer, err := chromedp.Run(ctx, chromedp.Evaluate[string]("String(("+
 			"all => "+expression+")(selector => [...document.querySelectorAll(selector)]))"))
-		must(t, err)
+		must.Do(t, err)
 		return answer
 	}
 	for expression, want := range map[string]string{
@@ -70,7 +71,7 @@ func testPage(t *testing.T, dir string) {
 	for scheme, want := range map[string]string{"light": "rgb(244, 245, 247)", "dark": "rgb(14, 17, 22)"} {
 		media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}
 		_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, media)
-		must(t, err)
+		must.Do(t, err)
 		if got := ask(`getComputedStyle(document.body).backgroundColor`); got != want {
 			t.Errorf("the %s background is %s, want %s", scheme, got, want)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/x448/float16"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
@@ -196,9 +197,7 @@ func operationCase(t *testing.T, s scalar, seed uint64) *kernel.Case {
 		%%row = getelementptr i64, ptr addrspace(1) %%out, i64 %%id
 		%s ret void
 		}`, &k.declarations, &k.body))
-	if err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, err)
 	var in []byte
 	random := rand.New(rand.NewPCG(seed, 0))
 	for range 3 * operationItems {

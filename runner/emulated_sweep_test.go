@@ -11,10 +11,11 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/gen"
 	"github.com/igcfuzz/igcfuzz/internal/blame"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
+	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
-	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
+	"github.com/igcfuzz/igcfuzz/internal/input/recipe"
 	"github.com/igcfuzz/igcfuzz/kernel"
-	"github.com/igcfuzz/igcfuzz/oracle"
 	"github.com/igcfuzz/igcfuzz/passes"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
@@ -34,11 +35,7 @@ type emulatorUnderTest struct {
 
 func openEmulated(t testing.TB, toolchain, target string) *emulatorUnderTest {
 	t.Helper()
-	tester, err := difftest.Open(t.Context(), difftest.Options{Device: "emu:" + target, Toolchain: toolchain})
-	if err != nil {
-		t.Fatalf("%v; make setup installs the toolchains", err)
-	}
-	t.Cleanup(func() { tester.Close() })
+	tester := testers.Open(t, difftest.Options{Device: "emu:" + target, Toolchain: toolchain})
 	return &emulatorUnderTest{tester, tester.Device.Info()}
 }
 
@@ -59,11 +56,7 @@ func forEachEmulator(t *testing.T, all bool, test func(*testing.T, *emulatorUnde
 
 func (e *emulatorUnderTest) run(t testing.TB, cases ...*kernel.Case) []finding.Side {
 	t.Helper()
-	sides, err := e.RunSide(t.Context(), cases)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return sides
+	return must.Get(e.RunSide(t.Context(), cases))(t)
 }
 
 func describe(side finding.Side) string {
@@ -80,9 +73,7 @@ func save(t *testing.T, name string, c *kernel.Case) string {
 		return ""
 	}
 	path := filepath.Join(*saveDir, filepath.Base(t.Name())+"-"+name+".ll")
-	if err := os.WriteFile(path, c.Marshal(), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, os.WriteFile(path, c.Marshal(), 0o644))
 	return " (" + path + ")"
 }
 
@@ -90,44 +81,14 @@ func save(t *testing.T, name string, c *kernel.Case) string {
 // It is fragile if it has a feature on which IGC often crashes or hangs.
 func (e *emulatorUnderTest) generate(t *testing.T, seed uint64) (c *kernel.Case, fragile bool) {
 	t.Helper()
-	features, err := gen.ParseFeatures(*featureSpec, gen.DefaultFeatures())
-	if err != nil {
-		t.Fatal(err)
-	}
-	if !e.Capabilities.Double {
-		features = features.Without("double")
-	}
-	if !slices.Contains(e.Capabilities.SIMDWidths, 8) {
-		features = features.Without("simd8")
-	}
-	k, err := gen.Generate(seed, features)
-	if err != nil {
-		t.Fatal(err)
-	}
+	features := must.Get(gen.ParseFeatures(*featureSpec, gen.DefaultFeatures()))(t)
+	k := must.Get(gen.Generate(seed, recipe.WithoutLacking(features, e.Capabilities)))(t)
 	c = k.Case
 	if k.Used.Has("opt") {
-		c = optimize(t, c)
+		c = must.Get(recipe.Optimize(t.Context(), []*kernel.Case{c}))(t)[0]
 	}
 	passes.Flatten(c.Module)
 	return c, slices.ContainsFunc([]string{"aggregate-param", "aggregate-result", "aggregate-select", "pointer-member"}, k.Used.Has)
-}
-
-// optimize returns c after opt -O2, or c itself if the oracle cannot judge that.
-func optimize(t *testing.T, c *kernel.Case) *kernel.Case {
-	t.Helper()
-	text, err := spirv.Optimize(t.Context(), []byte(c.Module.String()), "default<O2>")
-	if err != nil {
-		t.Fatal(err)
-	}
-	parsed, err := kernel.Parse("opt", text)
-	if err != nil {
-		return c
-	}
-	optimized := c.Clone().WithModule(parsed.Module)
-	if _, err := oracle.Fill(optimized); err != nil {
-		return c
-	}
-	return optimized
 }
 
 // runSeeds runs the kernels of count seeds. Fragile ones are built alone, since splitting the
@@ -155,17 +116,11 @@ func (e *emulatorUnderTest) runSeeds(t *testing.T, first uint64, count int) ([]*
 // the wrong result without the emulator.
 func (e *emulatorUnderTest) explain(t *testing.T, c *kernel.Case) (cause, evidence string, found bool) {
 	t.Helper()
-	side, err := e.Confirm(t.Context(), c)
-	if err != nil {
-		t.Fatal(err)
-	}
+	side := must.Get(e.Confirm(t.Context(), c))(t)
 	if !side.WrongCode() {
 		return "wrong only in a batch", "alone it is " + string(side.Outcome), false
 	}
-	fault, err := blame.Find(t.Context(), e.Tester, c, side)
-	if err != nil {
-		t.Fatal(err)
-	}
+	fault := must.Get(blame.Find(t.Context(), e.Tester, c, side))(t)
 	return fault.Pass, fault.Evidence, fault.Confirmed
 }
 

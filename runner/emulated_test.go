@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
+	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/kernel"
-	"github.com/igcfuzz/igcfuzz/oracle"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
 
@@ -28,17 +28,8 @@ func TestEmulatorsThatCannotOpenSayWhy(t *testing.T) {
 
 func TestEmulatedDevice(t *testing.T) {
 	e := openEmulated(t, "", "bmg")
-	c, err := kernel.Parse("control.ll", testcases.Source("control_deep_first"))
-	if err == nil {
-		err = oracle.Complete(c, oracle.Plan{})
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	program, err := e.Program(t.Context(), c)
-	if err != nil {
-		t.Fatal(err)
-	}
+	c := testers.Case(t, "control_deep_first")
+	program := must.Get(e.Program(t.Context(), c))(t)
 
 	t.Run("info", func(t *testing.T) {
 		if !e.Emulated || e.IntelGPU || e.Spec != "emu:bmg" || e.IGC.Toolchain != "current" || len(e.IGC.LibraryHash) != 64 {
@@ -49,10 +40,7 @@ func TestEmulatedDevice(t *testing.T) {
 		absent, short, huge := c.Launch, c.Launch, c.Launch
 		absent.Kernel, short.Args = "absent", nil
 		huge.Global[0], huge.Local[0] = 2048, 2048
-		results, err := e.Device.Run(t.Context(), program, []kernel.Launch{absent, short, huge, c.Launch})
-		if err != nil {
-			t.Fatal(err)
-		}
+		results := must.Get(e.Device.Run(t.Context(), program, []kernel.Launch{absent, short, huge, c.Launch}))(t)
 		for i, result := range results[:3] {
 			if result.Failure == nil || result.Failure.Kind != runner.Unsupported {
 				t.Errorf("launch %d: got %v, want unsupported", i, result.Failure)
@@ -85,9 +73,7 @@ func TestEmulatedDevice(t *testing.T) {
 	})
 	t.Run("dump", func(t *testing.T) {
 		dir := t.TempDir()
-		if err := e.Device.Dump(t.Context(), program, dir, false); err != nil {
-			t.Fatal(err)
-		}
+		must.Do(t, e.Device.Dump(t.Context(), program, dir, false))
 		if found, _ := filepath.Glob(filepath.Join(dir, "*_codegen.ll")); len(found) != 1 {
 			t.Errorf("got the codegen dumps %v, want one", found)
 		}

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"sync"
 	"testing"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/igcfuzz/igcfuzz/internal/dev/gputest"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/host/gpu"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -59,10 +59,7 @@ func withEachAPI(t *testing.T, test func(*testing.T, *fakeGPU)) {
 }
 
 func newFakeGPU(t *testing.T, api *driver.API) *fakeGPU {
-	libs, err := buildFakes()
-	if err != nil {
-		t.Fatal(err)
-	}
+	libs := must.Get(buildFakes())(t)
 	g := &fakeGPU{t, gputest.WithGPU(t), libs, api}
 	for _, other := range apis {
 		t.Setenv(other.LoaderVariable, "absent.so")
@@ -87,10 +84,7 @@ func (g *fakeGPU) set(state string) { gputest.Write(g.t, g.host, state, ".") }
 
 func (g *fakeGPU) open() *supervisor {
 	g.t.Helper()
-	device, err := open(g.t.Context(), Options{}, g.host)
-	if err != nil {
-		g.t.Fatal(err)
-	}
+	device := must.Get(open(g.t.Context(), Options{}, g.host))(g.t)
 	g.t.Cleanup(func() { device.Close() })
 	d := device.(*supervisor)
 	d.resetTime = 0
@@ -137,9 +131,5 @@ func expectPlainError(t *testing.T, err error, texts ...string) {
 	if errors.As(err, new(*Failure)) || errors.As(err, new(*process.Failure)) || err == nil {
 		t.Fatalf("got %#v, want a plain error", err)
 	}
-	for _, text := range texts {
-		if !strings.Contains(err.Error(), text) {
-			t.Errorf("%q lacks %q", err, text)
-		}
-	}
+	must.Contain(t, err.Error(), texts...)
 }

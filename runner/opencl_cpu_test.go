@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/internal/dev/gputest"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
-	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
 )
@@ -51,14 +51,7 @@ define spir_kernel void @poke(ptr addrspace(1) %out, i64 %offset) {
 `
 
 func TestCPURuntimes(t *testing.T) {
-	translator, err := spirv.NewTranslator(spirv.Khronos, "")
-	if err != nil {
-		t.Fatal(err)
-	}
-	module, err := translator.Translate(t.Context(), []byte(cpuKernels), kernel.Build{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	module := translate(t, cpuKernels, kernel.Build{}).SPIRV
 	launches := fakeLaunches("rows", "indirect", "poke", "poke")
 	launches[0].Dims, launches[0].Global = 2, [3]int{1, 3, 1}
 	launches[0].Args = append(launches[0].Args, kernel.Arg{Kind: kernel.ArgLocal, Size: 1}, kernel.Arg{Kind: kernel.ArgValue, Bytes: []byte{7}})
@@ -71,11 +64,7 @@ func TestCPURuntimes(t *testing.T) {
 	for _, runtime := range []string{"intel", "pocl"} {
 		t.Run(runtime, func(t *testing.T) {
 			tooltest.UseOpenCL(t, runtime)
-			d, err := Open(t.Context(), Options{Device: "opencl:" + runtime})
-			if err != nil {
-				t.Fatal(err)
-			}
-			defer d.Close()
+			d := mustOpen(t, Options{Device: "opencl:" + runtime})
 			if info := d.Info(); info.IGC != nil || info.IntelGPU || !info.Capabilities.IndirectPointers || !info.Capabilities.Double {
 				t.Errorf("info is %+v", info)
 			}
@@ -84,7 +73,7 @@ func TestCPURuntimes(t *testing.T) {
 				Result{Buffers: [][]byte{{0, 1, 1, 1}, {3, 3, 9}}},
 				Result{Buffers: [][]byte{{1, 1, 1, 1}}, GuardWrites: []GuardWrite{{0, 5, 0}}},
 				Result{Failure: &Failure{DeviceFault, "SIGSEGV", "SIGSEGV"}})
-			err = d.Dump(t.Context(), Program{SPIRV: module}, t.TempDir(), false)
+			err := d.Dump(t.Context(), Program{SPIRV: module}, t.TempDir(), false)
 			if failure, ok := errors.AsType[*Failure](err); !ok || failure.Kind != Unsupported {
 				t.Errorf("Dump gave %v, want unsupported", err)
 			}
@@ -141,10 +130,7 @@ func TestAutoTakesTheEmulatorWhereThereIsNoGPU(t *testing.T) {
 	t.Setenv("OCL_ICD_VENDORS", t.TempDir())
 	for _, file := range []string{"etc/hostname", "dev/dxg"} { // the second makes it WSL
 		gputest.Write(t, host, file, "")
-		d, err := open(t.Context(), Options{}, host)
-		if err != nil {
-			t.Fatal(err)
-		}
+		d := must.Get(open(t.Context(), Options{}, host))(t)
 		if spec := d.Info().Spec; spec != "emu:bmg" {
 			t.Errorf("with %s, auto is %s", file, spec)
 		}

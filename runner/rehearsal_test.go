@@ -9,13 +9,14 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/host/igc"
 	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
-func rehearse(t *testing.T, options Options) Device {
+func mustOpen(t *testing.T, options Options) Device {
 	t.Helper()
 	device, err := Open(t.Context(), options)
 	if err != nil {
@@ -27,14 +28,8 @@ func rehearse(t *testing.T, options Options) Device {
 
 func translate(t *testing.T, source string, build kernel.Build) Program {
 	t.Helper()
-	translator, err := spirv.NewTranslator(spirv.Khronos, "")
-	if err != nil {
-		t.Fatal(err)
-	}
-	module, err := translator.Translate(t.Context(), []byte(source), build)
-	if err != nil {
-		t.Fatal(err)
-	}
+	translator := must.Get(spirv.NewTranslator(spirv.Khronos, ""))(t)
+	module := must.Get(translator.Translate(t.Context(), []byte(source), build))(t)
 	return Program{SPIRV: module}
 }
 
@@ -59,7 +54,7 @@ func TestRealDriversLaunchOnEveryTarget(t *testing.T) {
 		},
 	}, {Kernel: "absent", Dims: 1, Global: one, Local: one}}
 	for _, options := range setups {
-		device := rehearse(t, options)
+		device := mustOpen(t, options)
 		if info := device.Info(); !info.Emulated || info.IntelGPU || info.API != options.Driver || info.Driver == "" {
 			t.Errorf("%+v: got %+v", options, info)
 		}
@@ -100,7 +95,7 @@ func TestAnUnknownExtensionIsUnsupportedUnderEveryDriver(t *testing.T) {
 	extension := append([]byte{opExtension, 0, 4, 0}, "SPV_X_other\x00"...)
 	module := slices.Insert(igc.EmptyKernel(nil), memoryModelAt, extension...)
 	for _, name := range []string{"ocloc", "opencl", "level-zero"} {
-		_, err := rehearse(t, Options{Device: "emu:tgllp", Driver: name}).Run(t.Context(), Program{SPIRV: module}, nil)
+		_, err := mustOpen(t, Options{Device: "emu:tgllp", Driver: name}).Run(t.Context(), Program{SPIRV: module}, nil)
 		if got, ok := errors.AsType[*Failure](err); !ok || got.Kind != Unsupported {
 			t.Errorf("%s: got %v", name, err)
 		}
@@ -111,7 +106,7 @@ func TestAnUnknownExtensionIsUnsupportedUnderEveryDriver(t *testing.T) {
 func TestTheEmulatorGetsEachDriversOwnCode(t *testing.T) {
 	program := translate(t, cpuKernels, kernel.Build{})
 	for name, bindless := range map[string]bool{"ocloc": true, "level-zero": true, "opencl": false} {
-		zebin, _, err := rehearse(t, Options{Device: "emu:dg2", Driver: name}).(*emulator).build(t.Context(), program, nil)
+		zebin, _, err := mustOpen(t, Options{Device: "emu:dg2", Driver: name}).(*emulator).build(t.Context(), program, nil)
 		if err != nil || bytes.Contains(zebin, []byte("bindless")) != bindless {
 			t.Errorf("%s: bindless should be %v; error %v", name, bindless, err)
 		}
@@ -122,7 +117,7 @@ func TestDriversWriteDumps(t *testing.T) {
 	program := translate(t, cpuKernels, kernel.Build{})
 	for name := range apis {
 		t.Chdir(t.TempDir())
-		if err := rehearse(t, Options{Device: "emu:bmg", Driver: name}).Dump(t.Context(), program, "dumps", false); err != nil {
+		if err := mustOpen(t, Options{Device: "emu:bmg", Driver: name}).Dump(t.Context(), program, "dumps", false); err != nil {
 			t.Fatal(err)
 		}
 		if files, _ := filepath.Glob("dumps/*.visaasm"); len(files) < 3 {
@@ -132,20 +127,13 @@ func TestDriversWriteDumps(t *testing.T) {
 }
 
 func TestAGPUsEmulatorSubmitsNothing(t *testing.T) {
-	zebin, err := tooltest.IGC(t, "current").Compile(t.Context(), igc.Job{SPIRV: igc.EmptyKernel(nil), Target: "bmg"})
-	if err != nil {
-		t.Fatal(err)
-	}
+	zebin := must.Get(tooltest.IGC(t, "current").Compile(t.Context(), igc.Job{SPIRV: igc.EmptyKernel(nil), Target: "bmg"}))(t)
 	withEachAPI(t, func(t *testing.T, g *fakeGPU) {
 		gpu := g.open()
 		launches := filepath.Join(g.host.Root, "launches")
-		if err := errors.Join(os.WriteFile(filepath.Join(g.host.Root, "binary"), zebin, 0o644), os.Remove(launches)); err != nil {
-			t.Fatal(err)
-		}
+		must.Do(t, errors.Join(os.WriteFile(filepath.Join(g.host.Root, "binary"), zebin, 0o644), os.Remove(launches)))
 		emulator, err := gpu.Emulator(t.Context()) // which runs the empty kernel
-		if err != nil {
-			t.Fatal(err)
-		}
+		must.Do(t, err)
 		defer emulator.Close()
 		if info := emulator.Info(); info.Spec != "emu:bmg" || *info.IGC != *gpu.Info().IGC {
 			t.Errorf("got %+v", info)

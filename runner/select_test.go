@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/igcfuzz/igcfuzz/internal/dev/gputest"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/runner/internal/levelzero"
 	"github.com/igcfuzz/igcfuzz/runner/internal/opencl"
 )
@@ -99,10 +100,7 @@ func TestAutoSaysWhyItEmulatesUnderWSL(t *testing.T) {
 	g.set("dev/dxg")
 	gputest.Remove(t, g.host, gputest.DeviceDir)
 	gputest.Remove(t, g.host, gputest.ICDFile)
-	device, err := open(t.Context(), Options{}, g.host)
-	if err != nil {
-		t.Fatal(err)
-	}
+	device := must.Get(open(t.Context(), Options{}, g.host))(t)
 	defer device.Close()
 	if info := device.Info(); !info.Emulated || !strings.Contains(info.Note, "WSL") || !strings.Contains(info.Note, "install intel-opencl-icd") {
 		t.Errorf("got %+v", info)
@@ -112,9 +110,7 @@ func TestAutoSaysWhyItEmulatesUnderWSL(t *testing.T) {
 func TestAContainersOwnNodeIsPointedOut(t *testing.T) {
 	g := newFakeGPU(t, opencl.API)
 	var node unix.Stat_t
-	if err := unix.Stat(filepath.Join(g.host.Root, gputest.RenderNode), &node); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, unix.Stat(filepath.Join(g.host.Root, gputest.RenderNode), &node))
 	for fileSystem, shared := range map[string]bool{"devtmpfs": true, "tmpfs": false} {
 		gputest.Write(t, g.host, "proc/self/mountinfo",
 			fmt.Sprintf("25 1 %d:%d / /dev rw - %s none rw\n", unix.Major(node.Dev), unix.Minor(node.Dev), fileSystem))

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/internal/dev/gputest"
+	"github.com/igcfuzz/igcfuzz/internal/dev/processtest"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/runner/internal/opencl"
 )
@@ -245,11 +246,10 @@ func TestCancellationIsNoFinding(t *testing.T) {
 				errs <- err
 			}()
 		}
-		for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
-			if _, err := os.Stat(filepath.Join(g.host.Root, "spinning")); err == nil {
-				break
-			}
-		}
+		processtest.Eventually(t, "a kernel spins", func() bool {
+			_, err := os.Stat(filepath.Join(g.host.Root, "spinning"))
+			return err == nil
+		})
 		cancel()
 		for range 2 {
 			if err := <-errs; !errors.Is(err, context.Canceled) {

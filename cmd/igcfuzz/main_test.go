@@ -9,11 +9,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
@@ -35,15 +37,10 @@ func TestMain(m *testing.M) {
 }
 
 func TestScripts(t *testing.T) {
-	cache, err := toolchain.CacheDir()
-	if err != nil {
-		t.Fatal(err)
-	}
+	cache := must.Get(toolchain.CacheDir())(t)
 	current, buggy := tooltest.IGC(t, "current").Version, testers.BuggyToolchain(t)
 	faults, err := filepath.Abs("testdata/faults")
-	if err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, err)
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
@@ -96,17 +93,7 @@ func minimal(ts *testscript.TestScript, _ bool, args []string) {
 
 // respell FROM TO copies a file as a Windows editor might save it: BOM, CRLF, tabs, no final newline.
 func respell(ts *testscript.TestScript, _ bool, args []string) {
-	text := []byte("\ufeff")
-	for _, c := range []byte(ts.ReadFile(args[0])) {
-		switch c {
-		case '\n':
-			text = append(text, '\r', '\n')
-		case ' ':
-			text = append(text, '\t')
-		default:
-			text = append(text, c)
-		}
-	}
+	text := []byte("\ufeff" + strings.NewReplacer("\n", "\r\n", " ", "\t").Replace(ts.ReadFile(args[0])))
 	ts.Check(os.WriteFile(ts.MkAbs(args[1]), text[:len(text)-2], 0o600))
 }
 

@@ -1,12 +1,11 @@
 package blame
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
@@ -16,19 +15,12 @@ import (
 
 func runAlone(t *testing.T, tester *difftest.Tester, c *kernel.Case) finding.Side {
 	t.Helper()
-	sides, err := tester.RunSide(t.Context(), []*kernel.Case{c})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return sides[0]
+	return must.Get(tester.RunSide(t.Context(), []*kernel.Case{c}))(t)[0]
 }
 
 func mustFind(t *testing.T, tester *difftest.Tester, c *kernel.Case, side finding.Side) finding.Blame {
 	t.Helper()
-	blame, err := Find(t.Context(), tester, c, side)
-	if err != nil {
-		t.Fatal(err)
-	}
+	blame := must.Get(Find(t.Context(), tester, c, side))(t)
 	t.Logf("%s: %s: %s", side.Outcome, blame.Pass, blame.Evidence)
 	return blame
 }
@@ -117,11 +109,7 @@ define spir_kernel void @k(ptr addrspace(1) %out) {
 
 // A store that strays into the next thread's private memory faults in the emulator, which must not be the only witness.
 func TestVISAConfirmsAStoreBeyondPrivateMemory(t *testing.T) {
-	bugs, err := corpus.Bugs()
-	if err != nil {
-		t.Fatal(err)
-	}
-	bug := bugs[slices.IndexFunc(bugs, func(f *finding.Finding) bool { return f.ID == "small-private-array" })]
+	bug := testers.Bug(t, "small-private-array")
 	tester := testers.Open(t, difftest.Options{Device: bug.Environment.Device.Spec})
 	side := runAlone(t, tester, bug.Case)
 	if !side.Outcome.Fails() && tester.Environment(t.Context()).Setup() != bug.Environment.Setup() {
@@ -152,9 +140,7 @@ define spir_kernel void @k(ptr addrspace(1) %out, i64 %n) {
 		{"add i64", "add nsw i64", "poison"},
 	} {
 		module, err := tester.Translator.Translate(t.Context(), []byte(strings.Replace(source, test.right, test.wrong, 1)), c.Build)
-		if err != nil {
-			t.Fatal(err)
-		}
+		must.Do(t, err)
 		sides, err := checkAndBlame(t, tester, c, module)
 		if err != nil || len(sides) != 1 || sides[0].Component != finding.Translator || !strings.Contains(sides[0].Evidence, test.want) {
 			t.Errorf("%s: got %+v, %v", test.wrong, sides, err)

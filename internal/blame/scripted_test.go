@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
@@ -134,10 +135,7 @@ func TestScriptedCompilers(t *testing.T) {
 		{name: "crash", script: script{crashAt: 12}, pass: "Pass12"},
 		{name: "crash on invalid IR", script: script{changes: changes{6: illTyped}, crashAt: 12}, pass: "Pass12", origin: "Pass6"},
 	}
-	translator, err := spirv.NewTranslator("", "")
-	if err != nil {
-		t.Fatal(err)
-	}
+	translator := must.Get(spirv.NewTranslator("", ""))(t)
 	c := testers.Parse(t, twoStores)
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -159,10 +157,7 @@ func TestScriptedCompilers(t *testing.T) {
 func TestWrongTranslator(t *testing.T) {
 	tester := testers.Frozen(t)
 	c := testers.Parse(t, twoStores)
-	program, err := tester.Program(t.Context(), c.WithModule(testers.Parse(t, wrongValue).Module))
-	if err != nil {
-		t.Fatal(err)
-	}
+	program := must.Get(tester.Program(t.Context(), c.WithModule(testers.Parse(t, wrongValue).Module)))(t)
 	sides, err := checkAndBlame(t, tester, c, program.SPIRV)
 	if err != nil || len(sides) != 1 || sides[0].Component != finding.Translator || sides[0].Stage != finding.StageTranslator {
 		t.Fatalf("got %+v, %v", sides, err)

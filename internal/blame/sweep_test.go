@@ -15,9 +15,9 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/gen"
 	"github.com/igcfuzz/igcfuzz/internal/blame/dump"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
-	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
@@ -33,31 +33,20 @@ var (
 // sweep builds and runs generated kernels on each device, and visits those whose outcome is wanted.
 func sweep(t *testing.T, wanted func(finding.Outcome) bool, visit func(t *testing.T, name string, in *inquiry)) {
 	t.Helper()
-	allowed, err := gen.ParseFeatures(*features, gen.DefaultFeatures())
-	if err != nil {
-		t.Fatal(err)
-	}
+	allowed := must.Get(gen.ParseFeatures(*features, gen.DefaultFeatures()))(t)
 	seed := *firstSeed
 	for device := range strings.SplitSeq(*devices, ",") {
 		toolchain, target, _ := strings.Cut(device, "/")
 		tester := testers.Open(t, difftest.Options{Device: "emu:" + target, Toolchain: toolchain})
 		for found, limit := 0, seed+uint64(100**kernels); found < *kernels && seed < limit; seed++ {
-			generated, err := gen.Generate(seed, allowed)
-			if err != nil {
-				t.Fatal(err)
-			}
-			sides, err := tester.RunSide(t.Context(), []*kernel.Case{generated.Case})
-			if err != nil {
-				t.Fatal(err)
-			}
-			if !wanted(sides[0].Outcome) {
+			generated := must.Get(gen.Generate(seed, allowed))(t)
+			side := runAlone(t, tester, generated.Case)
+			if !wanted(side.Outcome) {
 				continue
 			}
 			found++
-			in, err := newInquiry(t.Context(), tester, generated.Case, nil, sides[0])
-			if err != nil {
-				t.Fatal(err)
-			}
+			in, err := newInquiry(t.Context(), tester, generated.Case, nil, side)
+			must.Do(t, err)
 			visit(t, fmt.Sprintf("%s seed %d", device, seed), in)
 			in.close()
 		}
@@ -128,28 +117,16 @@ func judgeAll(t *testing.T, name string, in *inquiry, everyPass bool, dumps, pro
 }
 
 func TestLoweredMemoryAndCalls(t *testing.T) {
-	source, err := os.ReadFile("testdata/lowered.ll")
-	if err != nil {
-		t.Fatal(err)
-	}
+	source := must.Get(os.ReadFile("testdata/lowered.ll"))(t)
 	var dumps, programs tally
 	for _, setup := range [][3]string{
 		{"current", "bmg"}, {"current", "dg2"}, {"current", "tgllp"}, {"bookworm", "tgllp"},
 		{"current", "bmg", "-cl-opt-disable"}, {"current", "dg2", "-cl-opt-disable"}, {"bookworm", "tgllp", "-cl-opt-disable"},
 	} {
-		c, err := kernel.Parse("lowered.ll", source)
-		if err == nil {
-			err = oracle.Complete(c, oracle.Plan{Global: []int{40}, Local: []int{10}})
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
+		c := testers.Launch(t, source, oracle.Plan{Global: []int{40}, Local: []int{10}})
 		c.Build.Options = setup[2]
 		tester := testers.Open(t, difftest.Options{Toolchain: setup[0], Device: "emu:" + setup[1]})
-		in, err := newInquiry(t.Context(), tester, c, nil, finding.Side{Outcome: finding.OK})
-		if err != nil {
-			t.Fatal(err)
-		}
+		in := must.Get(newInquiry(t.Context(), tester, c, nil, finding.Side{Outcome: finding.OK}))(t)
 		judgeAll(t, fmt.Sprint(setup), in, *everyPass && *kernels > 1, &dumps, &programs)
 		in.close()
 	}

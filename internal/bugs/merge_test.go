@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 )
@@ -96,11 +97,7 @@ define spir_kernel void @k(ptr addrspace(1) %out, ptr byval({ [2 x <3 x ` + elem
 func TestAnotherRouteJoinsTheFindingAndIsKept(t *testing.T) {
 	tester := testers.Open(t, difftest.Options{Device: "emu:tgllp", Toolchain: "bookworm"})
 	identify := func(element string) *finding.Finding {
-		f, err := Identify(t.Context(), tester, testers.Parse(t, vectorsByValue(element)))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return f
+		return must.Get(Identify(t.Context(), tester, testers.Parse(t, vectorsByValue(element))))(t)
 	}
 	bytes, halves := identify("i8"), identify("half")
 	failure := failureOf(t, tester, halves.Case)
@@ -112,13 +109,8 @@ func TestAnotherRouteJoinsTheFindingAndIsKept(t *testing.T) {
 	}
 
 	out := t.TempDir()
-	if err := Absorb(Absorb(bytes, halves), halves).Save(out); err != nil {
-		t.Fatal(err)
-	}
-	bug, err := finding.Load(os.DirFS(bytes.Dir(out)))
-	if err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, Absorb(Absorb(bytes, halves), halves).Save(out))
+	bug := must.Get(finding.Load(os.DirFS(bytes.Dir(out))))(t)
 	if len(bug.Routes) != 1 || !slices.Equal(bug.Routes[0].Case.Marshal(), halves.Case.Marshal()) ||
 		!slices.Equal(bug.Case.Marshal(), bytes.Case.Marshal()) || !slices.Equal(bug.Trigger, bytes.Trigger) {
 		t.Errorf("routes %v, trigger %v", bug.Routes, bug.Trigger)
@@ -158,10 +150,7 @@ define spir_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in) {
   store i32 %second, ptr addrspace(1) %out
   ret void
 }`)
-	bug, err := Identify(t.Context(), tester, c)
-	if err != nil {
-		t.Fatal(err)
-	}
+	bug := must.Get(Identify(t.Context(), tester, c))(t)
 	wide, failures := bug.Signature.Cure, []Failure{failureOf(t, tester, c)}
 	bug.Signature.Cure = "split-selects"
 	if got := recognize(t, tester, failures, bug)[0]; got.Rest == nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest/batch"
@@ -17,14 +18,8 @@ import (
 
 // IGC gets this bug's kernel right alone, and wrong beside any other.
 func TestRealBugThatNeedsANeighbour(t *testing.T) {
-	check := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 	known, err := corpus.Bugs()
-	check(err)
+	must.Do(t, err)
 	bug := known[slices.IndexFunc(known, func(f *finding.Finding) bool { return f.ID == "neighbour-local-vec3" })]
 	tester := testers.Open(t, difftest.Options{Device: "emu:tgllp"})
 	if seen, _ := bug.Observations.In(tester.Environment(t.Context()).Setup()); !seen.Off.Fails() {
@@ -42,28 +37,28 @@ func TestRealBugThatNeedsANeighbour(t *testing.T) {
 		return nil
 	})
 	stream.OnModuleFailure = func(f difftest.ModuleFailure) error { failures = append(failures, f); return nil }
-	check(stream.Add(t.Context(), cases))
-	check(stream.Flush(t.Context()))
+	must.Do(t, stream.Add(t.Context(), cases))
+	must.Do(t, stream.Flush(t.Context()))
 	if len(failures) != 1 || failures[0].Sources[failures[0].Launched] != victim {
 		t.Fatalf("got %+v, want the one kernel's failure", failures)
 	}
 
 	needed, err := bugs.NeededKernels(t.Context(), tester, failures[0].Module, failures[0].Side)
-	check(err)
+	must.Do(t, err)
 	pair, _ := failures[0].Only(needed)
 	failure, err := bugs.ModuleFailure(pair, failures[0].Side)
-	check(err)
+	must.Do(t, err)
 	explained, err := bugs.Recognize(t.Context(), tester, []bugs.Failure{failure}, known)
-	check(err)
+	must.Do(t, err)
 	if len(needed) != 2 || len(explained[0].Bugs) != 1 || explained[0].Bugs[0].ID != bug.ID {
 		t.Errorf("kernels %v are needed, and explained as %+v", needed, explained[0])
 	}
 
 	// As a file, the module has no launches for its neighbours.
 	file, err := failures[0].Case()
-	check(err)
+	must.Do(t, err)
 	result, err := tester.Check(t.Context(), file)
-	check(err)
+	must.Do(t, err)
 	ctx, enough := context.WithCancel(t.Context())
 	defer enough()
 	minimal := func(c *kernel.Case) bool {
@@ -80,10 +75,7 @@ func TestRealBugThatNeedsANeighbour(t *testing.T) {
 }
 
 func TestANeighbourCanExposeAKnownBug(t *testing.T) {
-	known, err := corpus.Bugs()
-	if err != nil {
-		t.Fatal(err)
-	}
+	known := must.Get(corpus.Bugs())(t)
 	// A neighbour's memset moves a private array into memory, as -cl-opt-disable does.
 	found := &finding.Finding{Cures: []string{"pad-allocas", "expand-memory-intrinsics"}, Signature: finding.Signature{
 		Symptom: finding.WrongCode, Component: finding.IGC, Pass: "after the last IR dump", Cure: "pad-allocas", Neighbours: true,

@@ -7,6 +7,7 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/gen"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
@@ -22,37 +23,20 @@ var (
 	buried  = flag.Bool("all-buried", false, "bury every failing kernel of package testcases, not only one of each kind")
 )
 
-func check(t *testing.T, tester *difftest.Tester, c *kernel.Case) finding.Result {
-	t.Helper()
-	result, err := tester.Check(t.Context(), c)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return result
-}
-
 func failureOf(t *testing.T, tester *difftest.Tester, c *kernel.Case) Failure {
 	t.Helper()
-	result := check(t, tester, c)
+	result := testers.Check(t, tester, c)
 	return Failure{Case: c, Side: result.Off, FixedByFlatten: result.Verdict == finding.FixedByFlatten}
 }
 
 func investigate(t *testing.T, tester *difftest.Tester, failure Failure, avoid ...*finding.Finding) *finding.Finding {
 	t.Helper()
-	f, err := Reducer{Tester: tester, Avoid: avoid}.Investigate(t.Context(), failure)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return f
+	return must.Get(Reducer{Tester: tester, Avoid: avoid}.Investigate(t.Context(), failure))(t)
 }
 
 func recognize(t *testing.T, tester *difftest.Tester, failures []Failure, bugs ...*finding.Finding) []Explanation {
 	t.Helper()
-	explanations, err := Recognize(t.Context(), tester, failures, bugs)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return explanations
+	return must.Get(Recognize(t.Context(), tester, failures, bugs))(t)
 }
 
 func TestStoreAndPhiAreOneBugAndACrashInTheSamePassIsAnother(t *testing.T) {
@@ -78,24 +62,16 @@ func TestStoreAndPhiAreOneBugAndACrashInTheSamePassIsAnother(t *testing.T) {
 func droppedStores(t *testing.T, tester *difftest.Tester, n int) (failures []Failure) {
 	t.Helper()
 	mask, err := gen.ParseFeatures("-calls,-aggregate-select,-pipeline,-shared-case,-double,-bool", gen.DefaultFeatures())
-	if err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, err)
 	for seed := uint64(0); len(failures) < n; {
 		var cases []*kernel.Case
 		for ; len(cases) < difftest.DefaultBatchSize; seed++ {
-			generated, err := gen.Generate(seed, mask)
-			if err != nil {
-				t.Fatal(err)
-			}
+			generated := must.Get(gen.Generate(seed, mask))(t)
 			if generated.Used.Has("uneven-insert") && minimize.Measure(generated.Case).Instructions < 100 {
 				cases = append(cases, generated.Case)
 			}
 		}
-		results, err := tester.CheckAll(t.Context(), cases)
-		if err != nil {
-			t.Fatal(err)
-		}
+		results := must.Get(tester.CheckAll(t.Context(), cases))(t)
 		for i, result := range results {
 			if result.Verdict == finding.FixedByFlatten && result.Off.WrongCode() {
 				failures = append(failures, Failures(cases[i], nil, result)...)
@@ -169,12 +145,8 @@ func join(t *testing.T, a, b *kernel.Case) *kernel.Case {
 		buffer.Name += "_second"
 		c.Buffers = append(c.Buffers, buffer)
 	}
-	if _, err := oracle.Fill(c); err != nil {
-		t.Fatal(err)
-	}
-	if err := c.Validate(); err != nil {
-		t.Fatal(err)
-	}
+	must.Get(oracle.Fill(c))(t)
+	must.Do(t, c.Validate())
 	return c
 }
 
@@ -185,7 +157,7 @@ func withCallBugs(t *testing.T) (*difftest.Tester, bool) {
 	if testcases.OnRecord(tester.Device.Info().IGC.Version) {
 		return tester, true
 	}
-	return tester, check(t, tester, testers.Case(t, "ret_struct_decoy")).Verdict.Fails()
+	return tester, testers.Check(t, tester, testers.Case(t, "ret_struct_decoy")).Verdict.Fails()
 }
 
 func TestKnownBugHidesNoNewOne(t *testing.T) {
@@ -213,17 +185,12 @@ func TestKnownBugHidesNoNewOne(t *testing.T) {
 func ballast(t *testing.T, tester *difftest.Tester, seed uint64) *kernel.Case {
 	t.Helper()
 	mask, err := gen.ParseFeatures("none,struct,array,nested,i8,i16,i64,branch,loop,private,aggregate-load,aggregate-store,scalar-args", gen.Features{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, err)
 	for ; ; seed++ {
-		generated, err := gen.Generate(seed, mask)
-		if err != nil {
-			t.Fatal(err)
-		}
+		generated := must.Get(gen.Generate(seed, mask))(t)
 		c := generated.Case
 		c.Dims, c.Global, c.Local = 1, [3]int{1, 1, 1}, [3]int{1, 1, 1}
-		if n := minimize.Measure(c).Instructions; n >= 100 && n < 130 && check(t, tester, c).Verdict == finding.Pass {
+		if n := minimize.Measure(c).Instructions; n >= 100 && n < 130 && testers.Check(t, tester, c).Verdict == finding.Pass {
 			return c
 		}
 	}
@@ -237,7 +204,7 @@ func TestBuriedKernelShrinksBackToItsOwnBug(t *testing.T) {
 	}
 	for i, name := range names {
 		own := testers.Case(t, name)
-		if !check(t, tester, own).Verdict.Fails() {
+		if !testers.Check(t, tester, own).Verdict.Fails() {
 			t.Logf("%s passes with this IGC", name)
 			continue
 		}
@@ -254,15 +221,9 @@ func TestBuriedKernelShrinksBackToItsOwnBug(t *testing.T) {
 // shrink does what the minimize command does, and identifies the result.
 func shrink(t *testing.T, tester *difftest.Tester, c *kernel.Case) *finding.Finding {
 	t.Helper()
-	small, err := Reducer{Tester: tester}.Minimize(t.Context(), c, check(t, tester, c))
-	if err != nil {
-		t.Fatal(err)
-	}
-	f, err := Identify(t.Context(), tester, small)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return f
+	small, err := Reducer{Tester: tester}.Minimize(t.Context(), c, testers.Check(t, tester, c))
+	must.Do(t, err)
+	return must.Get(Identify(t.Context(), tester, small))(t)
 }
 
 func TestSteadyMessage(t *testing.T) {

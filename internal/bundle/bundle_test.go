@@ -18,6 +18,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
 	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
 	"github.com/igcfuzz/igcfuzz/internal/describe"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
@@ -31,36 +32,18 @@ const droppedStore = `define spir_kernel void @k(ptr addrspace(1) %out, i32 %a) 
   ret void
 }`
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func contains(t *testing.T, text string, wanted ...string) {
-	t.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(text, want) {
-			t.Errorf("%q is missing from:\n%s", want, text)
-		}
-	}
-}
-
 func publish(t *testing.T, tester *difftest.Tester, f *finding.Finding) *Publisher {
 	t.Helper()
 	p := &Publisher{Tester: tester, Out: t.TempDir()}
 	t.Cleanup(p.Close)
-	must(t, f.Save(p.Out))
-	must(t, p.Publish(t.Context(), f))
+	must.Do(t, f.Save(p.Out))
+	must.Do(t, p.Publish(t.Context(), f))
 	return p
 }
 
 func identify(t *testing.T, tester *difftest.Tester, c *kernel.Case) *finding.Finding {
 	t.Helper()
-	f, err := bugs.Identify(t.Context(), tester, c)
-	must(t, err)
-	return f
+	return must.Get(bugs.Identify(t.Context(), tester, c))(t)
 }
 
 // sh runs a script in a finding's directory, as the report says to.
@@ -96,13 +79,13 @@ func TestWrongCode(t *testing.T) {
 	dir := f.Dir(p.Out)
 
 	t.Run("report", func(t *testing.T) {
-		contains(t, manifest.ReadText(dir, manifest.ReportFile), "# Wrong code in TypesLegalizationPass", "| `out[0].0` | `i32` | `0x00000000` |",
+		must.Contain(t, manifest.ReadText(dir, manifest.ReportFile), "# Wrong code in TypesLegalizationPass", "| `out[0].0` | `i32` | `0x00000000` |",
 			"not run on a GPU. IGC's own dumps bear it out.", "it prints nothing and exits 0", "Confirm the bug on Intel's build",
 			f.Environment.Device.IGC.LibraryHash, "- `flatten`: ", "gh issue create --repo intel/intel-graphics-compiler ")
 		if m := manifest.Load(p.Out, f); m == nil || len(m.Missing) > 0 || len(m.Trials) == 0 || m.Trials[0].Device != "emu:tgllp" {
 			t.Errorf("the manifest is %+v", m)
 		}
-		contains(t, manifest.ReadText(dir, manifest.PassTestFile), " -types-legalization-pass ", "NOT RUN", "; CHECK-COUNT-2: ")
+		must.Contain(t, manifest.ReadText(dir, manifest.PassTestFile), " -types-legalization-pass ", "NOT RUN", "; CHECK-COUNT-2: ")
 	})
 	t.Run("commands", func(t *testing.T) { testCommands(t, dir) })
 	t.Run("host", func(t *testing.T) { testHost(t, dir) })
@@ -113,7 +96,7 @@ func TestWrongCode(t *testing.T) {
 func testCommands(t *testing.T, dir string) {
 	t.Setenv("PATH", filepath.Dir(tooltest.Igcfuzz(t))+":"+os.Getenv("PATH"))
 	module := manifest.ReadText(dir, "repro.spv")
-	must(t, os.Remove(filepath.Join(dir, "repro.spv")))
+	must.Do(t, os.Remove(filepath.Join(dir, "repro.spv")))
 	for _, s := range []struct {
 		word, output string
 		status       int
@@ -129,7 +112,7 @@ func testCommands(t *testing.T, dir string) {
 		t.Error("the report's command makes other SPIR-V than the bundle holds")
 	}
 	archive, err := zip.OpenReader(filepath.Join(dir, manifest.DumpsFile))
-	must(t, err)
+	must.Do(t, err)
 	defer archive.Close()
 	i := slices.IndexFunc(archive.File, func(file *zip.File) bool { return strings.HasSuffix(file.Name, "_optimized.ll") })
 	if i < 0 || manifest.ReadText(filepath.Join(dir, "dumps"), archive.File[i].Name) == "" {
@@ -140,8 +123,8 @@ func testCommands(t *testing.T, dir string) {
 func testHost(t *testing.T, dir string) {
 	storeless := regexp.MustCompile(`(?m)^ *OpStore .*\n`).ReplaceAllString(manifest.ReadText(dir, "repro.spvasm"), "")
 	module, err := tooltest.Tool(t, "spirv-as").Filter(t.Context(), []byte(storeless), "--target-env", "spv1.0", "-o", "-", "-")
-	must(t, err)
-	must(t, os.WriteFile(filepath.Join(dir, "storeless.spv"), module, 0o644))
+	must.Do(t, err)
+	must.Do(t, os.WriteFile(filepath.Join(dir, "storeless.spv"), module, 0o644))
 	if output, status := sh(t, dir, "cc -std=c99 -pedantic -Wall -Wextra -Werror host.c -o host -lOpenCL; ./host flattened.spv"); status != 0 {
 		t.Errorf("exit status %d:\n%s", status, output)
 	}
@@ -153,23 +136,23 @@ func testHost(t *testing.T, dir string) {
 func testReplaced(t *testing.T, out string, old *finding.Finding) {
 	f := *old
 	f.Case = testers.Parse(t, strings.ReplaceAll(droppedStore, "i32", "i64"))
-	must(t, f.Save(out))
-	must(t, Refresh(out, []*finding.Finding{&f}))
+	must.Do(t, f.Save(out))
+	must.Do(t, Refresh(out, []*finding.Finding{&f}))
 	if manifest.Load(out, &f) != nil || manifest.ReadText(f.Dir(out), "repro.spv") != "" {
 		t.Error("the old reproducer's files are still there")
 	}
-	contains(t, manifest.ReadText(f.Dir(out), manifest.ReportFile), "Do not file this yet: its directory is unfinished", "{ i64, { i64 } }")
+	must.Contain(t, manifest.ReadText(f.Dir(out), manifest.ReportFile), "Do not file this yet: its directory is unfinished", "{ i64, { i64 } }")
 
 	var log strings.Builder
 	complete := func(f finding.Finding) {
-		must(t, Complete(t.Context(), out, []*finding.Finding{&f}, Consent{}, func(format string, args ...any) { fmt.Fprintf(&log, format, args...) }))
+		must.Do(t, Complete(t.Context(), out, []*finding.Finding{&f}, Consent{}, func(format string, args ...any) { fmt.Fprintf(&log, format, args...) }))
 	}
 	withCommand, withOtherIGC := f, f
 	withCommand.Environment.Pass = "cat"
 	withOtherIGC.Environment.Device.IGC = &runner.Compiler{Toolchain: "./igc", Version: "9.9", LibraryHash: "00"}
 	complete(withCommand)
 	complete(withOtherIGC)
-	contains(t, log.String(), "run only if you give it: --pass cat", "IGC 9.9 (toolchain ./igc) is not installed")
+	must.Contain(t, log.String(), "run only if you give it: --pass cat", "IGC 9.9 (toolchain ./igc) is not installed")
 	if manifest.ReadText(f.Dir(out), manifest.File) != "" {
 		t.Error("a bundle was made with other tools than the finding's")
 	}
@@ -177,7 +160,7 @@ func testReplaced(t *testing.T, out string, old *finding.Finding) {
 	if manifest.Load(out, &f) == nil {
 		t.Errorf("the bundle is still unfinished: %s", &log)
 	}
-	contains(t, manifest.ReadText(f.Dir(out), "repro.spvasm"), "OpTypeInt 64")
+	must.Contain(t, manifest.ReadText(f.Dir(out), "repro.spvasm"), "OpTypeInt 64")
 }
 
 type brokenDumps struct {
@@ -188,11 +171,11 @@ type brokenDumps struct {
 func (d brokenDumps) Dump(context.Context, runner.Program, string, bool) error { return d.err }
 
 func testFailingParts(t *testing.T, p *Publisher, f *finding.Finding) {
-	must(t, f.Save(p.Out))
+	must.Do(t, f.Save(p.Out))
 	working := p.Tester
 	p.Tester = working.WithDevice(brokenDumps{working.Device, errors.New("no dumps today")})
-	must(t, p.Publish(t.Context(), f))
-	contains(t, manifest.ReadText(f.Dir(p.Out), manifest.ReportFile), "Could not be made: shader dumps: no dumps today", "./host repro.spv")
+	must.Do(t, p.Publish(t.Context(), f))
+	must.Contain(t, manifest.ReadText(f.Dir(p.Out), manifest.ReportFile), "Could not be made: shader dumps: no dumps today", "./host repro.spv")
 	if manifest.ReadText(f.Dir(p.Out), manifest.DumpsFile) != "" {
 		t.Error("the old dumps are still there")
 	}
@@ -234,12 +217,12 @@ func TestCompilerCrash(t *testing.T) {
 	if m := manifest.Load(p.Out, f); !m.Has(manifest.DumpsFile) || !m.Has(manifest.BuildTestFile) || m.Has(manifest.PassTestFile) {
 		t.Errorf("the manifest is %+v", m)
 	}
-	contains(t, manifest.ReadText(dir, manifest.ReportFile), "Seen with ocloc alone", "it is the step that fails")
+	must.Contain(t, manifest.ReadText(dir, manifest.ReportFile), "Seen with ocloc alone", "it is the step that fails")
 	if output, status := step(t, dir, "ocloc"); status == 0 || status == 127 {
 		t.Errorf("the report's command does not crash: exit status %d:\n%s", status, output)
 	}
 	_, err := tooltest.Tool(t, "spirv-as").Filter(t.Context(), []byte(manifest.ReadText(dir, manifest.BuildTestFile)), "-o", "-", "-")
-	must(t, err)
+	must.Do(t, err)
 }
 
 func TestTranslatorCrash(t *testing.T) {
@@ -250,7 +233,7 @@ func TestTranslatorCrash(t *testing.T) {
 	if m.Has(manifest.HostFile) || m.Has(manifest.DumpsFile) || m.Has("repro.spv") || len(m.Missing) > 0 || strings.Contains(report, "gh issue") {
 		t.Errorf("the manifest is %+v, and the report:\n%s", m, report)
 	}
-	contains(t, report, "There is no tracker to name", "Seen in translation", "| `ok` (valid SPIR-V, not run) |")
+	must.Contain(t, report, "There is no tracker to name", "Seen in translation", "| `ok` (valid SPIR-V, not run) |")
 }
 
 func TestWhereAndWhetherToFile(t *testing.T) {
@@ -277,7 +260,7 @@ func TestWhereAndWhetherToFile(t *testing.T) {
 		if describe.Tracker(f) != test.tracker || (hold == "") != (test.hold == "") || describe.Caution(f) != "" {
 			t.Errorf("%+v: tracker %q, hold %q, caution %q", test, describe.Tracker(f), hold, describe.Caution(f))
 		}
-		contains(t, hold, test.hold)
-		contains(t, describe.WhereSeen(f), test.standing)
+		must.Contain(t, hold, test.hold)
+		must.Contain(t, describe.WhereSeen(f), test.standing)
 	}
 }

@@ -5,15 +5,13 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/igcfuzz/igcfuzz/corpus"
-	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/blame"
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
 	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
@@ -68,12 +66,10 @@ func (d oldGPU) Run(ctx context.Context, p runner.Program, launches []kernel.Lau
 }
 
 func TestBlameReadsTheDumpsOfOldGPUs(t *testing.T) {
-	bugs, err := corpus.Bugs()
-	must(t, err)
 	// bookworm's ocloc asks for patch tokens, as its driver does.
 	for _, tester := range []*difftest.Tester{openOldGPU(t, "legacy", "skl"), openOldGPU(t, "bookworm", "icllp")} {
 		for _, id := range []string{"vec3-array-argument", "bswap-in-place", "array-result-crash", "constant-memcpy-unoptimized-crash"} {
-			bug := bugs[slices.IndexFunc(bugs, func(f *finding.Finding) bool { return f.ID == id })]
+			bug := testers.Bug(t, id)
 			side, err := tester.Confirm(t.Context(), bug.Case)
 			got, blameErr := blame.Find(t.Context(), tester, bug.Case, side)
 			if err = errors.Join(err, blameErr); err != nil || got.Pass != bug.Blame.Pass || !got.Confirmed {
@@ -87,15 +83,15 @@ func TestOldGPUGetsAReducedFindingAndItsReport(t *testing.T) {
 	tester := openOldGPU(t, "legacy", "skl")
 	c := testers.Case(t, "nested_insert_store")
 	side, err := tester.Confirm(t.Context(), c)
-	must(t, err)
+	must.Do(t, err)
 	f, err := bugs.Reducer{Tester: tester}.Investigate(t.Context(), bugs.Failure{Case: c, Side: side, FixedByFlatten: true})
-	must(t, err)
+	must.Do(t, err)
 	if size := minimize.Measure(f.Case); size.Instructions != 2 || f.Blame.Pass != "TypesLegalizationPass" {
 		t.Errorf("%d instructions, blamed on %s", size.Instructions, f.Blame.Pass)
 	}
 	p := publish(t, tester, f)
 	report := manifest.ReadText(f.Dir(p.Out), manifest.ReportFile)
-	contains(t, report, "Seen on a GPU: skl, through its OpenCL driver. IGC's own dumps bear it out.", "no target for this GPU",
+	must.Contain(t, report, "Seen on a GPU: skl, through its OpenCL driver. IGC's own dumps bear it out.", "no target for this GPU",
 		"-device GPU", "--device opencl --toolchain legacy", "| IGC "+f.Environment.Device.IGC.Version+" (Debian) | emu:tgllp | `mismatch` |")
 	if m := manifest.Load(p.Out, f); len(m.Missing)+len(m.NotTried) > 0 || !m.Has(manifest.DumpsFile) || strings.Contains(report, "emu:,") {
 		t.Errorf("the manifest is %+v", m)

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
@@ -26,7 +27,7 @@ func TestWrongOutputBecomesPatterns(t *testing.T) {
 		Before: same,
 		After:  same + "%T = type {}\ndefine void @k(ptr %p, %T) {\nb0:\n  br label %b1\n\nb1:\n  store [1 x [1 x i8]] [[1 x i8] c\"a\"], ptr %p\n}\n",
 	}}
-	contains(t, string(passTest(f, "dce")), "; RUN: not FileCheck %s --input-file %t.ll\n", `
+	must.Contain(t, string(passTest(f, "dce")), "; RUN: not FileCheck %s --input-file %t.ll\n", `
 ; CHECK: define void @k(ptr [[V0:%[-.$_a-zA-Z0-9]+]], %T)
 ; CHECK: {{^[^ ]+:}}
 ; CHECK-NEXT:   br label [[V1:%[-.$_a-zA-Z0-9]+]]
@@ -50,7 +51,7 @@ func TestTextGivesLitNoCommand(t *testing.T) {
 		if strings.Count(commands, "\n") != 3 || strings.Contains(commands, "echo") || strings.Contains(rest, "\x1b") {
 			t.Errorf("text got out:\n%s", test)
 		}
-		contains(t, commands, " --check-prefix=CHECKX\n")
+		must.Contain(t, commands, " --check-prefix=CHECKX\n")
 	}
-	contains(t, string(buildTest(f, module, "1.0")), `-file %t.spv `, `-options '-D'\''a'\'' $(x) %%s ; RUN: b' `)
+	must.Contain(t, string(buildTest(f, module, "1.0")), `-file %t.spv `, `-options '-D'\''a'\'' $(x) %%s ; RUN: b' `)
 }

@@ -7,24 +7,19 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 )
 
 // testdata/table.zebin is what IGC 1.0.12504 makes of testdata/table.ll for dg2. That version
 // reaches constants through relocations.
 func readTable(t testing.TB) []byte {
 	t.Helper()
-	data, err := os.ReadFile("testdata/table.zebin")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data
+	return must.Get(os.ReadFile("testdata/table.zebin"))(t)
 }
 
 func TestParseAndLink(t *testing.T) {
-	b, err := Parse(readTable(t))
-	if err != nil {
-		t.Fatal(err)
-	}
+	b := must.Get(Parse(readTable(t)))(t)
 	k, code := b.Kernel("k")
 	if k == nil || k.Env.SIMD != 32 || len(k.Bindings) != 1 || len(code.Relocations) != 2 {
 		t.Fatalf("got the kernel %+v with the code %+v", k, code)
@@ -38,9 +33,7 @@ func TestParseAndLink(t *testing.T) {
 		}
 		return 0x11112222_33334444, nil
 	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, err)
 	var got []uint32
 	for _, r := range code.Relocations {
 		got = append(got, binary.LittleEndian.Uint32(linked[r.Offset:]))

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 )
 
 func TestPassNameIsTheSameInEveryVersion(t *testing.T) {
@@ -39,14 +41,9 @@ func TestOpenTellsAttemptsApart(t *testing.T) {
 		"_codegen.ll", "_1_codegen.ll", "_beforeUnification_1.ll", "_1_simd8_entry_0001.visaasm", "_simd8_entry_0001.visa.ll",
 		"_0003_Unify_after_igcscalarize.ll", "_0256_CG_after_EmitPass.ll", "_0263_Unify_after_igcscalarize.ll",
 	} {
-		if err := os.WriteFile(path(name), nil, 0o600); err != nil {
-			t.Fatal(err)
-		}
+		must.Do(t, os.WriteFile(path(name), nil, 0o600))
 	}
-	set, err := Open(dir)
-	if err != nil {
-		t.Fatal(err)
-	}
+	set := must.Get(Open(dir))(t)
 	want := []Attempt{
 		{Final: path("_codegen.ll")},
 		{Read: path("_beforeUnification_1.ll"), Final: path("_1_codegen.ll"), VISA: []string{path("_1_simd8_entry_0001.visaasm")}},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/gen"
 	"github.com/igcfuzz/igcfuzz/internal/blame/dump"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/expect"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -18,15 +19,9 @@ var kernels = flag.Int("kernels", 150, "generated kernels to compare with the or
 
 func TestAgreesWithOracle(t *testing.T) {
 	for seed := range uint64(*kernels) {
-		generated, err := gen.Generate(seed, gen.DefaultFeatures())
-		if err != nil {
-			t.Fatal(err)
-		}
+		generated := must.Get(gen.Generate(seed, gen.DefaultFeatures()))(t)
 		c := generated.Case
-		want, err := oracle.Run(c, oracle.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
+		want := must.Get(oracle.Run(c, oracle.Options{}))(t)
 		got, err := Run(c.Module, &dump.Kernel{}, &c.Launch, Options{Invert: seed%2 == 0, Strict: true, MaxSteps: 1 << 30})
 		if err != nil {
 			t.Errorf("seed %d: %v", seed, err)
@@ -49,9 +44,7 @@ declare i32 @llvm.genx.GenISA.ldraw.indexed.i32(ptr addrspace(2490368), i32)
 declare i32 @mystery()
 define spir_kernel void @k(ptr addrspace(1) %out, i32 %bindlessOffset3) {
 `+body+"\nstore i32 %r, ptr addrspace(1) %out\nret void\n}"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, err)
 	launch := &kernel.Launch{
 		Kernel: "k", Dims: 1, Global: [3]int{1, 1, 1}, Local: [3]int{1, 1, 1},
 		Args: []kernel.Arg{{}}, Buffers: []kernel.Buffer{{Data: []byte{1, 2, 3, 4}}},

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/ir"
@@ -23,19 +24,14 @@ var small = timedCampaign{Target: "bmg", Seed: 1, Features: "none", Kernels: 3, 
 func TestBaselinesGetTheKernelsThatWereTested(t *testing.T) {
 	kept := small
 	kept.KeepIn, kept.Kernels = t.TempDir(), 18 // two chunks
-	b, err := openBaselines(t.Context(), options{timedCampaign: kept, sample: 100, aloneSample: 100})
-	if err != nil {
-		t.Fatal(err)
-	}
+	b := must.Get(openBaselines(t.Context(), options{timedCampaign: kept, sample: 100, aloneSample: 100}))(t)
 	defer b.close()
 	pauses := 0
 	m, err := kept.measure(t.Context(), func(pairs []pair) error {
 		pauses++
 		return b.add(t.Context(), pairs)
 	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, err)
 	if pauses != 2 || m.CPU["ocloc"] <= 0 || m.CPU[harness] <= 0 || m.StartUp.CPU <= 0 || m.Testing.Compiles < kept.Kernels || m.Triage.Compiles != 0 {
 		t.Errorf("got %+v after %d pauses", m, pauses)
 	}
@@ -48,10 +44,7 @@ func TestBaselinesGetTheKernelsThatWereTested(t *testing.T) {
 }
 
 func TestIGCAloneIsChargedOneBuildForABatchThatFails(t *testing.T) {
-	b, err := openBaselines(t.Context(), options{timedCampaign: small})
-	if err != nil {
-		t.Fatal(err)
-	}
+	b := must.Get(openBaselines(t.Context(), options{timedCampaign: small}))(t)
 	defer b.close()
 	good, invalid, refused := testers.Case(t, "control_deep_first"), testers.Case(t, "switch_dup_phi"), testers.Case(t, "control_deep_first")
 	refused.Func().Attrs = ir.Attrs{{Name: "frame-pointer", Value: "sideways", Quoted: true}}

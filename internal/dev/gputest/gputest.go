@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/host/gpu"
 )
 
@@ -37,9 +38,7 @@ func WithGPU(t testing.TB) gpu.Host {
 	Write(t, host, RenderNode, "")
 	Write(t, host, ICDFile, filepath.Join(host.Root, Library)+"\n")
 	Write(t, host, Library, "")
-	if err := os.Symlink("../../drivers/xe", filepath.Join(host.Root, DeviceDir, "driver")); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, os.Symlink("../../drivers/xe", filepath.Join(host.Root, DeviceDir, "driver")))
 	return host
 }
 
@@ -52,19 +51,11 @@ func addDevice(t testing.TB, host gpu.Host, dir, vendor, class string) {
 // Write adds a file to a host.
 func Write(t testing.TB, host gpu.Host, path, text string) {
 	t.Helper()
-	path = filepath.Join(host.Root, path)
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	must.Write(t, filepath.Join(host.Root, path), text)
 }
 
 // Remove takes a file or a directory from a host.
 func Remove(t testing.TB, host gpu.Host, path string) {
 	t.Helper()
-	if err := os.RemoveAll(filepath.Join(host.Root, path)); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, os.RemoveAll(filepath.Join(host.Root, path)))
 }

@@ -11,11 +11,15 @@ import (
 	"testing"
 	"time"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
 )
 
 // Short is a time limit for a child that is meant to pass it.
 const Short = 300 * time.Millisecond
+
+// Patience only keeps a broken test from waiting for ever.
+const Patience = 5 * time.Minute
 
 // Verdict spells an error so that a Failure and a plain one differ.
 func Verdict(err error) string {
@@ -37,9 +41,9 @@ func WantPlainError(t *testing.T, err error, text string) {
 }
 
 // Eventually waits for what another process is about to do.
-func Eventually(t *testing.T, what string, holds func() bool) {
+func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(Patience); !holds(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting until %s", what)
 		}
@@ -60,7 +64,5 @@ func Marked(mark string) (pids []int) {
 // WriteScript makes a shell script.
 func WriteScript(t testing.TB, path, body string) {
 	t.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte("#!/bin/sh\n"+body+"\n"), 0o755)); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte("#!/bin/sh\n"+body+"\n"), 0o755)))
 }

@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/job/campaign"
 )
 
@@ -41,7 +42,7 @@ func (h *host) load() *campaign.Result {
 		return &campaign.Result{Summary: finding.Summarize()}
 	}
 	result, err := campaign.Load(h.out)
-	h.must(err)
+	must.Do(h, err)
 	return result
 }
 
@@ -104,6 +105,6 @@ func (h *host) wantFinished(s setup, count int) *campaign.Result {
 func (h *host) check(s setup, path string) (result finding.Result) {
 	h.Helper()
 	p := h.start(append([]string{"check", "--json", path}, s...)...).wantExit(1, "")
-	h.must(json.Unmarshal(p.stdout.Bytes(), &result))
+	must.Do(h, json.Unmarshal(p.stdout.Bytes(), &result))
 	return result
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 )
@@ -18,7 +19,7 @@ const holdsOr = `LC_ALL=C grep -qaP '\xc5\x00\x05\x00' `
 func (h *host) withOcloc(misbehave string) setup {
 	igc := tooltest.IGC(h.T, toolchain.Default)
 	h.write("igc/bin/ocloc", "#!/bin/sh\nif "+holdsOr+"module.spv; then\n"+misbehave+"\nexit\nfi\nexec "+tooltest.ShellWords(igc.Ocloc)+` "$@"`)
-	h.must(os.Symlink(igc.Library, filepath.Join(h.dir, "igc", "libigc.so")))
+	must.Do(h, os.Symlink(igc.Library, filepath.Join(h.dir, "igc", "libigc.so")))
 	return plain.with("--toolchain", filepath.Join(h.dir, "igc"))
 }
 

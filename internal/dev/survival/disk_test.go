@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
+	"github.com/igcfuzz/igcfuzz/internal/dev/processtest"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 )
@@ -22,12 +24,12 @@ type disk struct {
 // newDisk mounts a tmpfs on a directory. Without the right to, a limit on igcfuzz's file size
 // stands in for it.
 func (h *host) newDisk(path string) *disk {
-	h.must(os.MkdirAll(path, 0o700))
+	must.Do(h, os.MkdirAll(path, 0o700))
 	d := &disk{h, path, unix.Mount("tmpfs", path, "tmpfs", 0, "size=64m") == nil}
 	if d.mounted {
 		h.Cleanup(func() {
 			h.wantClean()
-			h.must(unix.Unmount(path, unix.MNT_DETACH))
+			must.Do(h, unix.Unmount(path, unix.MNT_DETACH))
 		})
 	}
 	return d
@@ -37,16 +39,16 @@ func (h *host) newDisk(path string) *disk {
 func (d *disk) fillUnder(p *process) {
 	d.Helper()
 	if !d.mounted {
-		d.must(unix.Prlimit(p.pid(), unix.RLIMIT_FSIZE, &unix.Rlimit{}, nil))
+		must.Do(d, unix.Prlimit(p.pid(), unix.RLIMIT_FSIZE, &unix.Rlimit{}, nil))
 		p.wantExit(2, "file too large")
 		return
 	}
 	ballast, err := os.Create(filepath.Join(d.path, "ballast"))
-	d.must(err)
+	must.Do(d, err)
 	defer os.Remove(ballast.Name())
 	defer ballast.Close()
 	block := make([]byte, 1<<20)
-	d.await("igcfuzz gives up", func() bool {
+	processtest.Eventually(d, "igcfuzz gives up", func() bool {
 		var err error
 		for err == nil {
 			_, err = ballast.Write(block)

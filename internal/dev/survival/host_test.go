@@ -13,11 +13,10 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
+	"github.com/igcfuzz/igcfuzz/internal/dev/processtest"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 )
-
-// patience only keeps a broken test from waiting for ever.
-const patience = 5 * time.Minute
 
 // A host is a directory in which igcfuzz works, with a temporary directory of its own.
 type host struct {
@@ -30,37 +29,20 @@ func newHost(t *testing.T) *host {
 	t.Parallel()
 	dir := t.TempDir()
 	h := &host{t, dir, filepath.Join(dir, "tmp"), filepath.Join(dir, "out")}
-	h.must(os.Mkdir(h.temp, 0o700))
+	must.Do(h, os.Mkdir(h.temp, 0o700))
 	t.Cleanup(h.wantClean)
 	return h
-}
-
-func (h *host) must(err error) {
-	h.Helper()
-	if err != nil {
-		h.Fatal(err)
-	}
-}
-
-// await polls until something holds.
-func (h *host) await(what string, holds func() bool) {
-	h.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			h.Fatalf("gave up waiting until %s", what)
-		}
-	}
 }
 
 // write makes a file, which may be a script.
 func (h *host) write(name, text string) {
 	h.Helper()
 	path := filepath.Join(h.dir, name)
-	h.must(os.MkdirAll(filepath.Dir(path), 0o700))
+	must.Do(h, os.MkdirAll(filepath.Dir(path), 0o700))
 	// A file that another test's child inherits while it is open cannot be executed.
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
-	h.must(os.WriteFile(path, []byte(text), 0o700))
+	must.Do(h, os.WriteFile(path, []byte(text), 0o700))
 }
 
 func (h *host) has(pattern string) bool {
@@ -68,14 +50,11 @@ func (h *host) has(pattern string) bool {
 	return len(matches) > 0
 }
 
-// mark is in the environment of every process that descends from this host's igcfuzz.
-func (h *host) mark() string { return "TMPDIR=" + h.temp }
-
 // wantClean waits for the janitor, and then wants no process, temporary file or core dump.
 func (h *host) wantClean() {
 	h.Helper()
 	h.awaitQuiet()
-	h.must(filepath.WalkDir(h.dir, func(path string, entry fs.DirEntry, err error) error {
+	must.Do(h, filepath.WalkDir(h.dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
@@ -89,15 +68,7 @@ func (h *host) wantClean() {
 
 func (h *host) awaitQuiet() {
 	h.Helper()
-	h.await("no process is left with "+h.mark(), func() bool {
-		files, _ := filepath.Glob("/proc/[0-9]*/environ")
-		for _, file := range files {
-			if environment, _ := os.ReadFile(file); bytes.Contains(environment, []byte(h.mark()+"\x00")) {
-				return false
-			}
-		}
-		return true
-	})
+	processtest.Eventually(h, "no process is left with MARK="+h.temp, func() bool { return processtest.Marked(h.temp) == nil })
 }
 
 // A process is one invocation of igcfuzz.
@@ -113,10 +84,10 @@ func (h *host) start(args ...string) *process {
 	h.Helper()
 	p := &process{host: h, ended: make(chan struct{})}
 	p.cmd = exec.Command("sh", append([]string{"-c", `ulimit -c "$(ulimit -H -c)"; exec "$@"`, "sh", tooltest.Igcfuzz(h.T)}, args...)...)
-	p.cmd.Dir, p.cmd.Env = h.dir, append(os.Environ(), h.mark())
+	p.cmd.Dir, p.cmd.Env = h.dir, append(os.Environ(), "TMPDIR="+h.temp, "MARK="+h.temp)
 	p.cmd.Stdout, p.cmd.Stderr = &p.stdout, &p.stderr
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
-	h.must(p.cmd.Start())
+	must.Do(h, p.cmd.Start())
 	go func() {
 		_ = p.cmd.Wait() // wantExit reads the status
 		close(p.ended)
@@ -144,7 +115,7 @@ func (p *process) hasEnded() bool {
 // runUntil waits for something that must happen while igcfuzz runs.
 func (p *process) runUntil(what string, holds func() bool) {
 	p.Helper()
-	p.await(what, func() bool {
+	processtest.Eventually(p, what, func() bool {
 		if p.hasEnded() {
 			p.Fatalf("%v before %s:\n%s", p.cmd.ProcessState, what, &p.stderr)
 		}
@@ -155,7 +126,7 @@ func (p *process) runUntil(what string, holds func() bool) {
 // wantExit waits for the end, and wants a status and something said on standard error.
 func (p *process) wantExit(status int, says string) *process {
 	p.Helper()
-	p.await("igcfuzz ends", p.hasEnded)
+	processtest.Eventually(p, "igcfuzz ends", p.hasEnded)
 	if p.cmd.ProcessState.ExitCode() != status || !strings.Contains(p.stderr.String(), says) {
 		p.Fatalf("%q: %v, want status %d and %q:\n%s%s", p.cmd.Args[4:], p.cmd.ProcessState, status, says, &p.stdout, &p.stderr)
 	}

@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
+	"github.com/igcfuzz/igcfuzz/internal/dev/processtest"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/minimize"
@@ -25,7 +27,7 @@ var (
 
 func TestKillAndResume(t *testing.T) {
 	h := newHost(t)
-	h.must(os.Mkdir(h.out, 0o700))
+	must.Do(h, os.Mkdir(h.out, 0o700))
 	s := h.withTranslator("echo garbage >{out}")
 	random := rand.New(rand.NewPCG(*killSeed, 0))
 	var seen memory
@@ -58,15 +60,15 @@ func TestKillAndResume(t *testing.T) {
 // watch returns a function that waits until a file has been made in dir.
 func (h *host) watch(dir string) func() {
 	fd, err := unix.InotifyInit1(unix.IN_CLOEXEC | unix.IN_NONBLOCK)
-	h.must(err)
+	must.Do(h, err)
 	events := os.NewFile(uintptr(fd), "inotify")
 	h.Cleanup(func() { events.Close() })
 	_, err = unix.InotifyAddWatch(fd, dir, unix.IN_CREATE)
-	h.must(err)
+	must.Do(h, err)
 	return func() {
-		h.must(events.SetDeadline(time.Now().Add(patience)))
+		must.Do(h, events.SetDeadline(time.Now().Add(processtest.Patience)))
 		_, err := events.Read(make([]byte, 4096))
-		h.must(err)
+		must.Do(h, err)
 	}
 }
 
@@ -86,16 +88,13 @@ func TestSignalFinishesTheReports(t *testing.T) {
 			h := newHost(t)
 			s := h.withTranslator(hang)
 			h.fuzz(s, 2).wantExit(0, "")
-			h.must(os.Remove(filepath.Join(h.out, "junit.xml")))
+			must.Do(h, os.Remove(filepath.Join(h.out, "junit.xml")))
 
 			p := h.fuzz(s, count)
 			p.runUntil("the tool hangs", func() bool { return h.has("hung") })
 			var tool int
-			text, err := os.ReadFile(filepath.Join(h.dir, "hung"))
-			h.must(err)
-			_, err = fmt.Sscan(string(text), &tool)
-			h.must(err)
-			h.must(send(p.pid(), tool))
+			must.Get(fmt.Sscan(must.Read(h, h.dir, "hung"), &tool))(h)
+			must.Do(h, send(p.pid(), tool))
 			p.wantExit(2, "igcfuzz: ")
 			h.wantClean()
 			if result := h.load(); result.Kernels != 2 || len(result.Findings)+len(result.Runs[0].Pending) > 0 || !h.has("out/junit.xml") {
@@ -123,7 +122,7 @@ func TestInterruptedMinimizeLeavesItsBest(t *testing.T) {
 				if [ -e first ]; then cp "$1" second; else cp "$1" first; fi`)
 			p := h.start("minimize", "big.ll", "-o", "small.ll", "--test", "./test.sh")
 			p.runUntil("the predicate hangs", func() bool { return h.has("hung") })
-			h.must(p.cmd.Process.Signal(signal))
+			must.Do(h, p.cmd.Process.Signal(signal))
 			if signal == syscall.SIGINT {
 				p.wantExit(2, "small.ll holds the smallest case so far")
 			}
@@ -138,10 +137,7 @@ func TestInterruptedMinimizeLeavesItsBest(t *testing.T) {
 
 func (h *host) readCase(name string) *kernel.Case {
 	h.Helper()
-	source, err := os.ReadFile(filepath.Join(h.dir, name))
-	h.must(err)
-	c, err := kernel.Parse(name, source)
-	h.must(err)
-	h.must(c.Validate())
+	c := must.Get(kernel.Parse(name, []byte(must.Read(h, h.dir, name))))(h)
+	must.Do(h, c.Validate())
 	return c
 }

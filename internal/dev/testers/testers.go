@@ -2,8 +2,12 @@
 package testers
 
 import (
+	"slices"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/corpus"
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
@@ -43,10 +47,29 @@ func Parse(t testing.TB, source string) *kernel.Case {
 	if err == nil && !c.HasLaunch() {
 		err = oracle.Complete(c, oracle.Plan{})
 	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, err)
 	return c
+}
+
+// Launch returns a plain module as a case whose launch follows a plan.
+func Launch(t testing.TB, source []byte, plan oracle.Plan) *kernel.Case {
+	t.Helper()
+	c := must.Get(kernel.Parse("test.ll", source))(t)
+	must.Do(t, oracle.Complete(c, plan))
+	return c
+}
+
+// Bug returns the built-in bug with the given ID.
+func Bug(t testing.TB, id string) *finding.Finding {
+	t.Helper()
+	bugs := must.Get(corpus.Bugs())(t)
+	return bugs[slices.IndexFunc(bugs, func(f *finding.Finding) bool { return f.ID == id })]
+}
+
+// Check returns the verdict on a case.
+func Check(t testing.TB, tester *difftest.Tester, c *kernel.Case) finding.Result {
+	t.Helper()
+	return must.Get(tester.Check(t.Context(), c))(t)
 }
 
 // Frozen returns a tester on Debian 12's IGC, whose bugs will never be fixed under a test's feet.

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
@@ -43,11 +44,7 @@ func Program(t testing.TB, name string) string {
 // Igcfuzz returns the path of the real program, which it builds once for all the tests of a package.
 func Igcfuzz(t testing.TB) string {
 	t.Helper()
-	path, err := buildIgcfuzz()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return path
+	return must.Get(buildIgcfuzz())(t)
 }
 
 var buildIgcfuzz = sync.OnceValues(func() (string, error) {
@@ -82,10 +79,7 @@ func IGC(t testing.TB, spec string) *toolchain.IGC {
 // OpenCL driver. The names are "intel" and "pocl"; none means both.
 func OpenCLEnv(t testing.TB, runtimes ...string) []string {
 	t.Helper()
-	cache, err := toolchain.CacheDir()
-	if err != nil {
-		t.Fatal(err)
-	}
+	cache := must.Get(toolchain.CacheDir())(t)
 	if len(runtimes) == 0 {
 		runtimes = []string{"intel", "pocl"}
 	}

@@ -2,11 +2,12 @@ package gpu
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 )
 
 // Root opens any file, so the errors that a user would get are passed in.
@@ -28,12 +29,7 @@ func TestNodeProblemNamesTheFix(t *testing.T) {
 func TestDriversObeyTheLoadersVariable(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "odd [name]")
 	file := filepath.Join(dir, "a.icd")
-	if err := os.Mkdir(dir, 0o755); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(file, []byte("libigdrcl.so\n"), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	must.Write(t, file, "libigdrcl.so\n")
 	for _, vendors := range []string{dir, file} {
 		t.Setenv("OCL_ICD_VENDORS", vendors)
 		if got := (Host{}).Drivers("opencl"); len(got) != 1 || got[0] != (Driver{file, "libigdrcl.so"}) {

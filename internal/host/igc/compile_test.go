@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/gen"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/processtest"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
@@ -23,13 +24,7 @@ import (
 func translate(t testing.TB, text []byte) []byte {
 	t.Helper()
 	for _, name := range []string{"llvm-as", "llvm-spirv"} {
-		tool, err := toolchain.FindTool(name)
-		if err == nil {
-			text, err = tool.Filter(t.Context(), text, "-", "-o", "-")
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
+		text = must.Get(tooltest.Tool(t, name).Filter(t.Context(), text, "-", "-o", "-"))(t)
 	}
 	return text
 }
@@ -63,10 +58,7 @@ func TestWorkersAgreeOnGeneratedKernels(t *testing.T) {
 	compiler := tooltest.IGC(t, toolchain.Default)
 	served := 0
 	for seed := range uint64(*kernels) {
-		k, err := gen.Generate(seed, gen.DefaultFeatures())
-		if err != nil {
-			t.Fatal(err)
-		}
+		k := must.Get(gen.Generate(seed, gen.DefaultFeatures()))(t)
 		job := igc.Job{SPIRV: translate(t, []byte(k.Case.Module.String())), Target: "bmg", Timeout: 3 * time.Second}
 		got, _ := compiler.CompileInWorker(t.Context(), job) // a timeout makes no bytes, as it does in the command
 		want, err := compiler.CompileByCommand(t.Context(), job)
@@ -84,9 +76,7 @@ func TestDeadWorkerBlamesNoModule(t *testing.T) {
 	compiler := tooltest.IGC(t, toolchain.Default)
 	for round := range 3 {
 		if round == 2 {
-			if err := syscall.Kill(compiler.Workers()[0].Pid(), syscall.SIGABRT); err != nil {
-				t.Fatal(err)
-			}
+			must.Do(t, syscall.Kill(compiler.Workers()[0].Pid(), syscall.SIGABRT))
 		}
 		if _, err := compiler.Compile(t.Context(), igc.Job{SPIRV: igc.EmptyKernel(nil), Target: "bmg"}); err != nil {
 			t.Fatalf("round %d: %v", round, err)
@@ -113,9 +103,7 @@ func TestJobSettingsReachIGC(t *testing.T) {
 		}
 	}
 	dir := filepath.Join(t.TempDir(), "new dir")
-	if _, err := compiler.Compile(t.Context(), igc.Job{SPIRV: module, Target: "bmg", DumpDir: dir}); err != nil {
-		t.Fatal(err)
-	}
+	must.Get(compiler.Compile(t.Context(), igc.Job{SPIRV: module, Target: "bmg", DumpDir: dir}))(t)
 	if !slices.ContainsFunc(process.DirNames(dir), func(name string) bool { return strings.HasSuffix(name, "_codegen.ll") }) {
 		t.Errorf("dumps: %v", process.DirNames(dir))
 	}
@@ -194,9 +182,7 @@ func BenchmarkSteps(b *testing.B) {
 			b.Run(name+"/"+mode, func(b *testing.B) {
 				before := process.CPUTimes()[tool]
 				for b.Loop() {
-					if err := step(mode == "cold"); err != nil {
-						b.Fatal(err)
-					}
+					must.Do(b, step(mode == "cold"))
 				}
 				b.ReportMetric((process.CPUTimes()[tool]-before).Seconds()*1000/float64(b.N), "cpu-ms/op")
 			})

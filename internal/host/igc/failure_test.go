@@ -11,6 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/processtest"
 	"github.com/igcfuzz/igcfuzz/internal/host/igc"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
@@ -20,16 +21,14 @@ import (
 func TestRealOutputs(t *testing.T) {
 	for _, file := range outputFiles(t) {
 		t.Run(filepath.Base(file), func(t *testing.T) {
-			archive, err := txtar.ParseFile(file)
-			if err != nil {
-				t.Fatal(err)
-			}
+			archive := must.Get(txtar.ParseFile(file))(t)
 			header := map[string]string{}
 			for line := range strings.Lines(string(archive.Comment)) {
 				key, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
 				header[key] = value
 			}
 			exit := process.Exit{Stdout: archive.Files[0].Data, Stderr: archive.Files[1].Data}
+			var err error
 			if exit.Code, err = strconv.Atoi(header["status"]); err != nil {
 				exit.Code, exit.Signal = -1, header["status"]
 			}
@@ -53,10 +52,7 @@ func outputFiles(t testing.TB) []string {
 
 func FuzzOclocError(f *testing.F) {
 	for _, file := range outputFiles(f) {
-		data, err := os.ReadFile(file)
-		if err != nil {
-			f.Fatal(err)
-		}
+		data := must.Get(os.ReadFile(file))(f)
 		f.Add(data)
 	}
 	f.Fuzz(func(t *testing.T, output []byte) {

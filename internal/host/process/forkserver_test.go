@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/processtest"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
@@ -46,9 +47,7 @@ func TestForksBehaveAsTheCommandDoes(t *testing.T) {
 			return nil
 		})
 	}
-	if err := group.Wait(); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, group.Wait())
 	if len(llc.ForkServers()) == 0 {
 		t.Error("no fork server was used; is ptrace forbidden here?")
 	}
@@ -61,9 +60,7 @@ func TestKilledForkServerIsReplaced(t *testing.T) {
 			t.Fatalf("round %d: %v", round, err)
 		}
 		if round == 3 {
-			if err := syscall.Kill(validator.ForkServers()[0], syscall.SIGKILL); err != nil {
-				t.Fatal(err)
-			}
+			must.Do(t, syscall.Kill(validator.ForkServers()[0], syscall.SIGKILL))
 		}
 	}
 	if _, err := validator.Filter(t.Context(), igc.EmptyKernel(nil)[:40], "-"); !process.IsKind(err, process.Rejected) {

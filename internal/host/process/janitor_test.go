@@ -11,24 +11,22 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 )
 
 func TestJanitorFindsAChildWhoseNumberItNeverLearned(t *testing.T) {
 	start := func(mark string) *exec.Cmd {
 		cmd := exec.CommandContext(t.Context(), "sleep", "1000")
 		cmd.Env, cmd.SysProcAttr = []string{mark}, &syscall.SysProcAttr{Setpgid: true}
-		if err := cmd.Start(); err != nil {
-			t.Fatal(err)
-		}
+		must.Do(t, cmd.Start())
 		return cmd
 	}
 	watched, forgotten := markVariable+"="+t.TempDir(), markVariable+"="+t.TempDir()
 	orphan, bystander := start(watched), start(forgotten)
 	cleanUpAfter(strings.NewReader(fmt.Sprintf("%c%q\n%c%q\n%c%[4]q\n", watchMark, watched, watchMark, forgotten, forgetMark)))
 	for cmd, want := range map[*exec.Cmd]string{orphan: "signal: killed", bystander: "signal: terminated"} {
-		if err := cmd.Process.Signal(syscall.SIGTERM); err != nil {
-			t.Fatal(err)
-		}
+		must.Do(t, cmd.Process.Signal(syscall.SIGTERM))
 		if err := cmd.Wait(); err == nil || err.Error() != want {
 			t.Errorf("%v: got %v, want %s", cmd.Env, err, want)
 		}
@@ -38,17 +36,12 @@ func TestJanitorFindsAChildWhoseNumberItNeverLearned(t *testing.T) {
 func TestSweepRemovesOnlyAbandonedDirectories(t *testing.T) {
 	parent := t.TempDir()
 	t.Setenv("TMPDIR", parent)
-	live, err := newTempRoot()
-	if err != nil {
-		t.Fatal(err)
-	}
+	live := must.Get(newTempRoot())(t)
 	defer live.Close()
 	abandoned, other := filepath.Join(parent, hostTempPrefix()+"1"), filepath.Join(parent, "other")
 	old := time.Now().Add(-time.Hour)
 	for _, dir := range []string{live.Name(), abandoned, other} {
-		if err := errors.Join(os.MkdirAll(dir+"/x", 0o700), os.Chtimes(dir, old, old)); err != nil {
-			t.Fatal(err)
-		}
+		must.Do(t, errors.Join(os.MkdirAll(dir+"/x", 0o700), os.Chtimes(dir, old, old)))
 	}
 	sweepTemp(parent)
 	if left := DirNames(parent); len(left) != 2 || slices.Contains(left, filepath.Base(abandoned)) {

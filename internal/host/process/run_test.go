@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/processtest"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/host/igc"
@@ -107,9 +108,7 @@ func TestKillNine(t *testing.T) {
 	victim := exec.Command(os.Args[0], "-test.run=^TestKillNine$")
 	victim.Env = append(os.Environ(), "MARK="+temp, "TMPDIR="+temp)
 	stdout, _ := victim.StdoutPipe()
-	if err := victim.Start(); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, victim.Start())
 	defer victim.Wait()         //nolint:errcheck // it was killed
 	defer victim.Process.Kill() //nolint:errcheck // it is dead unless the test failed
 	if line, _ := bufio.NewReader(stdout).ReadString('\n'); line != "ready\n" {
@@ -119,9 +118,7 @@ func TestKillNine(t *testing.T) {
 		files, _ := filepath.Glob(filepath.Join(temp, "*", "*", "started"))
 		return files != nil
 	})
-	if err := victim.Process.Signal(syscall.SIGKILL); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, victim.Process.Signal(syscall.SIGKILL))
 	processtest.Eventually(t, "every process ends", func() bool { return processtest.Marked(temp) == nil })
 	if left := process.DirNames(temp); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
@@ -131,9 +128,7 @@ func TestKillNine(t *testing.T) {
 func beVictim(t *testing.T) {
 	startPuppet(t, process.WorkerOptions{})
 	for range 2 {
-		if _, err := tooltest.Tool(t, "spirv-val").Filter(t.Context(), igc.EmptyKernel(nil), "-"); err != nil {
-			t.Fatal(err)
-		}
+		must.Get(tooltest.Tool(t, "spirv-val").Filter(t.Context(), igc.EmptyKernel(nil), "-"))(t)
 	}
 	c := process.Shell("(touch started; sleep 1000) & wait")
 	c.Dir, _ = process.TempDir("victim")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ebitengine/purego"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/processtest"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
 )
@@ -49,10 +50,7 @@ func init() {
 
 func startPuppet(t *testing.T, options process.WorkerOptions) *process.Worker {
 	t.Helper()
-	w, err := process.StartWorker("puppet", options)
-	if err != nil {
-		t.Fatal(err)
-	}
+	w := must.Get(process.StartWorker("puppet", options))(t)
 	t.Cleanup(w.Close)
 	return w
 }
@@ -101,9 +99,7 @@ func TestWorkerServesManyRequests(t *testing.T) {
 
 func TestIdleDeathBlamesNoRequest(t *testing.T) {
 	w := startPuppet(t, process.WorkerOptions{})
-	if err := syscall.Kill(w.Pid(), syscall.SIGABRT); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, syscall.Kill(w.Pid(), syscall.SIGABRT))
 	w.AwaitExit()
 	_, err := w.Call(t.Context(), []byte("a"), 0)
 	processtest.WantPlainError(t, err, "ended between requests")

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
@@ -48,10 +49,7 @@ define spir_kernel void @k(ptr addrspace(1) %p) {
 func translate(t *testing.T, kind, command, text string, build kernel.Build) ([]byte, error) {
 	t.Helper()
 	tooltest.Tool(t, "llvm-spirv")
-	translator, err := NewTranslator(kind, command)
-	if err != nil {
-		t.Fatal(err)
-	}
+	translator := must.Get(NewTranslator(kind, command))(t)
 	return translator.Translate(t.Context(), []byte(text), build)
 }
 
@@ -70,10 +68,7 @@ func TestKnownCases(t *testing.T) {
 	outcomes := map[string]string{"translator-crash": "crashed", "invalid-spirv": "invalid"}
 	for _, row := range testcases.Expected() {
 		source := testcases.Source(row.Name)
-		flattened, err := ir.Parse(row.Name, source)
-		if err != nil {
-			t.Fatal(err)
-		}
+		flattened := must.Get(ir.Parse(row.Name, source))(t)
 		passes.Flatten(flattened)
 		for text, want := range map[*string]string{new(string(source)): row.Off, new(flattened.String()): row.On} {
 			if _, err := translate(t, row.Translator, "", *text, kernel.Build{}); outcome(err) != cmp.Or(outcomes[want], "ok") {
@@ -102,9 +97,7 @@ func TestCommandLineGivesTheSameModule(t *testing.T) {
 		for _, word := range slices.Concat(c.Env, []string{c.Path}, c.Args) {
 			script += " " + quote.Shell(word)
 		}
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(script+` "$@"`), 0o755); err != nil {
-			t.Fatal(err)
-		}
+		must.Do(t, os.WriteFile(filepath.Join(dir, name), []byte(script+` "$@"`), 0o755))
 	}
 	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
 	aggregateSelect := string(testcases.Source("select_nested_insert"))
@@ -162,10 +155,7 @@ func TestWhoIsToBlame(t *testing.T) {
 }
 
 func TestUnknownExtensionIsUnsupported(t *testing.T) {
-	module, err := translate(t, Khronos, "", withGlobals, kernel.Build{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	module := must.Get(translate(t, Khronos, "", withGlobals, kernel.Build{}))(t)
 	capability, _ := binary.Append(nil, binary.LittleEndian, []uint32{2<<16 | 17, 60000})
 	extension := append([]byte{10, 0, 4, 0}, "SPV_FUTURE_\x00"...)
 	for want, declarations := range map[string][]byte{"invalid": capability, "unsupported": slices.Concat(capability, extension)} {
@@ -187,14 +177,10 @@ func TestConversions(t *testing.T) {
 		back, err2 := ToLLVM(ctx, module)
 		text, err3 := BitcodeToText(ctx, bitcode)
 		optimized, err4 := Optimize(ctx, text, "default<O2>")
-		if err := errors.Join(err1, err2, err3, err4); err != nil {
-			t.Fatal(err)
-		}
-		for got, want := range map[string]string{listing: "OpEntryPoint", string(back): "spir_kernel void @k", string(optimized): "store i32 7"} {
-			if !strings.Contains(got, want) {
-				t.Errorf("no %q in:\n%s", want, got)
-			}
-		}
+		must.Do(t, errors.Join(err1, err2, err3, err4))
+		must.Contain(t, listing, "OpEntryPoint")
+		must.Contain(t, string(back), "spir_kernel void @k")
+		must.Contain(t, string(optimized), "store i32 7")
 	}
 	_, badPass := Optimize(ctx, []byte(withGlobals), "no-such-pass")
 	_, badModule := ToLLVM(ctx, module[:40])

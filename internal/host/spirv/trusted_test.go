@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/gen"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -13,10 +14,7 @@ import (
 func TestTrustedIRGivesTheSameModule(t *testing.T) {
 	translator := &Translator{kind: Khronos}
 	for seed := range uint64(100) {
-		generated, err := gen.Generate(seed, gen.DefaultFeatures())
-		if err != nil {
-			t.Fatal(err)
-		}
+		generated := must.Get(gen.Generate(seed, gen.DefaultFeatures()))(t)
 		text, build := []byte(generated.Case.Module.String()), generated.Case.Build
 		want, wantErr := translator.Translate(t.Context(), text, build)
 		before := process.CPUTimes()["llvm-as"]

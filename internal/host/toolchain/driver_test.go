@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/processtest"
 	"github.com/igcfuzz/igcfuzz/internal/host/igc"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
@@ -14,11 +15,7 @@ import (
 
 func mustDriver(t *testing.T, spec, api string) *Driver {
 	t.Helper()
-	driver, err := FindDriver(t.Context(), spec, api)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return driver
+	return must.Get(FindDriver(t.Context(), spec, api))(t)
 }
 
 func TestInstalledDriversNeedNothingOfTheHost(t *testing.T) {
@@ -55,9 +52,7 @@ func TestDriverOfABuildTree(t *testing.T) {
 	current, tree := mustIGC(t, Default), t.TempDir()
 	link := func(target, name string) {
 		t.Helper()
-		if err := os.Symlink(target, filepath.Join(tree, name)); err != nil {
-			t.Fatal(err)
-		}
+		must.Do(t, os.Symlink(target, filepath.Join(tree, name)))
 	}
 	link(current.Library, "libigc.so.2")
 	_, err := FindDriver(t.Context(), tree, OpenCL)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/processtest"
 	"github.com/igcfuzz/igcfuzz/internal/host/igc"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
@@ -44,9 +45,7 @@ func TestExportedToolchainIsAllThatAHostNeeds(t *testing.T) {
 	processtest.WriteScript(t, oldTools+"/llvm-as-18", "")
 	processtest.WriteScript(t, oldTools+"/llvm-spirv-18", "")
 	t.Setenv("PATH", oldTools)
-	if err := Install(t.Context(), "pinned", InstallOptions{From: file, Drivers: []string{OpenCL}}); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, Install(t.Context(), "pinned", InstallOptions{From: file, Drivers: []string{OpenCL}}))
 	opened := mustIGC(t, "pinned")
 	if _, err := opened.Compile(t.Context(), igc.Job{SPIRV: igc.EmptyKernel(nil), Target: "tgllp"}); err != nil || opened.Identity != original.Identity {
 		t.Errorf("got %+v, %v", opened.Identity, err)
@@ -60,12 +59,8 @@ func TestExportedToolchainIsAllThatAHostNeeds(t *testing.T) {
 		t.Errorf("another IGC came along: %s", library)
 	}
 
-	if err := os.RemoveAll(opened.root + "/drivers"); err != nil {
-		t.Fatal(err)
-	}
-	if err := Install(t.Context(), "pinned", InstallOptions{From: file}); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, os.RemoveAll(opened.root+"/drivers"))
+	must.Do(t, Install(t.Context(), "pinned", InstallOptions{From: file}))
 	if d := mustDriver(t, "pinned", LevelZero); !strings.HasPrefix(d.Loader, opened.root) {
 		t.Errorf("got %+v", d)
 	}
@@ -100,9 +95,7 @@ func smallArchive(t testing.TB, format int, library string, entries ...tar.Heade
 		err = errors.Join(err, w.WriteHeader(&entry))
 		_, _ = w.Write(make([]byte, entry.Size))
 	}
-	if err := errors.Join(err, w.Close(), compressed.Close()); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, errors.Join(err, w.Close(), compressed.Close()))
 	return out.Bytes()
 }
 
@@ -115,9 +108,7 @@ func TestBadArchiveLeavesNothing(t *testing.T) {
 	file := filepath.Join(outside, "archive")
 	try := func(data []byte, want string) {
 		t.Helper()
-		if err := os.WriteFile(file, data, 0o644); err != nil {
-			t.Fatal(err)
-		}
+		must.Do(t, os.WriteFile(file, data, 0o644))
 		processtest.WantPlainError(t, Install(t.Context(), "a", InstallOptions{From: file}), want)
 		wantOnlyLocks(t, cache)
 		if names := process.DirNames(outside); len(names) != 1 {

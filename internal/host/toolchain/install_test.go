@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/processtest"
 	"github.com/igcfuzz/igcfuzz/internal/host/debian"
 	"github.com/igcfuzz/igcfuzz/internal/host/igc"
@@ -30,9 +31,7 @@ func makeDeb(t *testing.T, dir, name, version string, links map[string]string) {
 	if err == nil {
 		err = exec.Command("dpkg-deb", "-Znone", "--build", root, filepath.Join(dir, name+"_"+version+".deb")).Run()
 	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, err)
 }
 
 // intelLikeDebs lays the bookworm toolchain out as Intel's releases are: under /usr/local, with a
@@ -68,9 +67,7 @@ func useEmptyCache(t *testing.T) string {
 func wantCompiles(t *testing.T, opened *IGC) {
 	t.Helper()
 	for range 2 {
-		if _, err := opened.Compile(t.Context(), igc.Job{SPIRV: igc.EmptyKernel(nil), Target: "tgllp"}); err != nil {
-			t.Fatal(err)
-		}
+		must.Get(opened.Compile(t.Context(), igc.Job{SPIRV: igc.EmptyKernel(nil), Target: "tgllp"}))(t)
 	}
 	if opened.IdleWorkers() != 1 {
 		t.Error("the second compile used no worker")
@@ -82,20 +79,14 @@ func TestInstallFromDirectory(t *testing.T) {
 	cache := useEmptyCache(t)
 	path := os.Getenv("PATH")
 	t.Setenv("PATH", cache) // no dpkg
-	if err := os.MkdirAll(cache+"/toolchains/.mine.partial/prefix/left-by-a-killed-install", 0o755); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, os.MkdirAll(cache+"/toolchains/.mine.partial/prefix/left-by-a-killed-install", 0o755))
 	var group errgroup.Group
 	for range 3 {
 		group.Go(func() error { return Install(t.Context(), "mine", InstallOptions{From: debs}) })
 	}
-	if err := group.Wait(); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, group.Wait())
 	moved := useEmptyCache(t)
-	if err := os.Rename(cache, moved); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, os.Rename(cache, moved))
 	all, err := List()
 	if err != nil || len(all) == 0 || all[0].Name != "mine" || all[0].Version != "1.0.12504" || all[0].Packager != "Intel" {
 		t.Fatalf("List: %+v, %v", all, err)
@@ -115,10 +106,7 @@ func TestInstallFromDirectory(t *testing.T) {
 func TestFailedInstallLeavesNothing(t *testing.T) {
 	corrupt, unsigned := t.TempDir(), t.TempDir()
 	processtest.WriteScript(t, corrupt+"/a.deb", "")
-	if err := errors.Join(os.MkdirAll(unsigned+"/dists/sid", 0o755),
-		os.WriteFile(unsigned+"/dists/sid/Release", []byte("Suite: sid\nComponents: main\nArchitectures: amd64\n"), 0o644)); err != nil {
-		t.Fatal(err)
-	}
+	must.Write(t, unsigned+"/dists/sid/Release", "Suite: sid\nComponents: main\nArchitectures: amd64\n")
 	tests := []struct {
 		name    string
 		options InstallOptions
@@ -139,11 +127,7 @@ func TestFailedInstallLeavesNothing(t *testing.T) {
 	cache := useEmptyCache(t)
 	for _, test := range tests {
 		processtest.WantPlainError(t, Install(t.Context(), test.name, test.options), test.want)
-		for _, name := range process.DirNames(cache + "/toolchains") {
-			if !strings.HasSuffix(name, ".lock") {
-				t.Fatalf("after %q: %s is left", test.want, name)
-			}
-		}
+		wantOnlyLocks(t, cache)
 	}
 }
 
@@ -189,9 +173,7 @@ func TestBuildTreeBorrowsOcloc(t *testing.T) {
 	current := mustIGC(t, Default)
 	tree := filepath.Join(t.TempDir(), "build tree")
 	library := filepath.Join(tree, "IGC", "Release", filepath.Base(current.Library))
-	if err := errors.Join(os.MkdirAll(filepath.Dir(library), 0o755), os.Symlink(current.Library, library)); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, errors.Join(os.MkdirAll(filepath.Dir(library), 0o755), os.Symlink(current.Library, library)))
 	igc := mustIGC(t, tree)
 	if igc.Library != library || igc.Identity != current.Identity {
 		t.Errorf("opened %s: %+v", igc.Library, igc.Identity)
@@ -199,9 +181,7 @@ func TestBuildTreeBorrowsOcloc(t *testing.T) {
 	wantCompiles(t, igc)
 
 	// No ocloc asks for this name, so each would quietly load its own IGC.
-	if err := errors.Join(os.Remove(library), os.WriteFile(filepath.Join(tree, "libigc.so.9"), nil, fs.ModePerm)); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, errors.Join(os.Remove(library), os.WriteFile(filepath.Join(tree, "libigc.so.9"), nil, fs.ModePerm)))
 	_, err := OpenIGC(t.Context(), tree)
 	processtest.WantPlainError(t, err, "instead of "+tree)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/processtest"
 )
 
@@ -68,16 +69,11 @@ func TestOldToolThatTheUserChoseIsNamedOnce(t *testing.T) {
 	dir := t.TempDir()
 	processtest.WriteScript(t, dir+"/spirv-val", "echo SPIRV-Tools 2022.1")
 	t.Setenv("IGCFUZZ_TOOLS", dir)
-	log, err := os.Create(dir + "/stderr")
-	if err != nil {
-		t.Fatal(err)
-	}
+	log := must.Get(os.Create(dir + "/stderr"))(t)
 	defer func(stderr *os.File) { os.Stderr = stderr }(os.Stderr)
 	os.Stderr = log
 	for _, name := range []string{"spirv-val", "spirv-val", "llvm-spirv", "iga64"} {
-		if _, err := FindTool(name); err != nil {
-			t.Fatal(err)
-		}
+		must.Get(FindTool(name))(t)
 	}
 	if text, _ := os.ReadFile(log.Name()); strings.Count(string(text), "\n") != 1 || !strings.Contains(string(text), "warning: "+dir+"/spirv-val is too old to trust (version 2022.1,") {
 		t.Errorf("printed %q", text)

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -16,6 +15,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
+	"github.com/igcfuzz/igcfuzz/internal/dev/processtest"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -30,18 +31,7 @@ func quiet(t *testing.T, count int) Config {
 
 func mustRun(t *testing.T, config Config) *Result {
 	t.Helper()
-	result, err := Run(t.Context(), config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return result
-}
-
-func wantError(t *testing.T, err error, text string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
-		t.Errorf("got error %v, want one that says %q", err, text)
-	}
+	return must.Get(Run(t.Context(), config))(t)
 }
 
 func TestShardsPartitionTheSeeds(t *testing.T) {
@@ -87,16 +77,9 @@ func TestGapsFillEachNumberOnce(t *testing.T) {
 // opened returns a campaign that is ready for tasks.
 func opened(t *testing.T, config Config) *campaign {
 	t.Helper()
-	dir, err := openDirectory(config.Out, false)
-	if err != nil {
-		t.Fatal(err)
-	}
+	dir := must.Get(openDirectory(config.Out, false))(t)
 	t.Cleanup(dir.close)
-	c, err := newCampaign(t.Context(), config, dir)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return c
+	return must.Get(newCampaign(t.Context(), config, dir))(t)
 }
 
 func TestChunkIsTestedWhileItIsDrawn(t *testing.T) {
@@ -108,9 +91,7 @@ func TestChunkIsTestedWhileItIsDrawn(t *testing.T) {
 		compiledBefore = append(compiledBefore, all)
 	}
 	c := opened(t, config)
-	if err := (&chunk{Range: finding.Range{To: size}}).run(t.Context(), c); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, (&chunk{Range: finding.Range{To: size}}).run(t.Context(), c))
 	if len(compiledBefore) != size || compiledBefore[size-1] < difftest.DefaultBatchSize {
 		t.Errorf("compiles before each of %d kernels was drawn: %v", size, compiledBefore)
 	}
@@ -121,10 +102,7 @@ func TestChunkIsTestedWhileItIsDrawn(t *testing.T) {
 }
 
 func TestOneBugsDirectoryDoesNotHoldUpAnothers(t *testing.T) {
-	known, err := KnownBugs(nil, true, "", t.Errorf)
-	if err != nil {
-		t.Fatal(err)
-	}
+	known := must.Get(KnownBugs(nil, true, "", t.Errorf))(t)
 	config := quiet(t, 1)
 	meet := make(chan struct{})
 	config.Publish = func(context.Context, *finding.Finding) error {
@@ -153,11 +131,11 @@ func TestResumeGoesOnAndNothingIsOverwritten(t *testing.T) {
 	config := quiet(t, 10)
 	mustRun(t, config)
 	_, err := Run(t.Context(), config)
-	wantError(t, err, "--resume")
+	processtest.WantPlainError(t, err, "--resume")
 
 	config.Resume, config.Seed = true, new(uint64(6))
 	_, err = Run(t.Context(), config)
-	wantError(t, err, `its seed is "5"`)
+	processtest.WantPlainError(t, err, `its seed is "5"`)
 
 	config.Seed, config.Features, config.Count = nil, "", 25
 	result := mustRun(t, config)
@@ -168,20 +146,15 @@ func TestResumeGoesOnAndNothingIsOverwritten(t *testing.T) {
 
 func TestDirectoryMustBeOursAlone(t *testing.T) {
 	config := quiet(t, 1)
-	held, err := openDirectory(config.Out, false)
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, err = Run(t.Context(), config)
-	wantError(t, err, "another igcfuzz")
+	held := must.Get(openDirectory(config.Out, false))(t)
+	_, err := Run(t.Context(), config)
+	processtest.WantPlainError(t, err, "another igcfuzz")
 	held.close()
 
 	config.Out, config.Resume = t.TempDir(), true
-	if err := os.WriteFile(filepath.Join(config.Out, "thesis.tex"), nil, 0o600); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, os.WriteFile(filepath.Join(config.Out, "thesis.tex"), nil, 0o600))
 	_, err = Run(t.Context(), config)
-	wantError(t, err, "not empty")
+	processtest.WantPlainError(t, err, "not empty")
 	if entries, _ := os.ReadDir(config.Out); len(entries) != 1 {
 		t.Errorf("the directory now holds %v", entries)
 	}
@@ -191,7 +164,7 @@ func TestDurationEndsAnEndlessCampaign(t *testing.T) {
 	config := quiet(t, 0)
 	config.Duration = time.Nanosecond
 	_, err := Run(t.Context(), config)
-	wantError(t, err, "before it tested a kernel")
+	processtest.WantPlainError(t, err, "before it tested a kernel")
 }
 
 func TestInterruptionLeavesNoFindingAndResumes(t *testing.T) {
@@ -242,7 +215,7 @@ func TestHangBudgetStopsTheRunAndResumeSkipsTheSuspects(t *testing.T) {
 	config := withBrokenDevice(quiet(t, 40), runner.Timeout, 3)
 	config.MaxHangs = 2
 	_, err := Run(t.Context(), config)
-	wantError(t, err, "--max-hangs 2")
+	processtest.WantPlainError(t, err, "--max-hangs 2")
 
 	config.Resume = true
 	result := mustRun(t, config)
@@ -253,7 +226,7 @@ func TestHangBudgetStopsTheRunAndResumeSkipsTheSuspects(t *testing.T) {
 
 func TestCampaignThatJudgesNothingFails(t *testing.T) {
 	_, err := Run(t.Context(), withBrokenDevice(quiet(t, 5), runner.Unsupported, 100))
-	wantError(t, err, "none of 5 kernels could be judged, mostly because: broken on purpose")
+	processtest.WantPlainError(t, err, "none of 5 kernels could be judged, mostly because: broken on purpose")
 }
 
 func TestMergeCountsEachKernelOnce(t *testing.T) {
@@ -268,15 +241,12 @@ func TestMergeCountsEachKernelOnce(t *testing.T) {
 	if err != nil || want.Kernels != 9 {
 		t.Fatalf("got %+v, %v", want, err)
 	}
-	got, err := Merge([]string{second, once, first, first}, t.TempDir(), t.Errorf)
-	if err != nil {
-		t.Fatal(err)
-	}
+	got := must.Get(Merge([]string{second, once, first, first}, t.TempDir(), t.Errorf))(t)
 	if diff := cmp.Diff(want.Counts, got.Counts); diff != "" {
 		t.Error(diff)
 	}
 	_, err = Merge([]string{first, shard(3, 4)}, t.TempDir(), t.Errorf)
-	wantError(t, err, "count them twice")
+	processtest.WantPlainError(t, err, "count them twice")
 	_, err = Merge([]string{first}, once, t.Errorf)
-	wantError(t, err, "holds a campaign already")
+	processtest.WantPlainError(t, err, "holds a campaign already")
 }

@@ -7,15 +7,13 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/gen"
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/input/recipe"
 	"github.com/igcfuzz/igcfuzz/minimize"
 )
 
 func TestKernelThatItsCuresBlowUpIsDrawnAgain(t *testing.T) {
-	known, err := KnownBugs(nil, true, "", t.Errorf)
-	if err != nil {
-		t.Fatal(err)
-	}
+	known := must.Get(KnownBugs(nil, true, "", t.Errorf))(t)
 	var curable []*finding.Finding
 	for _, route := range bugs.EachRemedy(known...) {
 		if route.Signature.Cure != "" {
@@ -33,10 +31,7 @@ func TestKernelThatItsCuresBlowUpIsDrawnAgain(t *testing.T) {
 			break
 		}
 	}
-	drawn, err := draw(t.Context(), []uint64{seed}, mask, []hazard{{routes: curable}})
-	if err != nil {
-		t.Fatal(err)
-	}
+	drawn := must.Get(draw(t.Context(), []uint64{seed}, mask, []hazard{{routes: curable}}))(t)
 	d := drawn[0]
 	if size := minimize.Measure(d.c).Instructions; size > maxCuredSize || !d.steered {
 		t.Errorf("seed %d has %d instructions; steered: %t", seed, size, d.steered)

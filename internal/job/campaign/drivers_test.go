@@ -7,6 +7,8 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
+	"github.com/igcfuzz/igcfuzz/internal/dev/processtest"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
@@ -24,10 +26,7 @@ func TestNightThroughIntelsDrivers(t *testing.T) {
 	within := finding.Signature{Shape: []string{
 		"aggregate result", "aggregate store or phi", "array", "call", "insertvalue", "multi-index insertvalue", "nested aggregate", "noinline",
 	}}
-	known, err := KnownBugs(nil, true, "", t.Errorf)
-	if err != nil {
-		t.Fatal(err)
-	}
+	known := must.Get(KnownBugs(nil, true, "", t.Errorf))(t)
 	known = slices.DeleteFunc(known, func(bug *finding.Finding) bool { return !(finding.Signature{Shape: bug.Trigger}).FitsIn(within.Shape) })
 	for _, options := range []difftest.Options{
 		{Device: "emu:tgllp", Toolchain: "bookworm", Driver: "opencl"},
@@ -54,7 +53,7 @@ func TestNightThroughIntelsDrivers(t *testing.T) {
 			options.Driver = ""
 			config.Tester, config.Resume = testers.Open(t, options), true
 			_, err := Run(t.Context(), config)
-			wantError(t, err, `and this run's is "ocloc"`)
+			processtest.WantPlainError(t, err, `and this run's is "ocloc"`)
 		})
 	}
 }
@@ -67,10 +66,7 @@ func (dividingDevice) Run(context.Context, runner.Program, []kernel.Launch) ([]r
 }
 
 func TestUnsteadyCrashThatStrikesOtherwiseIsNotNew(t *testing.T) {
-	builtIn, err := KnownBugs(nil, true, "", t.Errorf)
-	if err != nil {
-		t.Fatal(err)
-	}
+	builtIn := must.Get(KnownBugs(nil, true, "", t.Errorf))(t)
 	named := func(id string) *finding.Finding {
 		return builtIn[slices.IndexFunc(builtIn, func(f *finding.Finding) bool { return f.ID == id })]
 	}
@@ -78,9 +74,7 @@ func TestUnsteadyCrashThatStrikesOtherwiseIsNotNew(t *testing.T) {
 	bug, steady := named("local-memset-call-crash"), named("array-result-crash")
 	bug.Environment.Device.IGC, steady.Environment.Device.Spec = tester.Device.Info().IGC, "emu:dg2"
 	c := opened(t, Config{Tester: tester.WithDevice(dividingDevice{tester.Device}), Out: t.TempDir(), Known: []*finding.Finding{bug, steady}})
-	if err := c.loadKnown(t.Context()); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, c.loadKnown(t.Context()))
 	hit, err := bugs.Identify(t.Context(), c.tester, bug.Case)
 	if err != nil || len(c.bugs) != 1 || c.owner(hit) != c.byID(bug.ID) {
 		t.Errorf("%d bugs explain failures, and the hit is %+v, %v", len(c.bugs), hit, err)

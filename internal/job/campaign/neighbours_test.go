@@ -10,6 +10,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
 	"github.com/igcfuzz/igcfuzz/internal/describe"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -87,10 +88,7 @@ func TestBatchThatOnlyCrashesWholeIsOneFindingAndKnownTheNextNight(t *testing.T)
 		t.Errorf("the report says: %s", text)
 	}
 
-	var err error
-	if config.Known, err = KnownBugs([]string{config.Out}, false, "", t.Errorf); err != nil {
-		t.Fatal(err)
-	}
+	config.Known = must.Get(KnownBugs([]string{config.Out}, false, "", t.Errorf))(t)
 	config.Out, config.Seed, config.Count = t.TempDir(), new(uint64(6)), 8
 	next := mustRun(t, config)
 	if len(next.Findings) != 1 || next.Findings[0].KnownAs != f.ID {
@@ -130,9 +128,7 @@ func TestWrongCodeInABatchNeedsAFreshProcessToCount(t *testing.T) {
 		{touchyDevice{onlyIfStale: true, crashes: true}, 0, 1},
 	} {
 		c := opened(t, touchy(t, test.device, 8))
-		if err := (&chunk{Range: finding.Range{To: 8}}).run(t.Context(), c); err != nil {
-			t.Fatal(err)
-		}
+		must.Do(t, (&chunk{Range: finding.Range{To: 8}}).run(t.Context(), c))
 		if len(c.failures) != test.open || c.run.Unconfirmed != test.unconfirmed || c.run.Verdicts[finding.Pass] != 8 {
 			t.Fatalf("%+v: %d failures, %+v", test, len(c.failures), c.run.Counts)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
 
@@ -33,17 +34,12 @@ func store(t *testing.T, seed uint64, findings []*finding.Finding) string {
 			t.Fatal("cannot save", f.ID)
 		}
 	}
-	if err := finding.Summarize(run).Save(out); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, finding.Summarize(run).Save(out))
 	return out
 }
 
 func TestCrashesStoredWithTheDriversWordsMergeAndKeepTheirIDs(t *testing.T) {
-	builtIn, err := corpus.Bugs()
-	if err != nil {
-		t.Fatal(err)
-	}
+	builtIn := must.Get(corpus.Bugs())(t)
 	builtIn = slices.DeleteFunc(builtIn, func(f *finding.Finding) bool { return f.Off.Built || f.Component != finding.IGC })
 	var logged, died []*finding.Finding
 	for _, bug := range builtIn {

@@ -9,6 +9,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/dev/gputest"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
@@ -27,22 +28,13 @@ func newDoctor(t *testing.T, host gpu.Host, device string) *Doctor {
 // expect compares texts with the report, in which runs of white space count as one space.
 func expect(t *testing.T, d *Doctor, status Status, texts ...string) *Report {
 	t.Helper()
-	report, err := d.Examine(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
+	report := must.Get(d.Examine(t.Context()))(t)
 	var output strings.Builder
-	if err := report.WriteText(&output); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, report.WriteText(&output))
 	if report.Status != status {
 		t.Errorf("the status is %s, want %s:\n%s", report.Status, status, &output)
 	}
-	for _, text := range texts {
-		if !strings.Contains(strings.Join(strings.Fields(output.String()), " "), text) {
-			t.Errorf("the report lacks %q:\n%s", text, &output)
-		}
-	}
+	must.Contain(t, strings.Join(strings.Fields(output.String()), " "), texts...)
 	return report
 }
 

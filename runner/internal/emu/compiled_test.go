@@ -7,7 +7,9 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/gen"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
+	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest/batch"
@@ -21,23 +23,16 @@ import (
 	"github.com/igcfuzz/igcfuzz/runner/internal/emu"
 )
 
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // compile returns what the current IGC makes of the cases.
 func compile(t testing.TB, job igc.Job, cases ...*kernel.Case) ([]byte, []kernel.Launch) {
 	t.Helper()
 	translator, err := spirv.NewTranslator("khronos", "")
-	check(t, err)
+	must.Do(t, err)
 	linked, launches := batch.Link(cases)
 	job.SPIRV, err = translator.Translate(t.Context(), []byte(linked.String()), cases[0].Build)
-	check(t, err)
+	must.Do(t, err)
 	output, err := tooltest.IGC(t, "current").Compile(t.Context(), job)
-	check(t, err)
+	must.Do(t, err)
 	return output, launches
 }
 
@@ -45,37 +40,33 @@ func load(t testing.TB, name string, output []byte, launches []kernel.Launch) (k
 	t.Helper()
 	target, _ := emu.FindTarget(name)
 	binary, err := zebin.Parse(output)
-	check(t, err)
+	must.Do(t, err)
 	for _, launch := range launches {
 		k, err := target.Link(binary, launch.Kernel)
-		check(t, err)
+		must.Do(t, err)
 		kernels = append(kernels, k)
 	}
-	check(t, target.Disassemble(t.Context(), tooltest.Tool(t, "iga64"), kernels))
+	must.Do(t, target.Disassemble(t.Context(), tooltest.Tool(t, "iga64"), kernels))
 	return kernels
 }
 
 func prepare(t *testing.T, source []byte, plan oracle.Plan) (*kernel.Case, *oracle.Result) {
 	t.Helper()
-	c, err := kernel.Parse("case.ll", source)
-	check(t, err)
-	check(t, oracle.Complete(c, plan))
-	want, err := oracle.Fill(c)
-	check(t, err)
-	return c, want
+	c := testers.Launch(t, source, plan)
+	return c, must.Get(oracle.Fill(c))(t)
 }
 
 func judge(t *testing.T, k *emu.Kernel, c *kernel.Case, want *oracle.Result) finding.Side {
 	t.Helper()
 	got, err := k.Run(t.Context(), &c.Launch, emu.DefaultMaxSteps)
-	check(t, err)
+	must.Do(t, err)
 	return difftest.Compare(&c.Launch, want, runner.Result{Buffers: got.Buffers})
 }
 
 // IGC only calls through the stack, calls by address or spills in large kernels, unless it is told to.
 func TestCallsAndSpills(t *testing.T) {
 	source, err := os.ReadFile("testdata/calls.ll")
-	check(t, err)
+	must.Do(t, err)
 	c, want := prepare(t, source, oracle.Plan{Global: []int{10, 6, 4}, Local: []int{5, 3, 2}})
 	for _, mode := range []struct{ name, setting, evidence string }{
 		{"stack", "IGC_FunctionControl=3", ` call `},
@@ -121,11 +112,11 @@ func TestRemovingAnyStoreIsAMismatch(t *testing.T) {
 // BenchmarkBatch measures all that follows the compile, for generated kernels.
 func BenchmarkBatch(b *testing.B) {
 	features, err := gen.ParseFeatures("-aggregate-result,-aggregate-select,-pointer-member,-shared-case,-pipeline", gen.DefaultFeatures())
-	check(b, err)
+	must.Do(b, err)
 	var cases []*kernel.Case
 	for seed := range uint64(difftest.DefaultBatchSize) {
 		k, err := gen.Generate(seed, features)
-		check(b, err)
+		must.Do(b, err)
 		for _, cure := range passes.All() { // or IGC crashes on the batch
 			cure.Run(k.Case.Module)
 		}
@@ -138,7 +129,7 @@ func BenchmarkBatch(b *testing.B) {
 		"run": func() {
 			for i, k := range kernels {
 				_, err := k.Run(b.Context(), &launches[i], emu.DefaultMaxSteps)
-				check(b, err)
+				must.Do(b, err)
 			}
 		},
 	} {

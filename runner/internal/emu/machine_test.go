@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/zebin"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -115,10 +116,7 @@ var listings = []struct {
 func TestListings(t *testing.T) {
 	for _, test := range listings {
 		t.Run(test.name, func(t *testing.T) {
-			result, err := runListing(t.Context(), test.body, DefaultMaxSteps)
-			if err != nil {
-				t.Fatal(err)
-			}
+			result := must.Get(runListing(t.Context(), test.body, DefaultMaxSteps))(t)
 			var got [8]int32
 			for i := range got {
 				got[i] = int32(le.Uint32(result.Buffers[0][4*i:]))
@@ -170,9 +168,7 @@ func TestOnlyWritesBesideABufferAreReported(t *testing.T) {
 		add (8|M0) r14.0<1>:uq r12.0<8;8,1>:uq 4000:w
 		send.dc1 (8|M0) r21 r14 null 0x0 0x041401FF
 		add (8|M0) r12.0<1>:uq r12.0<8;8,1>:uq -4:w`, DefaultMaxSteps)
-	if err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, err)
 	if want := []Stray{{Offset: -4}, {Offset: -3}, {Offset: -2}, {Offset: -1}}; !slices.Equal(result.Strays, want) {
 		t.Errorf("got %v, want %v", result.Strays, want)
 	}
@@ -182,10 +178,7 @@ func TestUnwrittenStateIsTheSameNoiseEachTime(t *testing.T) {
 	for _, body := range []string{"mov (8|M0) r20.0<1>:d r99.0<8;8,1>:d", "send.dc1 (8|M0) r20 r11 null 0x0 0x02106EFE"} {
 		var runs [2][]byte
 		for i := range runs {
-			result, err := runListing(t.Context(), body, DefaultMaxSteps)
-			if err != nil {
-				t.Fatal(err)
-			}
+			result := must.Get(runListing(t.Context(), body, DefaultMaxSteps))(t)
 			runs[i] = result.Buffers[0]
 		}
 		if slices.Contains(runs[0], 0) || !slices.Equal(runs[0], runs[1]) {

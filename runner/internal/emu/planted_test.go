@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/host/igc"
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
@@ -49,7 +50,7 @@ func TestFaultsPlantedInAListingAreReported(t *testing.T) {
 				output, launches := compile(t, igc.Job{Target: target}, c)
 				k := load(t, target, output, launches)[0]
 				want, err := oracle.Run(c, oracle.Options{SubGroupSize: k.SIMD()})
-				check(t, err)
+				must.Do(t, err)
 				if side := judge(t, k, c, want); side.Outcome != finding.OK {
 					t.Fatalf("as it stands: %+v", side)
 				}

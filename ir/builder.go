@@ -36,14 +36,11 @@ func (b Builder) Binary(op Op, x, y *Value) *Value { return b.Op(op, x.Type, x, 
 
 // Compare adds an fcmp for floats, and otherwise an icmp.
 func (b Builder) Compare(pred Pred, x, y *Value) *Value {
-	op, result := OpICmp, I1
+	op := OpICmp
 	if x.Type.Scalar().Kind == KindFloat {
 		op = OpFCmp
 	}
-	if x.Type.Kind == KindVector {
-		result = Vector(x.Type.Len, I1)
-	}
-	return b.Add(&Value{Op: op, Type: result, Pred: pred, Args: []*Value{x, y}})
+	return b.Add(&Value{Op: op, Type: shapedLike(x.Type, I1), Pred: pred, Args: []*Value{x, y}})
 }
 
 // Select adds a select.

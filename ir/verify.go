@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -111,7 +112,7 @@ func checkLinkage(linkage string, isFunc, defined bool) error {
 }
 
 func (c *verifier) checkGlobal(g *Global) error {
-	if err := firstError(checkType(g.Type, maxTypeMembers), checkLinkage(g.Linkage, false, g.Init != nil), checkAttachments(g.Metadata)); err != nil {
+	if err := cmp.Or(checkType(g.Type, maxTypeMembers), checkLinkage(g.Linkage, false, g.Init != nil), checkAttachments(g.Metadata)); err != nil {
 		return err
 	}
 	switch {
@@ -125,15 +126,6 @@ func (c *verifier) checkGlobal(g *Global) error {
 		return fmt.Errorf("the initialiser does not have type %s", g.Type)
 	}
 	return c.checkConstant(g.Init, 0)
-}
-
-func firstError(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func checkSignature(f *Func) error {
@@ -163,7 +155,7 @@ func checkSignature(f *Func) error {
 	case f.Attrs.Has("builtin"):
 		return errors.New("only a call can have the attribute builtin")
 	}
-	return firstError(checkLinkage(f.Linkage, true, !f.IsDeclaration()), checkAttrs(f.ResultAttrs, onResult, f.Result),
+	return cmp.Or(checkLinkage(f.Linkage, true, !f.IsDeclaration()), checkAttrs(f.ResultAttrs, onResult, f.Result),
 		checkAttrs(f.Attrs, onFunc, nil), checkIntrinsic(f), checkAttachments(f.Metadata))
 }
 
@@ -185,7 +177,7 @@ func (c *verifier) checkBody(f *Func) error {
 	}
 	c.dom = Dominators(f)
 	for v := range f.Instructions() {
-		err := firstError(checkOperation(v), c.checkDominance(v))
+		err := cmp.Or(checkOperation(v), c.checkDominance(v))
 		if err == nil && v.Op == OpPhi {
 			err = c.checkPhi(v, preds[v.Block.ID])
 		}

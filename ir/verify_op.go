@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -211,5 +212,5 @@ func checkCall(v *Value) error {
 			return fmt.Errorf("a call cannot have the attribute %s", attr.Name)
 		}
 	}
-	return firstError(checkAttrs(site.Result, onResult, v.Type), checkAttrs(site.Func, onFunc, nil), checkLifetime(v))
+	return cmp.Or(checkAttrs(site.Result, onResult, v.Type), checkAttrs(site.Func, onFunc, nil), checkLifetime(v))
 }

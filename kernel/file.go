@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -43,12 +44,8 @@ func Parse(filename string, src []byte) (*Case, error) {
 	if construct := foreignTarget(c.Module); construct != "" {
 		return nil, &ir.UnsupportedError{File: filename, Construct: construct}
 	}
-	if c.Module.Triple == "" {
-		c.Module.Triple = ir.Triple
-	}
-	if c.Module.DataLayout == "" {
-		c.Module.DataLayout = ir.DataLayout
-	}
+	c.Module.Triple = cmp.Or(c.Module.Triple, ir.Triple)
+	c.Module.DataLayout = cmp.Or(c.Module.DataLayout, ir.DataLayout)
 	if err := c.Validate(); err != nil {
 		return nil, fmt.Errorf("%s: %w", filename, err)
 	}

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/hex"
 	"fmt"
 	"strconv"
@@ -85,10 +86,7 @@ func (w *headerWriter) arguments(l *Launch) {
 func bufferNames(buffers []Buffer) map[int]string {
 	names, taken := map[int]string{}, map[string]bool{}
 	for i, buffer := range buffers {
-		name := buffer.Name
-		if name == "" {
-			name = "buffer" + strconv.Itoa(i)
-		}
+		name := cmp.Or(buffer.Name, "buffer"+strconv.Itoa(i))
 		for taken[name] {
 			name += "." + strconv.Itoa(i)
 		}

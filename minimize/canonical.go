@@ -65,22 +65,8 @@ func (d *workingCopy) orderCode() {
 }
 
 func orderBlocks(f *ir.Func) {
-	finished := map[*ir.Block]int{}
-	next := 0
-	var visit func(b *ir.Block)
-	visit = func(b *ir.Block) {
-		if _, seen := finished[b]; seen {
-			return
-		}
-		finished[b] = 0
-		for _, to := range slices.Backward(b.Successors()) {
-			visit(to)
-		}
-		next++
-		finished[b] = next
-	}
-	visit(f.Blocks[0])
-	slices.SortStableFunc(f.Blocks, func(a, b *ir.Block) int { return finished[b] - finished[a] })
+	order, dom := f.ReversePostorder(), ir.Dominators(f)
+	f.Blocks = append(order, slices.DeleteFunc(f.Blocks, dom.Reachable)...)
 }
 
 func orderEdges(phi *ir.Value) {

@@ -1,6 +1,10 @@
 package passes
 
-import "github.com/igcfuzz/igcfuzz/ir"
+import (
+	"slices"
+
+	"github.com/igcfuzz/igcfuzz/ir"
+)
 
 // A rule looks at one instruction, and may add others ahead of it through b. It returns nil to leave
 // the instruction as it is, the instruction itself after changing it, and otherwise what replaces it.
@@ -49,12 +53,7 @@ func rewriteFunc(f *ir.Func, apply rule) (changed bool) {
 func definitionsFirst(f *ir.Func) []*ir.Block {
 	order := f.ReversePostorder()
 	if len(order) < len(f.Blocks) {
-		dom := ir.Dominators(f)
-		for _, b := range f.Blocks {
-			if !dom.Reachable(b) {
-				order = append(order, b)
-			}
-		}
+		order = append(order, slices.DeleteFunc(slices.Clone(f.Blocks), ir.Dominators(f).Reachable)...)
 	}
 	return order
 }

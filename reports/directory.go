@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
@@ -87,15 +88,14 @@ func (c *campaign) Seconds() float64 {
 // Setups describes each device and compiler that the runs used.
 func (c *campaign) Setups() []string {
 	var setups []string
-	seen := map[string]bool{}
 	for _, run := range c.Runs {
 		device := run.Environment.Device
 		setup := device.Name
 		if device.IGC != nil {
 			setup = fmt.Sprintf("IGC %s (%s) on %s", device.IGC.Version, device.IGC.Packager, device.Name)
 		}
-		if !seen[setup] {
-			seen[setup], setups = true, append(setups, setup)
+		if !slices.Contains(setups, setup) {
+			setups = append(setups, setup)
 		}
 	}
 	return setups

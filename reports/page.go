@@ -39,8 +39,7 @@ func (c *campaign) writePage(w io.Writer) error {
 	if err := pageTemplate.Execute(&page, c); err != nil {
 		return err
 	}
-	_, err := io.WriteString(w, quote.Printable(page.String()))
-	return err
+	return quote.WritePrintable(w, page.String())
 }
 
 func percent(part, whole int) string {

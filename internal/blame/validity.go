@@ -6,8 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/igcfuzz/igcfuzz/internal/host/process"
-	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
@@ -44,12 +43,7 @@ func rejection(ctx context.Context, text string) string {
 	if text == "" || complaint == nil {
 		return ""
 	}
-	llvmAs, err := toolchain.FindTool("llvm-as")
-	if err != nil {
-		return ""
-	}
-	_, err = llvmAs.Filter(ctx, []byte(text), "-", "-o", "-")
-	if failure, ok := errors.AsType[*process.Failure](err); !ok || failure.Kind != process.Rejected {
+	if _, err := spirv.Assemble(ctx, []byte(text)); !errors.Is(err, spirv.ErrInvalidIR) {
 		return ""
 	}
 	return complaint.Error()

@@ -16,10 +16,13 @@ func HasSignature(bug *finding.Finding, signature finding.Signature) bool {
 
 // Match returns the bug that has the given signature, or nil.
 func Match(bugs []*finding.Finding, signature finding.Signature) *finding.Finding {
-	for _, bug := range bugs {
-		if HasSignature(bug, signature) {
-			return bug
-		}
+	return First(bugs, func(bug *finding.Finding) bool { return HasSignature(bug, signature) })
+}
+
+// First returns the first bug that passes a test, or nil.
+func First[Bug any](bugs []*Bug, test func(*Bug) bool) *Bug {
+	if i := slices.IndexFunc(bugs, test); i >= 0 {
+		return bugs[i]
 	}
 	return nil
 }
@@ -33,12 +36,7 @@ func Owner(bugs []*finding.Finding, f *finding.Finding) *finding.Finding {
 	if bug := Twin(bugs, f); bug != nil {
 		return bug
 	}
-	for _, bug := range bugs {
-		if sameFault(bug, f) {
-			return bug
-		}
-	}
-	return nil
+	return First(bugs, func(bug *finding.Finding) bool { return sameFault(bug, f) })
 }
 
 // libraryImport links in all of IGC's built-in functions, so two faults in it have nothing in common.

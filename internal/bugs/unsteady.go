@@ -1,10 +1,6 @@
 package bugs
 
-import (
-	"slices"
-
-	"github.com/igcfuzz/igcfuzz/finding"
-)
+import "github.com/igcfuzz/igcfuzz/finding"
 
 // Unsteady reports whether a bug is a crash or a hang of IGC's that goes away while IGC writes dumps.
 // It depends on the state of the heap, and so do the way and the place in which it strikes.
@@ -33,8 +29,5 @@ func Twin(bugs []*finding.Finding, f *finding.Finding) *finding.Finding {
 	if bug := Match(bugs, f.Signature); bug != nil {
 		return bug
 	}
-	if i := slices.IndexFunc(bugs, func(bug *finding.Finding) bool { return sameUnsteadyBug(bug, f) }); i >= 0 {
-		return bugs[i]
-	}
-	return nil
+	return First(bugs, func(bug *finding.Finding) bool { return sameUnsteadyBug(bug, f) })
 }

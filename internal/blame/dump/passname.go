@@ -2,6 +2,7 @@ package dump
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -59,9 +60,5 @@ func alphanumeric(text string) string {
 
 // Observes reports whether the pass is one of those that measure or prepare and never change IR.
 func Observes(pass string) bool {
-	switch pass {
-	case "TimeStatsCounter", "CodeGenContextWrapper", "InstrStatistic", "BarrierNoop":
-		return true
-	}
-	return false
+	return slices.Contains([]string{"TimeStatsCounter", "CodeGenContextWrapper", "InstrStatistic", "BarrierNoop"}, pass)
 }

@@ -3,6 +3,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,9 +47,7 @@ func (e *NotInstalledError) Error() string {
 // OpenIGC opens a toolchain: system, the name of an installed one, or the path of an install prefix
 // or a build tree. The empty string means Default.
 func OpenIGC(ctx context.Context, spec string) (*IGC, error) {
-	if spec == "" {
-		spec = Default
-	}
+	spec = cmp.Or(spec, Default)
 	igc, err := openIGC(ctx, spec)
 	if _, ok := errors.AsType[*NotInstalledError](err); ok {
 		return nil, err
@@ -71,7 +70,7 @@ func openIGC(ctx context.Context, spec string) (*IGC, error) {
 		if !errors.Is(err, os.ErrNotExist) {
 			return nil, err
 		}
-		if _, ok := debianToolchains[spec]; ok {
+		if IsDebian(spec) {
 			return nil, &NotInstalledError{Name: spec}
 		}
 	}

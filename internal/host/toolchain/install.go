@@ -242,10 +242,8 @@ func publish(tree, dir string) error {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
 		return err
 	}
-	if err := os.Rename(tree, dir); errors.Is(err, os.ErrExist) {
+	if err = os.Rename(tree, dir); errors.Is(err, os.ErrExist) {
 		return fmt.Errorf("%s is in the way; remove it", dir)
-	} else if err != nil {
-		return err
 	}
-	return nil
+	return err
 }

@@ -3,6 +3,7 @@
 package outsidepass
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -91,9 +92,7 @@ func (c Command) Run(ctx context.Context, cases []*kernel.Case) ([]difftest.Rewr
 
 func (c Command) filter(ctx context.Context, input string) ([]byte, error) {
 	command := process.Shell(c.Line)
-	if command.Stdin, command.Timeout = []byte(input), c.Timeout; c.Timeout == 0 {
-		command.Timeout = DefaultTimeout
-	}
+	command.Stdin, command.Timeout = []byte(input), cmp.Or(c.Timeout, DefaultTimeout)
 	exit, err := process.Run(ctx, command)
 	if err == nil {
 		err = exit.Err("the pass")
@@ -117,7 +116,7 @@ func read(ctx context.Context, output []byte) (*ir.Module, error) {
 		}
 		var err error
 		if output, err = spirv.BitcodeToText(ctx, output); err != nil {
-			return nil, invalidUnless(ctx.Err(), err)
+			return nil, cmp.Or[error](ctx.Err(), &Fault{Invalid, err.Error()})
 		}
 	}
 	module, err := ir.Parse("output", output)
@@ -132,12 +131,5 @@ func read(ctx context.Context, output []byte) (*ir.Module, error) {
 	if _, llvmErr := spirv.Assemble(ctx, output); unsupported || llvmErr == nil {
 		return nil, &Fault{Unreadable, err.Error()}
 	}
-	return nil, invalidUnless(ctx.Err(), err)
-}
-
-func invalidUnless(interrupted, err error) error {
-	if interrupted != nil {
-		return interrupted
-	}
-	return &Fault{Invalid, err.Error()}
+	return nil, cmp.Or[error](ctx.Err(), &Fault{Invalid, err.Error()})
 }

@@ -3,6 +3,7 @@
 package campaign
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -145,9 +146,7 @@ type campaign struct {
 }
 
 func newCampaign(ctx context.Context, config Config, dir *directory) (*campaign, error) {
-	if config.Jobs == 0 {
-		config.Jobs = runtime.GOMAXPROCS(0)
-	}
+	config.Jobs = cmp.Or(config.Jobs, runtime.GOMAXPROCS(0))
 	c := &campaign{Config: config, real: !config.Tester.Device.Info().Emulated}
 	device := config.Tester.Device
 	if c.real {

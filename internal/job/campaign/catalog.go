@@ -53,21 +53,13 @@ func (c *catalog) savedFindings() []*finding.Finding {
 }
 
 func (c *catalog) byID(id string) *bug {
-	for _, b := range c.bugs {
-		if bugs.HasName(b.Finding, id) {
-			return b
-		}
-	}
-	return nil
+	return bugs.First(c.bugs, func(b *bug) bool { return bugs.HasName(b.Finding, id) })
 }
 
 func (c *catalog) bySignature(signature finding.Signature) *bug {
-	for _, b := range c.bugs {
-		if bugs.HasSignature(b.Finding, signature) || b.listed != nil && b.listed.Signature.Same(signature) {
-			return b
-		}
-	}
-	return nil
+	return bugs.First(c.bugs, func(b *bug) bool {
+		return bugs.HasSignature(b.Finding, signature) || b.listed != nil && b.listed.Signature.Same(signature)
+	})
 }
 
 // owner returns the bug that f is a repeat of, or a new route to.

@@ -139,10 +139,5 @@ func firstTriggered(c *kernel.Case, known []*finding.Finding) *finding.Finding {
 		return nil
 	}
 	shape := bugs.Shape(c)
-	for _, bug := range known {
-		if bugs.Triggers(shape, bug) {
-			return bug
-		}
-	}
-	return nil
+	return bugs.First(known, func(bug *finding.Finding) bool { return bugs.Triggers(shape, bug) })
 }

@@ -3,6 +3,7 @@ package levelzero
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"unsafe"
 
 	"github.com/igcfuzz/igcfuzz/runner/internal/driver"
@@ -146,10 +147,7 @@ func sized[T any, N uint32 | uintptr](blank T, get func(count *N, elements []T) 
 	if get(&count, nil) != success || count == 0 {
 		return nil
 	}
-	elements := make([]T, count)
-	for i := range elements {
-		elements[i] = blank
-	}
+	elements := slices.Repeat([]T{blank}, int(count))
 	if get(&count, elements) != success {
 		return nil
 	}

@@ -66,7 +66,7 @@ func (d *workingCopy) orderCode() {
 
 func orderBlocks(f *ir.Func) {
 	order, dom := f.ReversePostorder(), ir.Dominators(f)
-	f.Blocks = append(order, slices.DeleteFunc(f.Blocks, dom.Reachable)...)
+	f.Blocks = slices.Concat(order, slices.DeleteFunc(f.Blocks, dom.Reachable))
 }
 
 func orderEdges(phi *ir.Value) {

@@ -51,7 +51,7 @@ define spir_kernel void @poke(ptr addrspace(1) %out, i64 %offset) {
 `
 
 func TestCPURuntimes(t *testing.T) {
-	module := translate(t, cpuKernels, kernel.Build{}).SPIRV
+	module := translate(t, kernel.Build{}).SPIRV
 	launches := fakeLaunches("rows", "indirect", "poke", "poke")
 	launches[0].Dims, launches[0].Global = 2, [3]int{1, 3, 1}
 	launches[0].Args = append(launches[0].Args, kernel.Arg{Kind: kernel.ArgLocal, Size: 1}, kernel.Arg{Kind: kernel.ArgValue, Bytes: []byte{7}})

@@ -26,16 +26,16 @@ func mustOpen(t *testing.T, options Options) Device {
 	return device
 }
 
-func translate(t *testing.T, source string, build kernel.Build) Program {
+func translate(t *testing.T, build kernel.Build) Program {
 	t.Helper()
 	translator := must.Get(spirv.NewTranslator(spirv.Khronos, ""))(t)
-	module := must.Get(translator.Translate(t.Context(), []byte(source), build))(t)
+	module := must.Get(translator.Translate(t.Context(), []byte(cpuKernels), build))(t)
 	return Program{SPIRV: module}
 }
 
 func TestRealDriversLaunchOnEveryTarget(t *testing.T) {
 	// bookworm's drivers advertise SPIR-V 1.2.
-	program := translate(t, cpuKernels, kernel.Build{SPIRVVersion: "1.4"})
+	program := translate(t, kernel.Build{SPIRVVersion: "1.4"})
 	setups := []Options{{Device: "emu:tgllp", Toolchain: "bookworm", Driver: "opencl"}}
 	for _, target := range Targets() {
 		for name := range apis {
@@ -104,7 +104,7 @@ func TestAnUnknownExtensionIsUnsupportedUnderEveryDriver(t *testing.T) {
 
 // On dg2, OpenCL binds its buffers through a table, and ocloc and Level Zero do not.
 func TestTheEmulatorGetsEachDriversOwnCode(t *testing.T) {
-	program := translate(t, cpuKernels, kernel.Build{})
+	program := translate(t, kernel.Build{})
 	for name, bindless := range map[string]bool{"ocloc": true, "level-zero": true, "opencl": false} {
 		zebin, _, err := mustOpen(t, Options{Device: "emu:dg2", Driver: name}).(*emulator).build(t.Context(), program, nil)
 		if err != nil || bytes.Contains(zebin, []byte("bindless")) != bindless {
@@ -114,7 +114,7 @@ func TestTheEmulatorGetsEachDriversOwnCode(t *testing.T) {
 }
 
 func TestDriversWriteDumps(t *testing.T) {
-	program := translate(t, cpuKernels, kernel.Build{})
+	program := translate(t, kernel.Build{})
 	for name := range apis {
 		t.Chdir(t.TempDir())
 		if err := mustOpen(t, Options{Device: "emu:bmg", Driver: name}).Dump(t.Context(), program, "dumps", false); err != nil {

@@ -40,7 +40,7 @@ type Publisher struct {
 // Close closes the other toolchains that the publisher opened. The tester stays the caller's.
 func (p *Publisher) Close() { p.rivals.close() }
 
-// A assembly is a bundle being gathered in memory.
+// An assembly is a bundle being gathered in memory.
 type assembly struct {
 	*Publisher
 	manifest.Manifest

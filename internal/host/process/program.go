@@ -26,7 +26,7 @@ func (p *Program) Command(c Command) Command {
 	return p.Libraries.Command(p.Path, c)
 }
 
-// Filter runs the program on stdin and returns its standard output, or what Exip.Err returns. For an LLVM
+// Filter runs the program on stdin and returns its standard output, or what Exit.Err returns. For an LLVM
 // tool that reads "-", it costs a fraction of Run.
 func (p *Program) Filter(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
 	c := Command{Args: args, Stdin: stdin}

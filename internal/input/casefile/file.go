@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"github.com/google/renameio/v2"
 
@@ -75,8 +76,18 @@ func Read(ctx context.Context, path string, stdin io.Reader, front FrontEnd) (*F
 			return nil, &UnjudgeableError{path, err}
 		}
 		file.Opaque, err = &difftest.Opaque{Text: data, SPIRV: file.SPIRV, Why: err}, nil
+	} else if err == nil && file.SPIRV != nil {
+		dropRestatedQualifiers(file.Case.Module)
 	}
 	return file, err
+}
+
+// dropRestatedQualifiers removes the type qualifiers that llvm-spirv derives from a parameter's decorations. It keeps
+// the decorations too, and would translate the module back with each one twice, which is invalid.
+func dropRestatedQualifiers(m *ir.Module) {
+	for _, f := range m.Kernels() {
+		f.Metadata = slices.DeleteFunc(f.Metadata, func(a ir.Attachment) bool { return a.Name == "kernel_arg_type_qual" })
+	}
 }
 
 var (

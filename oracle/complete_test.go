@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
@@ -17,9 +18,7 @@ type args = map[string]oracle.ArgText
 func complete(t *testing.T, source string, plan oracle.Plan) *kernel.Case {
 	t.Helper()
 	c := parse(t, pointerNames.Replace(source))
-	if err := oracle.Complete(c, plan); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, oracle.Complete(c, plan))
 	return parse(t, string(c.Marshal()))
 }
 

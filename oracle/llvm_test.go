@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -215,10 +216,7 @@ func TestAgreesWithLLVMConstantFolder(t *testing.T) {
 		s.addInstruction()
 		s.addIntrinsic()
 	}
-	text, err := tooltest.Tool(t, "opt").Filter(t.Context(), []byte(s.source()), "-S", "-passes=instsimplify", "-")
-	if err != nil {
-		t.Fatal(err)
-	}
+	text := must.Get(tooltest.Tool(t, "opt").Filter(t.Context(), []byte(s.source()), "-S", "-passes=instsimplify", "-"))(t)
 	folded := s.launch(t, string(text))
 	unfolded := 0 // LLVM declines a few, such as the maximum of a signalling NaN
 	for v := range folded.Module.Instructions() {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
 
@@ -41,10 +42,7 @@ func TestFillMakesALostStoreShow(t *testing.T) {
   store [2 x i8] c"\01\02", gptr %in
 `}.build(t)
 	c.Buffers[0].Data[2], c.Buffers[0].Data[3] = 0xa6, 0xff
-	want, err := oracle.Fill(c)
-	if err != nil {
-		t.Fatal(err)
-	}
+	want := must.Get(oracle.Fill(c))(t)
 	out, in := c.Buffers[0].Data, c.Buffers[1].Data
 	for i, start := range out[:4] {
 		if start == want.Buffers[0].Data[i] || start == 0 || start == 0xff {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
@@ -39,10 +40,7 @@ func readRules(t testing.TB) (rules []rule) {
 		t.Fatalf("no rules: %v", err)
 	}
 	for _, file := range files {
-		text, err := os.ReadFile(file)
-		if err != nil {
-			t.Fatal(err)
-		}
+		text := must.Get(os.ReadFile(file))(t)
 		for _, entry := range strings.Split("\n"+string(text), "\n== ")[1:] {
 			rules = append(rules, parseRule(t, entry))
 		}
@@ -92,10 +90,7 @@ entry:
 
 func parse(t testing.TB, source string) *kernel.Case {
 	t.Helper()
-	c, err := kernel.Parse("test.ll", []byte(source))
-	if err != nil {
-		t.Fatal(err)
-	}
+	c := must.Get(kernel.Parse("test.ll", []byte(source)))(t)
 	return c
 }
 
@@ -117,10 +112,7 @@ func (r rule) build(t testing.TB) *kernel.Case {
 
 func run(t testing.TB, c *kernel.Case) *oracle.Result {
 	t.Helper()
-	result, err := oracle.Run(c, oracle.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	result := must.Get(oracle.Run(c, oracle.Options{}))(t)
 	return result
 }
 

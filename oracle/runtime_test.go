@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
@@ -81,10 +82,7 @@ func TestBuiltinsAgreeWithACPURuntime(t *testing.T) {
 	}
 	c := s.launch(t, s.source())
 	want := run(t, c).Buffers[0]
-	program, err := tester.Program(t.Context(), c)
-	if err != nil {
-		t.Fatal(err)
-	}
+	program := must.Get(tester.Program(t.Context(), c))(t)
 	results, err := tester.Device.Run(t.Context(), program, []kernel.Launch{c.Launch})
 	if err != nil || len(results[0].Buffers) == 0 {
 		t.Fatalf("%v %+v", err, results)

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
@@ -51,10 +52,7 @@ func TestKnownResults(t *testing.T) {
 
 func check(t *testing.T, tester *difftest.Tester, c *kernel.Case) finding.Result {
 	t.Helper()
-	result, err := tester.Check(t.Context(), c)
-	if err != nil {
-		t.Fatal(err)
-	}
+	result := must.Get(tester.Check(t.Context(), c))(t)
 	return result
 }
 
@@ -76,10 +74,7 @@ func TestBatchGivesTheVerdictsOfLoneCases(t *testing.T) {
 		c := testers.Case(t, name)
 		cases, want = append(cases, c), append(want, check(t, tester, c))
 	}
-	got, err := tester.CheckAll(t.Context(), cases)
-	if err != nil {
-		t.Fatal(err)
-	}
+	got := must.Get(tester.CheckAll(t.Context(), cases))(t)
 	for i, name := range testcases.Names() {
 		if got[i].Off.Outcome != want[i].Off.Outcome || got[i].On.Outcome != want[i].On.Outcome {
 			t.Errorf("%s: in a batch %+v, alone %+v", name, got[i], want[i])
@@ -94,10 +89,7 @@ func TestStreamReportsEachCaseOnceAndAsSoonAsItsBatchIsFull(t *testing.T) {
 	for _, name := range testcases.Names() {
 		cases = append(cases, testers.Case(t, name))
 	}
-	want, err := tester.CheckAll(t.Context(), cases)
-	if err != nil {
-		t.Fatal(err)
-	}
+	want := must.Get(tester.CheckAll(t.Context(), cases))(t)
 	reported := map[*kernel.Case]int{}
 	stream := tester.NewStream(func(c *kernel.Case, got finding.Result) error {
 		reported[c]++
@@ -107,16 +99,12 @@ func TestStreamReportsEachCaseOnceAndAsSoonAsItsBatchIsFull(t *testing.T) {
 		return nil
 	})
 	for some := range slices.Chunk(cases, 2) {
-		if err := stream.Add(t.Context(), some); err != nil {
-			t.Fatal(err)
-		}
+		must.Do(t, stream.Add(t.Context(), some))
 	}
 	if n := len(reported); n < len(cases)/2 || n == len(cases) {
 		t.Errorf("%d of %d cases were reported before the flush, want most but not all", n, len(cases))
 	}
-	if err := stream.Flush(t.Context()); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, stream.Flush(t.Context()))
 	for i, c := range cases {
 		if reported[c] != 1 {
 			t.Errorf("%s was reported %d times", testcases.Names()[i], reported[c])
@@ -130,10 +118,7 @@ func TestValidatorNamesTheCulpritOfABatch(t *testing.T) {
 	const culprit = 5
 	cases := slices.Repeat([]*kernel.Case{testers.Case(t, "control_deep_first")}, 8)
 	cases[culprit] = testers.Case(t, "switch_dup_phi")
-	sides, err := tester.RunSide(t.Context(), cases)
-	if err != nil {
-		t.Fatal(err)
-	}
+	sides := must.Get(tester.RunSide(t.Context(), cases))(t)
 	for i, side := range sides {
 		if (side.Outcome == finding.InvalidSPIRV) != (i == culprit) {
 			t.Errorf("case %d: %+v", i, side)
@@ -154,18 +139,9 @@ func TestNoSecondCompileWhenFlattenChangesNothing(t *testing.T) {
 
 func TestWrongOracleResultIsAMismatch(t *testing.T) {
 	tester, c := testers.Frozen(t), testers.Case(t, "control_deep_first")
-	program, err := tester.Program(t.Context(), c)
-	if err != nil {
-		t.Fatal(err)
-	}
-	got, err := tester.Device.Run(t.Context(), program, []kernel.Launch{c.Launch})
-	if err != nil {
-		t.Fatal(err)
-	}
-	want, err := oracle.Run(c, oracle.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	program := must.Get(tester.Program(t.Context(), c))(t)
+	got := must.Get(tester.Device.Run(t.Context(), program, []kernel.Launch{c.Launch}))(t)
+	want := must.Get(oracle.Run(c, oracle.Options{}))(t)
 	if side := difftest.Compare(&c.Launch, want, got[0]); side.Outcome != finding.OK {
 		t.Fatalf("with the right result: %+v", side)
 	}

@@ -9,6 +9,8 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 	goldmarkhtml "github.com/yuin/goldmark/renderer/html"
+
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 )
 
 var awkward = []string{
@@ -21,9 +23,7 @@ func render(t *testing.T, source string) string {
 	t.Helper()
 	var page strings.Builder
 	markdown := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldmarkhtml.WithUnsafe()))
-	if err := markdown.Convert([]byte(source), &page); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, markdown.Convert([]byte(source), &page))
 	return page.String()
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -48,10 +49,7 @@ define spir_kernel void @k(ptr byval(%A) align 8 %array, ptr addrspace(1) %other
 
 func parse(t *testing.T, source string) *kernel.Case {
 	t.Helper()
-	c, err := kernel.Parse("test.ll", []byte(source))
-	if err != nil {
-		t.Fatal(err)
-	}
+	c := must.Get(kernel.Parse("test.ll", []byte(source)))(t)
 	return c
 }
 
@@ -69,10 +67,7 @@ func directCase(t *testing.T) *kernel.Case {
 // compile returns the path of the case's host.
 func compile(t *testing.T, c *kernel.Case, api string, libraries ...string) string {
 	t.Helper()
-	want, err := oracle.Run(c, oracle.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	want := must.Get(oracle.Run(c, oracle.Options{}))(t)
 	program := filepath.Join(t.TempDir(), "host")
 	if libraries == nil {
 		libraries = strings.Fields(Command(api))[4:]
@@ -201,9 +196,7 @@ define spir_kernel void @ask(ptr byval(%A) align 8 %array) {
 	} {
 		t.Setenv("FAKE_GPU", t.TempDir())
 		for _, name := range []string{"reads_more", state} {
-			if err := os.WriteFile(filepath.Join(os.Getenv("FAKE_GPU"), name), []byte{'.'}, 0o644); err != nil {
-				t.Fatal(err)
-			}
+			must.Do(t, os.WriteFile(filepath.Join(os.Getenv("FAKE_GPU"), name), []byte{'.'}, 0o644))
 		}
 		expectRun(t, command, want.status, want.text)
 	}

@@ -57,9 +57,7 @@ func TestIGCAloneIsChargedOneBuildForABatchThatFails(t *testing.T) {
 
 func TestEveryTargetIsJudged(t *testing.T) {
 	var out strings.Builder
-	if err := run(t.Context(), &out, options{timedCampaign: small, sample: 1, aloneSample: 2, baselines: true, scaling: true, memory: true}); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, run(t.Context(), &out, options{timedCampaign: small, sample: 1, aloneSample: 2, baselines: true, scaling: true, memory: true}))
 	if text := out.String(); strings.Count(text, "(target: ") != 5 || strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
 		t.Error(text)
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
@@ -82,10 +83,7 @@ func TestKernelsFromClang(t *testing.T) {
 		t.Run(device, func(t *testing.T) {
 			tester := testers.Open(t, difftest.Options{Device: device})
 			for _, tr := range traces {
-				result, err := tester.Check(t.Context(), tr.c)
-				if err != nil {
-					t.Fatal(err)
-				}
+				result := must.Get(tester.Check(t.Context(), tr.c))(t)
 				if t.Logf("%s: %s", tr.name, result); result.Verdict == finding.Inconclusive {
 					t.Errorf("%s got no verdict", tr.name)
 				}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/gen"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
@@ -152,9 +153,7 @@ func (tr *trace) cause() string {
 
 // keep saves a case where `go test -artifacts` leaves it, and describes its trace.
 func (tr *trace) keep(t *testing.T) string {
-	if err := os.WriteFile(filepath.Join(t.ArtifactDir(), tr.name+".ll"), tr.c.Marshal(), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, os.WriteFile(filepath.Join(t.ArtifactDir(), tr.name+".ll"), tr.c.Marshal(), 0o644))
 	text := tr.name
 	for _, side := range tr.steps {
 		text += fmt.Sprintf("\n  %s: %s %s", side.route, side.Outcome, side.Message)
@@ -213,10 +212,7 @@ func TestOracleAgreesWithCPURuntimes(t *testing.T) {
 func TestRewritesBearOutTheOracle(t *testing.T) {
 	var traces []*trace
 	for _, name := range []string{"written_argument", "memmove_from_local"} {
-		source, err := os.ReadFile("testdata/" + name + ".ll")
-		if err != nil {
-			t.Fatal(err)
-		}
+		source := must.Get(os.ReadFile("testdata/" + name + ".ll"))(t)
 		traces = append(traces, &trace{name: name, c: testers.Parse(t, string(source))})
 	}
 	r := newTracer(t)

@@ -194,6 +194,10 @@ func TestCheckCatchesPlantedFaults(t *testing.T) {
 		if change == "" || planted[fault] || !s.isAlteredBy(m) {
 			continue
 		}
+		if _, err := translator.Translate(t.Context(), []byte(m.String()), kernel.Build{}); err != nil {
+			t.Logf("SPIR-V cannot hold %s: %v", fault, err) // such as an order on Booleans
+			continue
+		}
 		planted[fault] = true
 		for i, program := range programs {
 			if status := check(program, s, m); status == 1 {

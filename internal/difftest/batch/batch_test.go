@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/igcfuzz/igcfuzz/gen"
+	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -19,10 +20,7 @@ func generate(t *testing.T, n int) []*kernel.Case {
 	t.Helper()
 	var cases []*kernel.Case
 	for seed := range n {
-		generated, err := gen.Generate(uint64(seed), gen.DefaultFeatures())
-		if err != nil {
-			t.Fatal(err)
-		}
+		generated := must.Get(gen.Generate(uint64(seed), gen.DefaultFeatures()))(t)
 		cases = append(cases, generated.Case)
 	}
 	return cases
@@ -35,9 +33,7 @@ func TestLinkAndUnlinkKeepEachCasesMeaning(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := ir.Verify(reread); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, ir.Verify(reread))
 	parts, err := Unlink(reread, cases)
 	if err != nil {
 		t.Fatal(err)
@@ -131,14 +127,8 @@ define spir_kernel void @k() {
 		if _, err := spirv.Assemble(t.Context(), []byte(linked.String())); err != nil {
 			t.Fatalf("%v\n%s", err, linked)
 		}
-		reread, err := ir.Parse("linked.ll", []byte(linked.String()))
-		if err != nil {
-			t.Fatal(err)
-		}
-		parts, err := Unlink(reread, cases)
-		if err != nil {
-			t.Fatal(err)
-		}
+		reread := must.Get(ir.Parse("linked.ll", []byte(linked.String())))(t)
+		parts := must.Get(Unlink(reread, cases))(t)
 		for i, part := range parts {
 			part.Module.DataLayout = ""
 			if diff := cmp.Diff(cases[i].Module.String(), part.Module.String()); diff != "" {

@@ -38,9 +38,7 @@ func TestInstalledDriversNeedNothingOfTheHost(t *testing.T) {
 func TestMissingDriverNamesTheCommand(t *testing.T) {
 	root := mustIGC(t, Default).root
 	dir := useEmptyCache(t) + "/toolchains/current/"
-	if err := errors.Join(os.MkdirAll(dir, 0o755), os.Symlink(root+"/usr", dir+"usr"), os.Symlink(root+"/"+manifestFile, dir+manifestFile)); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, errors.Join(os.MkdirAll(dir, 0o755), os.Symlink(root+"/usr", dir+"usr"), os.Symlink(root+"/"+manifestFile, dir+manifestFile)))
 	_, err := FindDriver(t.Context(), "", LevelZero)
 	if missing, ok := errors.AsType[*MissingDriverError](err); !ok || !missing.Fetchable() {
 		t.Errorf("got %v", err)

@@ -68,9 +68,7 @@ func TestExportedToolchainIsAllThatAHostNeeds(t *testing.T) {
 
 func TestExportNamesWhatIsMissing(t *testing.T) {
 	cache := useEmptyCache(t)
-	if err := errors.Join(os.MkdirAll(cache+"/toolchains/bare", 0o755), writeManifest(cache+"/toolchains/bare/"+manifestFile, manifest{Format: 1})); err != nil {
-		t.Fatal(err)
-	}
+	must.Do(t, errors.Join(os.MkdirAll(cache+"/toolchains/bare", 0o755), writeManifest(cache+"/toolchains/bare/"+manifestFile, manifest{Format: 1})))
 	for name, want := range map[string]string{"legacy": "install legacy", System: "only a toolchain", "../toolchains/bare": "only a toolchain", "bare": "install current"} {
 		processtest.WantPlainError(t, Export(t.Context(), name, cache+"/out"), want)
 	}

@@ -48,7 +48,7 @@ func plansToTry(d *openCase, plan Plan) []Plan {
 		return []Plan{plan}
 	}
 	_, isRequired := requiredGroup(d.Func())
-	dims, chosen := dimensionsUsed(d.Module), isRequired || len(plan.Local) > 0
+	dims, chosen := dimensionsUsed(d.Func()), isRequired || len(plan.Local) > 0
 	group := groupShapes[dims-1]
 	if dims > 1 && usesSubGroups(d.Module) { // rows that every size of sub-group divides
 		group = []int{32, 2, 1}[:dims]
@@ -75,9 +75,9 @@ func plansToTry(d *openCase, plan Plan) []Plan {
 	return plans
 }
 
-// dimensionsUsed returns how many dimensions of work-item ids the module asks for. llvm-spirv reads a
+// dimensionsUsed returns how many dimensions of work-item ids a kernel asks for. llvm-spirv reads a
 // query back as a vector of all three, of which only the lane that is extracted counts.
-func dimensionsUsed(m *ir.Module) int {
+func dimensionsUsed(entry *ir.Func) int {
 	isID := func(v *ir.Value) bool {
 		var name string
 		switch {
@@ -89,7 +89,7 @@ func dimensionsUsed(m *ir.Module) int {
 		return strings.Contains(name, "_id") || strings.Contains(name, "BuiltIn") && strings.Contains(name, "Id")
 	}
 	dims := 1
-	for v := range m.Instructions() {
+	for _, v := range instructionsUnder(entry) {
 		for _, arg := range v.Args {
 			var dim *ir.Value
 			switch {
@@ -104,6 +104,19 @@ func dimensionsUsed(m *ir.Module) int {
 		}
 	}
 	return dims
+}
+
+// instructionsUnder returns those of a function and of all that it calls, but no other kernel's.
+func instructionsUnder(entry *ir.Func) (all []*ir.Value) {
+	funcs := []*ir.Func{entry}
+	for i := 0; i < len(funcs); i++ {
+		for v := range funcs[i].Instructions() {
+			if all = append(all, v); v.Callee != nil && !slices.Contains(funcs, v.Callee) {
+				funcs = append(funcs, v.Callee)
+			}
+		}
+	}
+	return all
 }
 
 // A shape is a launch size on which the kernel is defined, with the best ordinary inputs for it.

@@ -70,10 +70,10 @@ func number(t *ir.Type, data []byte) string {
 	var word [8]byte
 	copy(word[:], data)
 	bits := binary.LittleEndian.Uint64(word[:])
-	switch {
-	case t.Kind == ir.KindPointer:
+	switch t.Kind {
+	case ir.KindPointer:
 		return "pointer"
-	case t.Kind == ir.KindInt:
+	case ir.KindInt:
 		return strconv.FormatInt(ir.ConstInt(ir.Int(min(max(t.Bits, 2), 64)), bits).SignedInt(), 10)
 	}
 	return expect.FormatFloat(expect.Float(data), t.Bits)

@@ -40,9 +40,25 @@ type Blame struct {
 	Confirmed bool   `json:"confirmed"`
 	Evidence  string `json:"evidence,omitempty"`
 
+	// Stack is where a crash struck, if that could be recorded.
+	Stack *Stack `json:"stack,omitempty"`
+
+	// Invalid names the first rule of IR or vISA that the compiler's dumps break, in words that do not change with the kernel.
+	Invalid string `json:"invalid,omitempty"`
+
+	// Guess names an assumption about the hardware that the finding rests on. Such a finding is not confirmed.
+	Guess string `json:"guess,omitempty"`
+
 	// Before and After are the IR on both sides of the guilty pass. They are stored as files of their own.
 	Before string `json:"-"`
 	After  string `json:"-"`
+}
+
+// A Stack is a crash's call stack. Its offsets mean something only in the library with that build ID.
+type Stack struct {
+	Library string   `json:"library"`
+	BuildID string   `json:"build_id"`
+	Frames  []string `json:"frames"` // offsets in the library, such as "0x1a2b3c", innermost first
 }
 
 // afterNames maps how After starts to the name of its file, for what is not LLVM IR.

@@ -27,6 +27,9 @@ type Finding struct {
 	Cures     []string  `json:"cures"` // the rewrites that make it go away
 	Signature Signature `json:"signature"`
 
+	// Switches lists the IGC switches, each of which makes the case pass. It is nil until they have been tried.
+	Switches []string `json:"switches,omitzero"`
+
 	// Trigger is the part of the signature's shape that every kernel seen to hit the bug had.
 	Trigger []string `json:"trigger"`
 

@@ -33,6 +33,7 @@ breaks=$(
 )
 [[ -z $breaks ]] || fail "the API differs from that of $released:" "$breaks"
 
+scripts/setup.sh current bookworm # the release takes its LLVM tools from current
 go build -o "$work/new" ./cmd/igcfuzz
 cd "$work"
 # With no bug known, the release reduces what it finds and completes each directory.

@@ -7,7 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/blame"
+	"github.com/igcfuzz/igcfuzz/internal/bugs"
 	"github.com/igcfuzz/igcfuzz/reports"
 )
 
@@ -21,8 +23,10 @@ type blameLine struct {
 
 type blameWithIR struct {
 	blame.Side
-	Before string `json:"before,omitempty"`
-	After  string `json:"after,omitempty"`
+	Switches   []string `json:"switches,omitzero"`
+	VISAPasses []string `json:"visa_passes,omitempty"`
+	Before     string   `json:"before,omitempty"`
+	After      string   `json:"after,omitempty"`
 }
 
 type blameFlags struct {
@@ -39,7 +43,8 @@ func newBlameCommand() *cobra.Command {
 		Long: `Name the compiler pass that breaks a kernel, and show the IR before and after it.
 
 For wrong code, IGC's dumps are run one by one and compared with the oracle. For a crash, the last
-dump names the pass that was running.`,
+dump names the pass that was running. IGC's switches are tried too: one that makes the kernel pass
+is a workaround, and can name a pass of the vISA finalizer.`,
 		Example: `  igcfuzz blame repro.ll
   igcfuzz blame --device emu:tgllp --out evidence repro.ll`,
 		Args: cobra.ExactArgs(1),
@@ -64,7 +69,7 @@ dump names the pass that was running.`,
 	return cmd
 }
 
-func (f *blameFlags) run(cmd *cobra.Command, path string) (line checkLine, sides []blame.Side, err error) {
+func (f *blameFlags) run(cmd *cobra.Command, path string) (line checkLine, blames []*blameWithIR, err error) {
 	tester, err := f.device.open(cmd)
 	if err != nil {
 		return line, nil, err
@@ -74,6 +79,7 @@ func (f *blameFlags) run(cmd *cobra.Command, path string) (line checkLine, sides
 	if err != nil {
 		return line, nil, err
 	}
+	var sides []blame.Side
 	switch v := file.worst(); {
 	case v.Err != nil:
 		err = v.Err
@@ -82,26 +88,35 @@ func (f *blameFlags) run(cmd *cobra.Command, path string) (line checkLine, sides
 	default:
 		sides, err = blame.Sides(cmd.Context(), file.tester, v.Case, file.SPIRV, v.Result)
 	}
-	return newCheckLine(path, file, file.worst()), sides, err
+	for _, side := range sides {
+		b := &blameWithIR{Side: side, Before: side.Before, After: side.After}
+		if err == nil && side.Case != nil && side.Component == finding.IGC {
+			b.Switches, err = bugs.SweepSwitches(cmd.Context(), file.tester, side.Case, side.Failure)
+			b.VISAPasses = bugs.VISAPasses(side.Blame, b.Switches)
+		}
+		blames = append(blames, b)
+	}
+	return newCheckLine(path, file, file.worst()), blames, err
 }
 
-func printBlame(cmd *cobra.Command, line checkLine, sides []blame.Side, asJSON bool) error {
+func printBlame(cmd *cobra.Command, line checkLine, sides []*blameWithIR, asJSON bool) error {
 	if asJSON {
 		var blames [2]*blameWithIR
-		for i, side := range sides {
-			blames[i] = &blameWithIR{side, side.Before, side.After}
-		}
+		copy(blames[:], sides)
 		return printJSON(cmd, blameLine{line, blames[0], blames[1]})
 	}
 	err := line.print(cmd, false)
 	for _, side := range sides {
 		err = errors.Join(err, reports.WriteBlame(cmd.OutOrStdout(), "flatten "+side.Flatten, side.Blame))
+		if side.Switches != nil {
+			err = errors.Join(err, reports.WriteSwitches(cmd.OutOrStdout(), side.Blame, side.Switches, side.Case.Build.Options))
+		}
 	}
 	return err
 }
 
 // save writes the code around the first blame.
-func (f *blameFlags) save(sides []blame.Side) error {
+func (f *blameFlags) save(sides []*blameWithIR) error {
 	if f.out == "" || len(sides) == 0 {
 		return nil
 	}

@@ -8,12 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/blame/dump"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/host/igc"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/runner"
@@ -95,8 +95,7 @@ func newInquiry(ctx context.Context, tester *difftest.Tester, c *kernel.Case, mo
 
 func (in *inquiry) close() { _ = os.RemoveAll(in.dir) } // what is left is swept later
 
-// build compiles the case with dumps. A setting is one of IGC's debug variables, as NAME=VALUE;
-// it travels in the build options, which reach IGC in the same way through every driver.
+// build compiles the case with dumps. A setting is one of IGC's debug variables, as NAME=VALUE.
 func (in *inquiry) build(ctx context.Context, everyPass bool, setting string) (*dump.Set, *runner.Failure, error) {
 	if in.tester.Device.Info().IGC == nil {
 		return &dump.Set{}, nil, nil
@@ -106,7 +105,7 @@ func (in *inquiry) build(ctx context.Context, everyPass bool, setting string) (*
 		return nil, nil, err
 	}
 	program := in.program
-	program.Options = withSetting(program.Options, setting)
+	program.Options = igc.WithSetting(program.Options, setting)
 	err = in.tester.Device.Dump(ctx, program, dir, everyPass)
 	failure, failed := errors.AsType[*runner.Failure](err)
 	if err != nil && !failed {
@@ -114,18 +113,6 @@ func (in *inquiry) build(ctx context.Context, everyPass bool, setting string) (*
 	}
 	set, err := dump.Open(dir)
 	return set, failure, err
-}
-
-// withSetting adds a debug variable to build options. IGC reads only the first list of them.
-func withSetting(options, setting string) string {
-	const list = "-igc_opts '"
-	switch {
-	case setting == "":
-		return options
-	case strings.Contains(options, list):
-		return strings.Replace(options, list, list+setting+",", 1)
-	}
-	return strings.TrimSpace(options + " " + list + setting + "'")
 }
 
 func unknown(evidence string) finding.Blame {

@@ -15,6 +15,10 @@ import (
 type Side struct {
 	Flatten string `json:"flatten"` // off or on
 	finding.Blame
+
+	// Case is what the side compiled, and Failure how that ended. Case is nil for an opaque module.
+	Case    *kernel.Case `json:"-"`
+	Failure finding.Side `json:"-"`
 }
 
 // Sides blames each side of a result that fails, flatten off first. A second side with the same guilty
@@ -26,7 +30,7 @@ func Sides(ctx context.Context, tester *difftest.Tester, c *kernel.Case, module 
 		if err != nil {
 			return nil, err
 		}
-		sides = append(sides, Side{"off", blame})
+		sides = append(sides, Side{"off", blame, c, result.Off})
 	}
 	if !result.On.Outcome.Fails() {
 		return sides, nil
@@ -37,7 +41,7 @@ func Sides(ctx context.Context, tester *difftest.Tester, c *kernel.Case, module 
 	}
 	blame, err := Find(ctx, tester, flattened[0].Case, result.On)
 	if err == nil && (sides == nil || blame.Pass != sides[0].Pass) {
-		sides = append(sides, Side{"on", blame})
+		sides = append(sides, Side{"on", blame, flattened[0].Case, result.On})
 	}
 	return sides, err
 }
@@ -61,7 +65,7 @@ func Opaque(ctx context.Context, tester *difftest.Tester, o *difftest.Opaque, si
 	if blame.Stage == finding.StageTranslator || blame.Stage == finding.StageReader {
 		blame.Before, blame.After = string(o.Text), ""
 	}
-	return []Side{{"off", blame}}, err
+	return []Side{{"off", blame, nil, side}}, err
 }
 
 var kernelName = regexp.MustCompile(`(?m)^define [^@]*\bspir_kernel [^@]*@"?([^"(]+)`)

@@ -189,15 +189,3 @@ func TestNothingToBlame(t *testing.T) {
 		t.Error("a side that is ok got a blame")
 	}
 }
-
-func TestWithSetting(t *testing.T) {
-	for options, want := range map[string]string{
-		"":                "-igc_opts 'A=1'",
-		"-cl-opt-disable": "-cl-opt-disable -igc_opts 'A=1'",
-		"-igc_opts 'B=2'": "-igc_opts 'A=1,B=2'",
-	} {
-		if got := withSetting(options, "A=1"); got != want {
-			t.Errorf("withSetting(%q) = %q, want %q", options, got, want)
-		}
-	}
-}

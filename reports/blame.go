@@ -54,7 +54,7 @@ func WriteSwitches(w io.Writer, blame finding.Blame, switches []string, options 
 	for _, setting := range switches {
 		s, known := bugs.FindSwitch(setting)
 		s.Setting = setting
-		fmt.Fprintf(&text, "  %s\n", quote.Shell("--igc-options", s.Options(options)))
+		fmt.Fprintf(&text, "  --igc-options %s\n", shellWord(s.Options(options)))
 		if s.Broad {
 			fmt.Fprintf(&text, "    turns off %s, which may only hide the fault\n", s.TurnsOff)
 		} else if known {
@@ -65,4 +65,12 @@ func WriteSwitches(w io.Writer, blame finding.Blame, switches []string, options 
 		fmt.Fprintf(&text, "vISA pass: %s\n", strings.Join(passes, " or "))
 	}
 	return quote.WritePrintable(w, text.String())
+}
+
+// shellWord prefers double quotes, since IGC's own syntax takes the single ones.
+func shellWord(word string) string {
+	if strings.ContainsAny(word, "\"$`\\!") {
+		return quote.Shell(word)
+	}
+	return `"` + word + `"`
 }

@@ -29,6 +29,7 @@ type builder interface {
 	build(ctx context.Context, program Program, launches []kernel.Launch) ([]byte, []Result, error)
 	// describe fills in the compiler, the driver and the capabilities.
 	describe(*Info)
+	tracer
 
 	Dump(ctx context.Context, program Program, dir string, everyPass bool) error
 	Close() error
@@ -98,6 +99,10 @@ func (e *emulator) Info() Info {
 }
 
 func (e *emulator) Run(ctx context.Context, program Program, launches []kernel.Launch) ([]Result, error) {
+	return e.run(ctx, program, launches, emu.Usual)
+}
+
+func (e *emulator) run(ctx context.Context, program Program, launches []kernel.Launch, reading emu.Reading) ([]Result, error) {
 	output, results, err := e.build(ctx, program, launches)
 	if err != nil {
 		return nil, err
@@ -115,6 +120,7 @@ func (e *emulator) Run(ctx context.Context, program Program, launches []kernel.L
 		if k, err := e.target.Link(module, launches[i].Kernel); err != nil {
 			results[i].Failure = &Failure{Kind: Unsupported, Message: err.Error()}
 		} else {
+			k.Reading = reading
 			kernels, launched = append(kernels, k), append(launched, i)
 		}
 	}

@@ -64,13 +64,17 @@ var buildFailures = map[process.FailureKind]FailureKind{
 	process.TimedOut: Timeout, process.Unsupported: Unsupported,
 }
 
+func (b oclocBuilder) complete(job igc.Job, program Program) igc.Job {
+	job.SPIRV, job.Options, job.SIMD, job.Target = program.SPIRV, program.Options, program.SIMD, b.target.Name
+	job.Timeout, job.FP64Emulation = program.BuildTimeout, program.FP64Emulation
+	return job
+}
+
 func (b oclocBuilder) compile(ctx context.Context, program Program, job igc.Job) ([]byte, error) {
 	if program.SIMD != 0 && !slices.Contains(b.target.SIMDWidths, program.SIMD) {
 		return nil, &Failure{Kind: Unsupported, Message: fmt.Sprintf("%s has no SIMD width %d", b.target.Name, program.SIMD)}
 	}
-	job.SPIRV, job.Options, job.SIMD, job.Target = program.SPIRV, program.Options, program.SIMD, b.target.Name
-	job.Timeout, job.FP64Emulation = program.BuildTimeout, program.FP64Emulation
-	output, err := b.igc.Compile(ctx, job)
+	output, err := b.igc.Compile(ctx, b.complete(job, program))
 	failure, failed := errors.AsType[*process.Failure](err)
 	if !failed {
 		return output, err

@@ -55,6 +55,13 @@ func find(ctx context.Context, tester *difftest.Tester, c *kernel.Case, module [
 		search = in.blameWrongCode
 	}
 	blame, err := search(ctx)
+	switch {
+	case err != nil:
+	case side.Outcome == finding.CompilerCrash:
+		blame.Stack = in.crashStack(ctx)
+	case side.WrongCode() && (blame.Stage == finding.StageEmission || !blame.Confirmed):
+		err = in.noteGuess(ctx, &blame)
+	}
 	if ctx.Err() != nil {
 		return finding.Blame{}, ctx.Err()
 	}

@@ -42,6 +42,10 @@ func (in *inquiry) blameBuild(ctx context.Context) (finding.Blame, error) {
 		}
 	}
 	in.noteInvalidInput(ctx, &blame, set.Before)
+	if last.Pass == emitter {
+		noteViolation(&blame, illegalInteger(blame.Before))
+		noteInvalidVISA(&blame, set)
+	}
 	return blame, nil
 }
 
@@ -151,4 +155,19 @@ func (in *inquiry) noteInvalidInput(ctx context.Context, blame *finding.Blame, b
 		blame.Origin = before[first-1].Pass
 	}
 	blame.Evidence += fmt.Sprintf("; the IR has been invalid since %s (%s)", blame.Origin, complaint)
+}
+
+// crashStack returns the stack of the crash, if two builds agree on it. Those of a damaged heap may not.
+func (in *inquiry) crashStack(ctx context.Context) *finding.Stack {
+	var stacks [2]*finding.Stack
+	for i := range stacks {
+		// A host that forbids ptrace is no reason to give up the rest of the blame.
+		if stacks[i], _ = runner.CrashStack(ctx, in.tester.Device, in.program); stacks[i] == nil {
+			return nil
+		}
+	}
+	if !slices.Equal(stacks[0].Frames, stacks[1].Frames) {
+		return nil
+	}
+	return stacks[0]
 }

@@ -2,6 +2,7 @@ package blame
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"debug/elf"
 	"errors"
@@ -37,6 +38,7 @@ func (in *inquiry) blameEmission(ctx context.Context, set *dump.Set) (finding.Bl
 		return blame, err
 	}
 	earlier.Confirmed = false // the false claim is plain to see, but not that it causes this failure
+	earlier.Invalid = blame.Invalid
 	earlier.Evidence += "; but for that, " + blame.Evidence
 	return earlier, nil
 }
@@ -47,6 +49,9 @@ func (in *inquiry) addVISAEvidence(ctx context.Context, blame *finding.Blame, se
 	if err != nil {
 		return err
 	}
+	if n := len(set.Attempts); n > 0 {
+		noteViolation(blame, illegalInteger(in.text(set.Attempts[n-1].Final)))
+	}
 	runs := runVISA(set, &in.c.Launch)
 	var device runner.Result
 	if in.side.Outcome == finding.Mismatch {
@@ -55,15 +60,16 @@ func (in *inquiry) addVISAEvidence(ctx context.Context, blame *finding.Blame, se
 		}
 	}
 	var v verdict
-	var text string
+	var worst visaRun
 	for _, run := range runs {
 		if next := in.judgeVISA(run, device); next.state >= v.state {
-			v, text = next, run.text
+			v, worst = next, run
 		}
 	}
 	if blame.After == "" {
-		blame.After = text
+		blame.After = worst.text
 	}
+	noteViolation(blame, worst.violation)
 	switch v.state {
 	case wrong:
 		blame.Confirmed = true
@@ -104,8 +110,9 @@ func (in *inquiry) withZebin(ctx context.Context, set *dump.Set) (*dump.Set, err
 // A visaRun is what came of running one version of the kernel's vISA.
 type visaRun struct {
 	*visa.Result
-	text string
-	err  error
+	text      string
+	violation *visa.Violation
+	err       error
 }
 
 func (run visaRun) values() [][]byte {
@@ -154,7 +161,7 @@ func runUnits(paths []string, binary *visa.Binary, launch *kernel.Launch) (run v
 		}
 		switch unit, err := visa.Parse(string(text)); {
 		case err != nil:
-			return visaRun{err: err}, true
+			return visaRun{text: string(text), err: err}, true
 		case !unit.Kernel:
 			functions, run.text = append(functions, unit), run.text+string(text)
 		case unit.Name == launch.Kernel:
@@ -162,6 +169,9 @@ func runUnits(paths []string, binary *visa.Binary, launch *kernel.Launch) (run v
 		}
 	}
 	if entry != nil {
+		for _, unit := range append([]*visa.Unit{entry}, functions...) {
+			run.violation = cmp.Or(run.violation, unit.Violation())
+		}
 		run.Result, run.err = survive(func() (*visa.Result, error) { return visa.Run(entry, functions, binary, launch) })
 	}
 	return run, entry != nil
@@ -195,6 +205,8 @@ func (in *inquiry) judgeVISA(run visaRun, device runner.Result) verdict {
 	switch {
 	case v.state == right && run.Unpredictable != "":
 		return verdict{state: unrunnable, reason: "it gives the right output, but " + run.Unpredictable}
+	case v.state == right && run.violation != nil:
+		return verdict{state: unrunnable, reason: "it gives the right output here, but is invalid, so the finalizer may make anything of it"}
 	case v.state != wrong || agrees:
 		return v
 	case run.Unpredictable != "":

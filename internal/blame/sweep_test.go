@@ -106,7 +106,15 @@ func judgeAll(t *testing.T, name string, in *inquiry, everyPass bool, dumps, pro
 		}
 		previous = v.state
 	}
+	for _, attempt := range set.Attempts {
+		if v := illegalInteger(in.text(attempt.Final)); v != nil {
+			t.Errorf("%s: %v", name, *v)
+		}
+	}
 	for _, run := range runVISA(set, &in.c.Launch) {
+		if run.violation != nil {
+			t.Errorf("%s: %v", name, *run.violation)
+		}
 		v := in.judgeVISA(run, runner.Result{})
 		if v.state == wrong || strings.HasPrefix(v.reason, "it goes wrong") {
 			v.state = wrong

@@ -4,8 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"regexp"
 	"strings"
 
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/blame/dump"
+	"github.com/igcfuzz/igcfuzz/internal/blame/visa"
 	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/ir"
 )
@@ -51,3 +56,56 @@ func rejection(ctx context.Context, text string) string {
 
 // plainEvents makes an asynchronous copy's event an ordinary pointer, which nothing looks into.
 var plainEvents = strings.NewReplacer(`target("spirv.Event")`, "ptr", "%spirv.Event", "%event", "%opencl.event_t", "%event_t")
+
+// emitter is the pass that turns the last IR into vISA.
+const emitter = "EmitPass"
+
+const illegalWidth = "an integer of an illegal width reaches the emitter"
+
+var (
+	integerType = regexp.MustCompile(`[ (<\[]i(\d+)\b`)
+	quoted      = regexp.MustCompile(`"[^"]*"`)
+	legalWidths = map[string]bool{"1": true, "8": true, "16": true, "32": true, "64": true}
+)
+
+// illegalInteger returns the first instruction that computes with an integer for which vISA has no type.
+func illegalInteger(text string) *visa.Violation {
+	for line := range strings.Lines(text) {
+		// A type that only gives a size or an address is never held in a register.
+		if !strings.HasPrefix(line, " ") || strings.Contains(line, "= alloca ") || strings.Contains(line, "= getelementptr ") {
+			continue
+		}
+		code := quoted.ReplaceAllString(line, "")
+		for _, at := range integerType.FindAllStringSubmatchIndex(code, -1) {
+			if !legalWidths[code[at[2]:at[3]]] && !pointee.MatchString(code[at[1]:]) {
+				return &visa.Violation{Rule: illegalWidth, Line: strings.TrimSpace(line)}
+			}
+		}
+	}
+	return nil
+}
+
+// pointee matches what follows a type that a typed pointer points to.
+var pointee = regexp.MustCompile(`^[>\]]*( addrspace\(\d+\))?\*`)
+
+// noteViolation adds a broken rule to the blame, unless an earlier dump has broken one. That confirms
+// nothing: the line is IGC's fault, but it need not be the cause of this failure.
+func noteViolation(blame *finding.Blame, v *visa.Violation) {
+	if v != nil && blame.Invalid == "" {
+		blame.Invalid = v.Rule
+		blame.Evidence += fmt.Sprintf("; %s: `%s`", v.Rule, v.Line)
+	}
+}
+
+// noteInvalidVISA is for a build that failed in the finalizer, which dumps the vISA before it starts.
+func noteInvalidVISA(blame *finding.Blame, set *dump.Set) {
+	for _, attempt := range set.Attempts {
+		for _, path := range attempt.VISA {
+			text, _ := os.ReadFile(path) // what cannot be read shows nothing
+			if unit, err := visa.Parse(string(text)); err == nil && blame.Invalid == "" && unit.Violation() != nil {
+				noteViolation(blame, unit.Violation())
+				blame.After = string(text)
+			}
+		}
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/oracle"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
 
@@ -45,14 +46,19 @@ func (t *Tester) runBatch(ctx context.Context, runs []*sideRun) error {
 
 // stepLimit cuts an endless kernel short, far beyond what the oracle needed. A verdict gets the device's own limit.
 func stepLimit(runs []*sideRun) int {
-	const base, perOracleStep = 1 << 19, 500
 	limit := 0
 	for _, run := range runs {
 		if !run.fresh && run.unjudgeable == nil && !run.buildOnly {
-			limit = max(limit, base+perOracleStep*run.want.Steps)
+			limit = max(limit, StepLimit(run.want))
 		}
 	}
 	return limit
+}
+
+// StepLimit returns how many instructions the emulator gives a kernel in a search.
+func StepLimit(want *oracle.Result) int {
+	const base, perOracleStep = 1 << 19, 500
+	return base + perOracleStep*want.Steps
 }
 
 // attempt builds the sides as one module and runs them. If the build fails, all get that outcome.

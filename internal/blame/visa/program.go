@@ -46,6 +46,8 @@ type variable struct {
 	size   int
 	shared bool      // predefined: the same for every function
 	base   *variable // what it is an alias of, or nil
+
+	declaration string
 }
 
 // An input is a variable that starts with the given bytes of the thread's payload.
@@ -134,7 +136,7 @@ func (u *Unit) parseLine(line string) error {
 			u.SIMD, _ = strconv.Atoi(width) // zero matches no kernel
 		}
 	case words[0] == ".decl":
-		return u.declare(words[1], attributes(line))
+		return u.declare(words[1], line)
 	case words[0] == ".input":
 		attrs := attributes(line)
 		in := input{u.variable(words[1]), number(attrs["offset"]), number(attrs["size"])}
@@ -169,8 +171,9 @@ func (u *Unit) variable(name string) *variable {
 	return predefined[name]
 }
 
-func (u *Unit) declare(name string, attrs map[string]string) error {
-	v := &variable{name: name, class: (attrs["v_type"] + "?")[0], typ: dataTypes["ud"]}
+func (u *Unit) declare(name, line string) error {
+	attrs := attributes(line)
+	v := &variable{name: name, declaration: line, class: (attrs["v_type"] + "?")[0], typ: dataTypes["ud"]}
 	count := number(attrs["num_elts"])
 	switch v.class {
 	case 'G':

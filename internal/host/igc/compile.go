@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
+	"github.com/igcfuzz/igcfuzz/internal/host/unwind"
 )
 
 // A Job is one run of the compiler.
@@ -111,7 +112,7 @@ func (c *Compiler) compileByCommand(ctx context.Context, job Job) ([]byte, error
 			return nil, err
 		}
 	}
-	exit, err := c.Ocloc.Run(ctx, process.Command{Args: job.args(inputFile), Env: job.Environ(), Dir: dir, Timeout: job.Timeout, MaxOutput: 16 << 20})
+	exit, err := c.Ocloc.Run(ctx, job.command(dir))
 	if err != nil {
 		return nil, err
 	}
@@ -125,6 +126,26 @@ func (c *Compiler) compileByCommand(ctx context.Context, job Job) ([]byte, error
 		}
 	}
 	return zebin, err
+}
+
+// CrashStack runs the job under ptrace, and returns ocloc's stack if it crashes.
+func (c *Compiler) CrashStack(ctx context.Context, job Job) ([]unwind.Frame, error) {
+	dir, err := process.TempDir("ocloc")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	if err := os.WriteFile(filepath.Join(dir, inputFile), job.SPIRV, 0o600); err != nil {
+		return nil, err
+	}
+	command := job.command(dir)
+	command.Traced = true
+	exit, err := c.Ocloc.Run(ctx, command)
+	return exit.Stack, err
+}
+
+func (j Job) command(dir string) process.Command {
+	return process.Command{Args: j.args(inputFile), Env: j.Environ(), Dir: dir, Timeout: j.Timeout, MaxOutput: 16 << 20}
 }
 
 func readZebin(dir string) ([]byte, error) {

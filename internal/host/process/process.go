@@ -7,10 +7,13 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/igcfuzz/igcfuzz/internal/host/unwind"
 )
 
 // killPatience is how long a killed child may take to die.
@@ -20,6 +23,7 @@ const killPatience = 10 * time.Second
 type process struct {
 	cmd    *exec.Cmd
 	exited chan struct{} // closed when it has ended; finish then reaps it
+	stack  atomic.Pointer[[]unwind.Frame]
 }
 
 // starter runs functions on a thread that lasts as long as the program. A child's parent-death
@@ -35,7 +39,10 @@ var starter = sync.OnceValue(func() chan<- func() {
 	return calls
 })
 
-func start(cmd *exec.Cmd) (*process, error) {
+func start(cmd *exec.Cmd, traced bool) (*process, error) {
+	if traced {
+		return startTraced(cmd)
+	}
 	started := make(chan error)
 	starter() <- func() { started <- startGroup(cmd, false) }
 	if err := <-started; err != nil {

@@ -19,6 +19,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/igcfuzz/igcfuzz/internal/host/unwind"
 )
 
 // The limits of a child whose Command names none.
@@ -46,6 +48,9 @@ type Command struct {
 	MaxMemory int64 // resident bytes of the process group
 	MaxOutput int64 // bytes of each of standard output and standard error
 
+	// Traced runs it under ptrace, for the stack of a crash. It cannot start where that is not allowed.
+	Traced bool
+
 	name  string // for messages and CPUTimes; Path's last element if empty
 	shell bool   // an exit code over 128 stands for a signal
 }
@@ -53,9 +58,10 @@ type Command struct {
 // An Exit says how a child ended. When a limit ended it, Signal is empty.
 type Exit struct {
 	Stdout []byte
-	Stderr []byte // the last mebibyte or so
-	Code   int    // -1 if it was killed
-	Signal string // such as SIGSEGV
+	Stderr []byte         // the last mebibyte or so
+	Code   int            // -1 if it was killed
+	Signal string         // such as SIGSEGV
+	Stack  []unwind.Frame // of a traced child at its first fault, even one that it caught
 
 	TimedOut, Overflowed, OutOfMemory bool
 }
@@ -87,14 +93,14 @@ func Run(ctx context.Context, c Command) (Exit, error) {
 		defer file.Close()
 		cmd.ExtraFiles = append(cmd.ExtraFiles, file)
 	}
-	p, err := start(cmd)
+	p, err := start(cmd, c.Traced)
 	if err != nil {
 		return Exit{}, fmt.Errorf("cannot start %s: %w", c.title(), err)
 	}
 	exit := supervise(ctx, p.pid(), c.limits(), p.exited, overflow)
 	status, cpu := p.finish()
 	addCPUTime(c.title(), cpu)
-	exit.Stdout, exit.Stderr = stdout.bytes(), stderr.bytes()
+	exit.Stdout, exit.Stderr, exit.Stack = stdout.bytes(), stderr.bytes(), p.crashStack()
 	exit.Overflowed = stdout.overflowed() || stderr.overflowed()
 	exit.setStatus(status)
 	if err := ctx.Err(); err != nil {

@@ -115,9 +115,8 @@ func awaitStop(pid int, want syscall.Signal) error {
 	for errors.Is(unix.Waitid(unix.P_PID, pid, &info, unix.WEXITED|unix.WSTOPPED|unix.WNOWAIT, nil), unix.EINTR) {
 		continue
 	}
-	const trapped = 4 // CLD_TRAPPED
 	var status syscall.WaitStatus
-	if info.Code != trapped || wait(pid, &status, nil) != nil || status.StopSignal() != want {
+	if info.Code != childTrapped || wait(pid, &status, nil) != nil || status.StopSignal() != want {
 		return errTraceeGone
 	}
 	return nil

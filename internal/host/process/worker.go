@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/igcfuzz/igcfuzz/internal/host/unwind"
 )
 
 // workerVariable tells a copy of this program which kind of worker to be.
@@ -51,6 +53,7 @@ type WorkerOptions struct {
 	MaxMemory int64
 	MaxOutput int64 // bytes printed during one call, and bytes of one reply
 	Libraries Libraries
+	Traced    bool
 }
 
 // A Worker is a copy of this program that answers requests, one at a time, so that a library can
@@ -75,7 +78,7 @@ func StartWorker(kind string, options WorkerOptions) (*Worker, error) {
 	}
 	c := options.Libraries.Command(self, Command{
 		Env: append(slices.Clip(options.Env), workerVariable+"="+kind), Dir: options.Dir,
-		MaxMemory: options.MaxMemory, MaxOutput: cmp.Or(options.MaxOutput, DefaultMaxOutput), name: kind,
+		MaxMemory: options.MaxMemory, MaxOutput: cmp.Or(options.MaxOutput, DefaultMaxOutput), Traced: options.Traced, name: kind,
 	})
 	w, err := launchWorker(c)
 	if err == nil {
@@ -106,7 +109,7 @@ func launchWorker(c Command) (*Worker, error) {
 		cmd.Args[0] = "igcfuzz-" + c.name
 	}
 	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = w.output, w.output, []*os.File{theirRequests, theirReplies}
-	if w.process, err = start(cmd); err != nil {
+	if w.process, err = start(cmd, c.Traced); err != nil {
 		requests.Close()
 		replies.Close()
 		return nil, err
@@ -180,6 +183,9 @@ func workerDeath(kind string, exit Exit) error {
 	}
 	return err
 }
+
+// CrashStack returns the stack of a traced worker at its first fault, even one that a library caught.
+func (w *Worker) CrashStack() []unwind.Frame { return w.process.crashStack() }
 
 // Pid returns the worker's process id.
 func (w *Worker) Pid() int { return w.process.pid() }

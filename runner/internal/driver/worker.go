@@ -13,6 +13,7 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/internal/host/toolchain"
+	"github.com/igcfuzz/igcfuzz/internal/host/unwind"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -41,6 +42,7 @@ type Setup struct {
 	IGC       string            // the path of a libigc to offer to Intel's driver, or ""
 	Env       []string
 	Dir       string // for temporary files
+	Traced    bool   // as in a process.Command
 }
 
 func (s Setup) loader() string {
@@ -73,6 +75,7 @@ func (s Setup) start() (*Worker, error) {
 	if s.Installed != nil {
 		options = s.Installed.WorkerOptions(append(options.Env, s.API.Only(s.Installed.Library)...), s.Dir)
 	}
+	options.Traced = s.Traced
 	process, err := process.StartWorker(s.API.Name, options)
 	return &Worker{process: process}, err
 }
@@ -145,6 +148,9 @@ func (w *Worker) LoadedIGCs(ctx context.Context) ([]string, error) {
 	out, err := w.call(ctx, &request{Step: stepFindIGCs}, startTimeout)
 	return out.IGCs, err
 }
+
+// CrashStack returns the stack at the first fault in a traced worker.
+func (w *Worker) CrashStack() []unwind.Frame { return w.process.CrashStack() }
 
 // Close ends the process.
 func (w *Worker) Close() { w.process.Close() }

@@ -211,6 +211,9 @@ func (t *thread) computeFloats(in *instruction, mask uint32) {
 	}
 	results, _, _ := t.sources(in, mask)
 	mode, from := t.rounding(), dataType{float: in.precision}
+	if in.Op == "math" { // whatever the thread's mode
+		mode = t.kernel.Reading.mathRounding()
+	}
 	for rest := mask; rest != 0; rest &= rest - 1 {
 		i := bits.TrailingZeros32(rest)
 		var x [3]float64

@@ -113,7 +113,7 @@ func (t *thread) atomic(m *message, s *scatter) {
 		if len(m.reply) > 0 {
 			store(m.reply[lane*s.slot:], s.slot, old)
 		}
-		if updated := op.update(d, d.extend(old), operands[0], operands[1]) & d.ones(); updated != old {
+		if updated := t.kernel.Reading.atomic(op, d, d.extend(old), operands[0], operands[1]) & d.ones(); updated != old {
 			le.PutUint64(cell[:], updated)
 			t.access(s.space, address, cell[:s.size], true)
 			changed = true

@@ -28,8 +28,12 @@ const (
 )
 
 func runListing(ctx context.Context, body string, maxSteps int) (*Result, error) {
+	return runListingAs(ctx, Usual, body, maxSteps)
+}
+
+func runListingAs(ctx context.Context, reading Reading, body string, maxSteps int) (*Result, error) {
 	target, _ := FindTarget("tgllp")
-	k := Kernel{target: target, Listings: []string{prologue + body + epilogue}, info: &zebin.Kernel{
+	k := Kernel{target: target, Reading: reading, Listings: []string{prologue + body + epilogue}, info: &zebin.Kernel{
 		Env:       zebin.Environment{SIMD: 8, LocalMemory: 64},
 		Payload:   []zebin.Argument{{Type: "arg_bypointer", Size: 8}, {Type: "private_base_stateless", Offset: 8, Size: 8}},
 		PerThread: []zebin.Argument{{Type: "local_id", Size: 32}},

@@ -187,5 +187,5 @@ func exact(compute func(float64) float64) floatOp {
 // approximate makes an operation of a function that the hardware only comes near. The nearest
 // number is within every error bound, so code that is right for any such hardware is right here.
 func approximate(compute func(a, b float64) float64) floatOp {
-	return func(f *format, _ rounding, a, b, _ float64) uint64 { return f.round(compute(a, b), toNearestEven) }
+	return func(f *format, mode rounding, a, b, _ float64) uint64 { return f.round(compute(a, b), mode) }
 }

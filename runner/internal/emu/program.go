@@ -23,6 +23,8 @@ type Kernel struct {
 
 	// Listings is the text of each piece of code, which Disassemble sets and Run executes.
 	Listings []string
+
+	Reading Reading // of the hardware, by which Run goes
 }
 
 // crossThreadOffset is the symbol through which the runtime tells a kernel's prologue how many

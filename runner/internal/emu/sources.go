@@ -12,7 +12,10 @@ func (t *thread) sources(in *instruction, mask uint32) (a, b, c *lanes) {
 			if mask>>lane&1 != 0 && o.overflows(v) && in.seesBeyond(o.size) {
 				t.stop(unsupported("%s of a negation that overflows", in.Op))
 			}
-			t.operands[i][lane] = o.modify(v)
+			if v = o.modify(v); o.float == nil && t.kernel.Reading.wraps(o) {
+				v = o.extend(v)
+			}
+			t.operands[i][lane] = v
 		}
 	}
 	return &t.operands[0], &t.operands[1], &t.operands[2]

@@ -102,3 +102,15 @@ func TestGuessIsNotConfirmed(t *testing.T) {
 		t.Errorf("confirmed %v, guess %q", got.Confirmed, got.Guess)
 	}
 }
+
+// The SPIR-V reader makes a private global of an aggregate constant, and IGC reaches that through constBase.
+func TestPrivateGlobalLiesAmongTheConstants(t *testing.T) {
+	bug := testers.Bug(t, "byval-shared")
+	tester := testers.Open(t, difftest.Options{Device: bug.Environment.Device.Spec})
+	if !testcases.OnRecord(tester.Device.Info().IGC.Version) {
+		t.Skip("this version of IGC may not have the bug")
+	}
+	if got := mustFind(t, tester, bug.Case, runAlone(t, tester, bug.Case)); got.Pass != Emission { // and not the pass that puts in constBase
+		t.Errorf("blamed %s", got.Pass)
+	}
+}

@@ -12,7 +12,7 @@ type Kernel struct {
 	// Surfaces maps an entry of the binding table to the parameter whose buffer it stands for.
 	Surfaces map[int]int
 
-	Constants []Placed // in the buffer that constBase points to, or globalBase for one that is not in the constant space
+	Constants []Placed // in the buffer that constBase points to, or globalBase for one in the global space
 	Locals    []Placed // in local memory
 }
 

@@ -69,8 +69,10 @@ func (m *machine) placeGlobals() {
 		switch g.Space {
 		case ir.SpaceLocal:
 			next, base, placed, spacing = &locals, 0, m.info.Locals, localSpacing
-		case ir.SpaceGlobal, ir.SpacePrivate:
+		case ir.SpaceGlobal:
 			next, base = &variables, dump.GlobalAddress
+		case ir.SpacePrivate: // it can be written until IGC places it, which is among the constants
+			next = &variables
 		}
 		if i := slices.IndexFunc(placed, func(p dump.Placed) bool { return p.Name == g.Name }); i >= 0 {
 			m.addresses[g] = base + uint64(placed[i].Offset)

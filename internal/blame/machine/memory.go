@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"strconv"
 
 	"github.com/igcfuzz/igcfuzz/internal/blame/dump"
@@ -74,7 +75,7 @@ func (m *machine) placeGlobals() {
 		case ir.SpacePrivate: // it can be written until IGC places it, which is among the constants
 			next = &variables
 		}
-		if i := slices.IndexFunc(placed, func(p dump.Placed) bool { return p.Name == g.Name }); i >= 0 {
+		if i := slices.IndexFunc(placed, func(p dump.Placed) bool { return p.Name == g.Name }); i >= 0 && !m.amongStrings(g) {
 			m.addresses[g] = base + uint64(placed[i].Offset)
 		} else {
 			m.addresses[g] = *next
@@ -89,6 +90,15 @@ func (m *machine) placeGlobals() {
 	}
 	m.exchange(m.constants, dump.ImplicitAddress, dump.ImplicitArgs(m.launch, m.simd()), true)
 	m.exchange(m.constants, dump.PrintAddress, printbuf.Empty(), true)
+}
+
+// amongStrings reports whether a global's offset may count from another buffer than the constants'.
+// IGC 1.x keeps arrays of bytes apart, as strings, and then has no constBase to reach any constant by.
+func (m *machine) amongStrings(g *ir.Global) bool {
+	if g.Space == ir.SpaceLocal || g.Space == ir.SpaceGlobal || g.Type.Kind != ir.KindArray || g.Type.Elem != ir.I8 {
+		return false
+	}
+	return !slices.ContainsFunc(m.module.Func(m.launch.Kernel).Params, func(p *ir.Value) bool { return strings.HasPrefix(p.Name, "constBase") })
 }
 
 func (m *machine) addressOf(g *ir.Global) uint64 {

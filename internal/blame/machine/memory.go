@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 	"strconv"
+	"strings"
 
 	"github.com/igcfuzz/igcfuzz/internal/blame/dump"
 	"github.com/igcfuzz/igcfuzz/internal/printbuf"

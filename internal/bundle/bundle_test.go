@@ -85,6 +85,7 @@ func TestWrongCode(t *testing.T) {
 		if m := manifest.Load(p.Out, f); m == nil || len(m.Missing) > 0 || len(m.Trials) == 0 || m.Trials[0].Device != "emu:tgllp" {
 			t.Errorf("the manifest is %+v", m)
 		}
+		must.Contain(t, manifest.ReadText(dir, manifest.ReportFile), "There is no `repro.cl`: in OpenCL C the kernel does not fail.", "With flatten off the outcome is `mismatch`")
 		must.Contain(t, manifest.ReadText(dir, manifest.PassTestFile), " -types-legalization-pass ", "NOT RUN", "; CHECK-COUNT-2: ")
 	})
 	t.Run("commands", func(t *testing.T) { testCommands(t, dir) })

@@ -35,10 +35,18 @@ type Publisher struct {
 	mu     sync.Mutex // for what the first finding that needs it sets up
 	rivals *rivals
 	tools  map[string][]byte
+
+	igcMu sync.Mutex
+	igc   *toolchain.IGC
 }
 
 // Close closes the other toolchains that the publisher opened. The tester stays the caller's.
-func (p *Publisher) Close() { p.rivals.close() }
+func (p *Publisher) Close() {
+	p.rivals.close()
+	if p.igc != nil {
+		p.igc.Close()
+	}
+}
 
 // An assembly is a bundle being gathered in memory.
 type assembly struct {
@@ -47,6 +55,10 @@ type assembly struct {
 	f       *finding.Finding
 	failing *kernel.Case
 	files   map[string][]byte
+
+	// The case that host.c and repro.cl are written for, and what it does: the failing one, or its visible variant.
+	shown     *kernel.Case
+	shownSide finding.Side
 }
 
 // Publish completes the directory of a saved finding. A part that cannot be made is named in the
@@ -61,7 +73,9 @@ func (p *Publisher) Publish(ctx context.Context, f *finding.Finding) error {
 		{"SPIR-V", d.addReproducer},
 		{"flattened reproducer", d.addFlattened},
 		{"spirv-val run", d.addValidation},
+		{"variant that shows the fault in its output", d.addVisible},
 		{"C host", d.addHost},
+		{"OpenCL C reproducer", d.addSource},
 		{"shader dumps", d.addDumps},
 		{"run with ocloc alone", d.addOclocTrial},
 		{"lit test", d.addLitTest},
@@ -106,6 +120,7 @@ func (d *assembly) addFlattened(ctx context.Context) error {
 func (d *assembly) addSide(ctx context.Context, stem string, c *kernel.Case, side finding.Side) error {
 	if stem == failingStem(d.f) {
 		d.failing, d.Translate = c, d.Tester.Translator.CommandLine(c.Build, stem+".ll", stem+".spv")
+		d.shown, d.shownSide = c, side
 	}
 	if side.Outcome == finding.TranslatorCrash || side.Outcome == finding.TranslatorError {
 		return nil
@@ -151,9 +166,13 @@ func (d *assembly) addHost(context.Context) error {
 	if d.module() == nil || d.f.FailingSide().Outcome.InTranslation() {
 		return nil
 	}
-	want, err := oracle.Run(d.f.Case, oracle.Options{SubGroupSize: cmp.Or(d.f.FailingSide().SubGroupSize, oracle.AnySubGroupSize)})
+	c := d.f.Case
+	if d.Visible != nil {
+		c = d.shown
+	}
+	want, err := oracle.Run(c, oracle.Options{SubGroupSize: cmp.Or(d.shownSide.SubGroupSize, oracle.AnySubGroupSize)})
 	if err == nil {
-		d.files[manifest.HostFile] = chost.Render(d.f.Case, want, d.f.Environment.Device.API)
+		d.files[manifest.HostFile] = chost.Render(c, want, d.f.Environment.Device.API)
 	}
 	return err
 }
@@ -161,6 +180,7 @@ func (d *assembly) addHost(context.Context) error {
 const (
 	// A build that never ends has written all that it will after hangTime.
 	hangTime, buildTime = 700 * time.Millisecond, 20 * time.Second
+	sourceBuildTime     = 3 * time.Second // a reproducer builds in a tenth of that
 	maxDumpBytes        = 64 << 20
 )
 
@@ -221,7 +241,7 @@ func (d *assembly) addTools(ctx context.Context) error {
 	var err error
 	if d.tools == nil {
 		var tools map[string][]byte
-		if tools, err = wrappers(ctx, d.Tester); ctx.Err() == nil {
+		if tools, err = d.wrappers(ctx); ctx.Err() == nil {
 			d.tools = tools
 		}
 	}
@@ -231,26 +251,20 @@ func (d *assembly) addTools(ctx context.Context) error {
 	return err
 }
 
-func wrappers(ctx context.Context, tester *difftest.Tester) (map[string][]byte, error) {
-	scripts := map[string][]byte{}
+func (p *Publisher) wrappers(ctx context.Context) (map[string][]byte, error) {
+	scripts, tester := map[string][]byte{}, p.Tester
 	translator := map[string]string{spirv.LLVM: "llc"}[tester.Translator.Name()]
 	for _, name := range []string{"llvm-as", cmp.Or(translator, "llvm-spirv"), "spirv-val"} {
 		if tool, err := toolchain.FindTool(name); err == nil {
 			scripts[name] = wrapper(&tool.Program)
 		}
 	}
-	compiler := tester.Device.Info().IGC
-	if compiler == nil {
+	if tester.Device.Info().IGC == nil {
 		return scripts, nil
 	}
-	open := toolchain.OpenIGC
-	if tester.Device.Info().Emulated {
-		open = toolchain.OpenIGCForXe
-	}
-	igc, err := open(ctx, compiler.Toolchain)
+	igc, err := p.openIGC(ctx)
 	if err == nil {
 		scripts["ocloc"] = wrapper(igc.Ocloc)
-		igc.Close()
 	}
 	return scripts, err
 }

@@ -124,8 +124,8 @@ func (d *assembly) addTrials(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		info, side := device.Info(), sides[0]
-		trial := manifest.Trial{Compiler: describe.CompilerName(info.IGC), Device: manifest.DeviceWords(info), Outcome: side.Outcome, Detail: side.Signal}
+		info, side, setup := device.Info(), sides[0], rival.Environment(ctx).Setup()
+		trial := manifest.Trial{Compiler: describe.CompilerName(info.IGC), Device: manifest.DeviceWords(info), Outcome: side.Outcome, Detail: side.Signal, Setup: &setup}
 		if side.Outcome == finding.Unsupported {
 			trial.Detail = side.Message
 		} else if side.Outcome == finding.Timeout && !side.Built {

@@ -62,12 +62,8 @@ func genCommand(origin finding.Origin) string {
 // Files lists the files of a finding that are worth a reader's time, each with what it is.
 func Files(f *finding.Finding, m *manifest.Manifest) []Fact {
 	files := []Fact{{finding.ReproFile, "the reproducer, with its launch and input in the header"}}
-	for i, route := range f.Routes {
-		what := "another reproducer that fails alike, with " + cmp.Or(strings.Join(route.Signature.Shape, ", "), "plain arithmetic")
-		if route.Signature.Neighbours {
-			what += "; it needs the other kernels in its module"
-		}
-		files = append(files, Fact{finding.RouteFile(i), what})
+	for i := range f.Routes {
+		files = append(files, Fact{finding.RouteFile(i), "another witness of the fault"})
 	}
 	before, after := EvidenceNames(f.Blame)
 	if f.Blame.Before != "" {
@@ -77,17 +73,20 @@ func Files(f *finding.Finding, m *manifest.Manifest) []Fact {
 		files = append(files, Fact{f.Blame.AfterName(), after})
 	}
 	for _, file := range []Fact{
+		{manifest.SourceFile, "the reproducer in OpenCL C"},
 		{manifest.OffStem + ".spv", "the reproducer as SPIR-V"},
 		{manifest.OffStem + ".spvasm", "the same as text"},
 		{manifest.OnStem + ".ll", "the reproducer with flatten on"},
 		{manifest.OnStem + ".spv", "that as SPIR-V"},
 		{manifest.OnStem + ".spvasm", "the same as text"},
+		{manifest.VisibleStem + ".ll", "a variant whose output shows the fault"},
+		{manifest.VisibleStem + ".spv", "that as SPIR-V"},
 		{manifest.DumpsFile, "IGC's shader dumps of the failing build"},
 		{manifest.HostFile, "a C program that prints expected and actual values"},
 		{manifest.PassTestFile, "a lit test for IGC/Compiler/tests; not run, since no package ships igc_opt"},
 		{manifest.BuildTestFile, "a lit test for IGC/ocloc_tests; not run under lit"},
 	} {
-		if m != nil && m.Has(file.Name) {
+		if m != nil && m.Has(file.Name) && (FlattenMatters(f) || !strings.HasPrefix(file.Name, manifest.OnStem)) {
 			files = append(files, file)
 		}
 	}
@@ -114,11 +113,14 @@ func Trials(f *finding.Finding, m *manifest.Manifest) []manifest.Trial {
 	if m != nil {
 		trials = slices.Clone(m.Trials)
 	}
-	for _, seen := range f.Observations {
+	for _, seen := range slices.SortedStableFunc(slices.Values(f.Observations), func(a, b finding.Observation) int { return compareVersions(a.IGC, b.IGC) }) {
 		if seen.Setup == f.Environment.Setup() {
 			continue
 		}
-		trial := manifest.Trial{Compiler: "IGC " + seen.IGC, Device: seen.Target, Outcome: seen.Off, Detail: "recorded earlier, translator " + seen.Translator}
+		trial := manifest.Trial{Compiler: "IGC " + seen.IGC, Device: seen.Target, Outcome: seen.Off, Setup: &seen.Setup, Detail: "recorded earlier"}
+		if seen.Translator != f.Environment.Translator {
+			trial.Detail += ", through " + cmp.Or(TranslatorNames[seen.Translator], seen.Translator)
+		}
 		if seen.Driver != "" {
 			trial.Detail += ", driver " + seen.Driver
 		}
@@ -139,5 +141,6 @@ var Funcs = map[string]any{
 	"caution": Caution, "tracker": Tracker, "issueCommand": IssueCommand, "passDiff": PassDiff, "versions": Versions,
 	"trials": Trials, "inIGC": InIGC, "rebuildCommand": RebuildCommand, "checkCommand": CheckCommand, "files": Files,
 	"withoutDriver": WithoutDriver, "oclocShows": OclocShows, "driverName": DriverName,
+	"regression": Regression, "unfiled": Unfiled, "flattenMatters": FlattenMatters, "witnesses": Witnesses, "faultyVISA": FaultyVISA, "hostCaveat": HostCaveat,
 	"minus": func(a, b int) int { return a - b },
 }

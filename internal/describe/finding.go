@@ -143,6 +143,8 @@ func WhereSeen(f *finding.Finding) string {
 		return seen + " The translator's own output bears it out."
 	case device.IGC == nil:
 		return seen + " Its compiler is not IGC, so there are no dumps to bear it out."
+	case f.Blame.Guess != "":
+		return seen + " It is unconfirmed: it rests on a guess about the hardware."
 	case f.Blame.Confirmed:
 		return seen + " IGC's own dumps bear it out."
 	}
@@ -167,12 +169,15 @@ func Tracker(f *finding.Finding) string {
 func WhyNotToFile(f *finding.Finding, m *manifest.Manifest) string {
 	device := f.Environment.Device
 	switch {
-	case f.Known:
+	case Filed(f):
 		return "This is a known bug (" + cmp.Or(f.KnownAs, f.ID) + "). Do not file it a second time."
 	case Tracker(f) == "" && f.Component == finding.IGC:
 		return "Do not file this with IGC: " + device.Name + " has another compiler. Tell the makers of that OpenCL runtime."
 	case Tracker(f) == "":
 		return "There is no tracker to name: the fault is in the translator command. Tell whoever maintains it."
+	case f.Blame.Guess != "":
+		return "Do not file this yet: it is unconfirmed, since it rests on a guess about the hardware (" + strings.TrimSuffix(f.Blame.Guess, ".") +
+			"). If the guess is wrong, IGC's code may be right. First run host.c on a GPU."
 	case !f.Blame.Confirmed && device.Emulated:
 		return "Do not file this yet: the fault could be the emulator's. First run host.c on a " + device.Target +
 			" GPU, or find the fault in the assembly in dumps.zip."
@@ -188,6 +193,24 @@ func WhyNotToFile(f *finding.Finding, m *manifest.Manifest) string {
 	return ""
 }
 
+// OnlyEmulatorSees reports whether a finding rests on one of the emulator's checks, which stopped the kernel
+// before any output could be wrong.
+func OnlyEmulatorSees(f *finding.Finding) bool {
+	return InIGC(f) && f.Environment.Device.Emulated && f.FailingSide().Outcome == finding.DeviceFault
+}
+
+// HostCaveat says why host.c may pass on a GPU though the code is wrong, or is empty.
+func HostCaveat(f *finding.Finding, m *manifest.Manifest) string {
+	switch {
+	case OnlyEmulatorSees(f) && (m == nil || m.Visible == nil):
+		return "host.c may pass on a GPU. No output was seen to be wrong: the emulator stopped the kernel at a bad access to memory. " +
+			"A GPU need not notice that access, and its effect need not reach the output."
+	case f.Environment.Device.Emulated && strings.Contains(f.Blame.Evidence, "that nothing has written"):
+		return "host.c may pass on a GPU by chance: the wrong value is whatever a register or memory held before, which can be the right one."
+	}
+	return ""
+}
+
 // Caution returns what to do before filing a finding made with Debian's IGC, or "".
 func Caution(f *finding.Finding) string {
 	if !InIGC(f) || !strings.Contains(f.Environment.Device.IGC.Packager, "Debian") {
@@ -198,10 +221,10 @@ func Caution(f *finding.Finding) string {
 }
 
 // IssueCommand returns the shell command that would file the finding whose directory is dir, or ""
-// if it is known or has no tracker.
+// if it is filed or has no tracker.
 func IssueCommand(f *finding.Finding, dir string) string {
 	const maxTitle = 230 // GitHub takes 256 characters
-	if f.Known || Tracker(f) == "" {
+	if Filed(f) || Tracker(f) == "" {
 		return ""
 	}
 	return quote.Shell("gh", "issue", "create", "--repo", Tracker(f), "--title", quote.Clip(quote.Line(f.Title), maxTitle),

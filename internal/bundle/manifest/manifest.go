@@ -29,6 +29,10 @@ const (
 	OffStem = "repro"
 	OnStem  = "flattened"
 
+	// VisibleStem names the .ll and the .spv file of a variant whose output shows a fault that the reproducer's does not.
+	VisibleStem = "visible"
+
+	SourceFile    = "repro.cl"
 	DumpsFile     = "dumps.zip"
 	HostFile      = "host.c"
 	PassTestFile  = "lit-test.ll"
@@ -39,7 +43,7 @@ const (
 // Derived lists all that a bundle may hold beside its report and its manifest.
 var Derived = []string{
 	OffStem + ".spv", OffStem + ".spvasm", OnStem + ".ll", OnStem + ".spv", OnStem + ".spvasm",
-	DumpsFile, HostFile, PassTestFile, BuildTestFile,
+	VisibleStem + ".ll", VisibleStem + ".spv", SourceFile, DumpsFile, HostFile, PassTestFile, BuildTestFile,
 	ToolsDir + "/ocloc", ToolsDir + "/llvm-as", ToolsDir + "/llvm-spirv", ToolsDir + "/llc", ToolsDir + "/spirv-val",
 }
 
@@ -56,6 +60,11 @@ type Manifest struct {
 	Trials     []Trial     `json:"trials,omitempty"`
 	NotTried   []string    `json:"not_tried,omitempty"`
 	Missing    []string    `json:"missing,omitempty"` // parts that could not be made, and why
+
+	Visible *finding.Side `json:"visible,omitempty"` // what the visible variant does; host.c and repro.cl are then for that
+
+	SourceOptions string `json:"source_options,omitempty"` // the build options of repro.cl
+	NoSource      string `json:"no_source,omitempty"`      // why there is none
 }
 
 // A Validation is a run of spirv-val on the failing side.
@@ -71,6 +80,7 @@ type Trial struct {
 	Device   string          `json:"device,omitempty"` // empty where it was only translated
 	Outcome  finding.Outcome `json:"outcome"`
 	Detail   string          `json:"detail,omitempty"`
+	Setup    *finding.Setup  `json:"setup,omitempty"`
 }
 
 // Has reports whether the bundle holds a file.

@@ -80,11 +80,11 @@ func (l listing) writes(line string) string {
 
 func (l listing) excerpt(mentions [][]string) string {
 	named, shown := map[int]bool{}, map[int]bool{}
-	var wanted []string // breadth first, so that the nearest instructions are the ones that fit
+	var seen, wanted []string // breadth first, so that the nearest instructions are the ones that fit
 	follow := func(names []string) {
 		for _, name := range names {
-			if !slices.Contains(wanted, l.base(name)) {
-				wanted = append(wanted, l.base(name))
+			if base := l.base(name); !slices.Contains(seen, base) {
+				seen, wanted = append(seen, base), append(wanted, base)
 			}
 		}
 	}
@@ -100,9 +100,9 @@ func (l listing) excerpt(mentions [][]string) string {
 		}
 		follow(names)
 	}
-	for i := 0; i < len(wanted); i++ {
+	for ; len(wanted) > 0; wanted = wanted[1:] {
 		for at, line := range slices.Backward(l.lines) {
-			if len(shown) < maxQuoted && l.writes(line) == wanted[i] {
+			if len(shown) < maxQuoted && l.writes(line) == wanted[0] {
 				shown[at] = true
 				follow(visaVariable.FindAllString(line, -1))
 			}

@@ -2,7 +2,6 @@ package gen
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/ir"
@@ -47,6 +46,7 @@ type body struct {
 	nesting   int        // how many branches and loops surround the builder
 	loops     int
 	computing bool // inside a leaf's arithmetic
+	chained   int  // how many operations wait for the one under construction
 
 	ids     map[string]*ir.Value // work-item ids, computed in the entry block
 	table   *ir.Value            // what pointers inside aggregates point into
@@ -123,11 +123,7 @@ func (b *body) openScope() scope { return scope{len(b.bindings), len(b.objects)}
 func (b *body) intrinsic(name string, overloads []*ir.Type, result *ir.Type, args ...*ir.Value) *ir.Value {
 	name = "llvm." + name
 	for _, t := range overloads {
-		if isPointer(t) {
-			name += ".p" + strconv.Itoa(t.Space)
-		} else {
-			name += ".i" + strconv.Itoa(t.Bits)
-		}
+		name += "." + overloadName(t)
 	}
 	return b.callExternal(name, "", result, args...)
 }

@@ -121,6 +121,36 @@ const (
 	fSIMD16
 	fSIMD32
 
+	// The features from here on are not in the aggregates profile, and must cost it no draw of the dice.
+	fIntegerBuiltins
+	fFloatBuiltins
+	fInexactMath
+	fRelational
+	fConversions
+	fLaneBuiltins
+	fFullDivision
+	fFullShift
+	fPeephole
+	fEdgeValues
+	fOddWidth
+	fPointerCasts
+
+	fAtomics
+	fSubGroups
+	fGroupFunctions
+	fPrintf
+
+	fWrappingLoop
+	fPressure
+	fOverAligned
+	fManyThreads
+	fStackCall
+	fRequired8
+	fRequired16
+	fRequired32
+	fLargeGRF
+	fFP64Emulation
+
 	numFeatures
 )
 
@@ -148,6 +178,7 @@ var families = []struct {
 }{
 	{"types", fBool}, {"values", fMultiInsert}, {"arithmetic", fVariableShift}, {"control", fBranch},
 	{"calls", fCall}, {"memory", fAggregateLoad}, {"launch", fScalarArgs}, {"pipeline", fOpt},
+	{"operations", fIntegerBuiltins}, {"parallel", fAtomics}, {"backend", fWrappingLoop},
 }
 
 var catalog = [numFeatures]entry{
@@ -267,6 +298,35 @@ var catalog = [numFeatures]entry{
 	fSIMD8:      {"simd8", 2, "SIMD width forced to 8", nil},
 	fSIMD16:     {"simd16", 2, "SIMD width forced to 16", nil},
 	fSIMD32:     {"simd32", 2, "SIMD width forced to 32", nil},
+
+	fIntegerBuiltins: {"integer-builtins", 16, "every integer built-in and intrinsic: saturation, rotates, high halves and so on", nil},
+	fFloatBuiltins:   {"float-builtins", 6, "float built-ins and instructions that are exact or correctly rounded", []anyOf{{fFloatMath}}},
+	fInexactMath:     {"inexact-math", 5, "float division, and the math and geometric functions that OpenCL bounds", []anyOf{{fFloatMath}}},
+	fRelational:      {"relational", 6, "comparisons as values, float classes, select, bitselect, any and all", nil},
+	fConversions:     {"conversions", 9, "casts, and convert_ with every rounding and saturation", nil},
+	fLaneBuiltins:    {"lane-builtins", 2, "shuffle, shuffle2 and llvm.vector.reduce", []anyOf{{fVectorMath}}},
+	fFullDivision:    {"full-division", 6, "division of vectors and of 64 bits, and by any divisor", []anyOf{{fDivision}}},
+	fFullShift:       {"full-shift", 5, "shifts of vectors, and by any count", []anyOf{{fVariableShift}}},
+	fPeephole:        {"peephole", 18, "chains that peephole rules look for, bit fields of any width among them", nil},
+	fEdgeValues:      {"edge-values", 25, "extremes, powers of two and their neighbours, zeros, infinities, NaN and denormals", nil},
+	fOddWidth:        {"odd-width", 3, "integer types of 2 to 63 bits, which need an extension of SPIR-V", nil},
+	fPointerCasts:    {"pointer-casts", 4, "pointers compared, subtracted, and cast to integers and back", []anyOf{anyObject}},
+
+	fAtomics:        {"atomics", 5, "integer atomics, on a work-item's own memory and on counters that all share", nil},
+	fSubGroups:      {"sub-groups", 6, "sub-group functions, the non-uniform ones under divergence too", nil},
+	fGroupFunctions: {"group-functions", 2, "work-group reductions, scans, votes and broadcasts", nil},
+	fPrintf:         {"printf", 2, "printf of integers and their vectors", nil},
+
+	fWrappingLoop:  {"wrapping-loop", 7, "counters that wrap, strided loads, and up to 33 trips", []anyOf{{fLoop}}},
+	fPressure:      {"pressure", 1, "more live values than there are registers", []anyOf{{fI64}}},
+	fOverAligned:   {"over-aligned", 3, "variables aligned to between 32 and 512 bytes", []anyOf{anyObject}},
+	fManyThreads:   {"many-threads", 4, "launches of 64 to 288 work-items, each with inputs of its own", nil},
+	fStackCall:     {"stack-call", 2, "functions that IGC must call through its stack", []anyOf{{fNoinline}}},
+	fRequired8:     {"required8", 2, "a required sub-group size of 8", nil},
+	fRequired16:    {"required16", 2, "a required sub-group size of 16", nil},
+	fRequired32:    {"required32", 3, "a required sub-group size of 32", nil},
+	fLargeGRF:      {"large-grf", 2, "256 registers for each thread", nil},
+	fFP64Emulation: {"fp64-emulation", 0, "doubles computed in software, in every kernel that has them", []anyOf{{fDouble}}},
 }
 
 func (f feature) family() string {

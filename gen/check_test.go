@@ -15,7 +15,7 @@ func check(k Kernel, allowed Features) error {
 	if !allowed.covers(k.Used) {
 		return fmt.Errorf("uses masked features %v", k.Used.minus(allowed).Names())
 	}
-	result, err := oracle.Run(k.Case, oracle.Options{})
+	result, err := oracle.Run(k.Case, oracle.Options{SubGroupSize: oracle.AnySubGroupSize})
 	if err != nil {
 		return err
 	}
@@ -24,6 +24,9 @@ func check(k Kernel, allowed Features) error {
 	}
 	if allowed.has(fPartial) || allowed.has(fMemcpy) || allowed.has(fMemmove) {
 		return nil // gaps are left, or padding is copied, on purpose
+	}
+	if allowed.has(fFloatMath) && allowed.hasAny(tableFeatures) {
+		return nil // some outputs are loose
 	}
 	for i, buffer := range result.Buffers {
 		for offset, state := range buffer.State {

@@ -71,9 +71,9 @@ func (g *generator) literal(t *ir.Type) *ir.Value {
 		}
 		return ir.ConstAggregate(t, lanes...)
 	case isFloat(t):
-		return ir.ConstFloat(t, g.number(t))
+		return ir.ConstFloat(t, g.datum(g.dice, t))
 	default:
-		return ir.ConstInt(t, g.number(t))
+		return ir.ConstInt(t, g.datum(g.dice, t))
 	}
 }
 
@@ -119,7 +119,7 @@ func (g *generator) randomBytes(t *ir.Type, count int) []byte {
 		}
 		for i := range count {
 			for lane := range leaf.Type.NumScalars() {
-				binary.LittleEndian.PutUint64(word[:], d.number(scalar))
+				binary.LittleEndian.PutUint64(word[:], g.datum(d, scalar))
 				copy(data[i*t.Size()+leaf.Offset+lane*scalar.Size():], word[:scalar.Size()])
 			}
 		}

@@ -204,6 +204,7 @@ func (b *body) returnEarly(effort int) {
 	b.nesting++
 	if b.isKernel() {
 		b.returnedEarly = true
+		b.returnedInLoop = b.returnedInLoop || b.loops > 0
 		b.kernelBody(effort)
 	} else {
 		b.calleeBody(b.openScope(), effort)

@@ -9,7 +9,7 @@ import (
 )
 
 // Features is a set of features. The zero value is empty, and sets compare with ==.
-type Features struct{ words [2]uint64 }
+type Features struct{ words [3]uint64 }
 
 // FeatureInfo describes one feature.
 type FeatureInfo struct{ Name, Family, Summary string }
@@ -23,19 +23,24 @@ func AllFeatures() []FeatureInfo {
 	return infos
 }
 
-// DefaultFeatures returns every feature whose meaning SPIR-V fixes.
+// DefaultFeatures returns the aggregates profile: those of "all" whose meaning SPIR-V fixes.
 func DefaultFeatures() Features { return named("all").minus(setOf(fBoolMemory)) }
 
 // ParseFeatures applies a comma-separated list to base, from left to right. NAME and +NAME add a
-// feature or a family and -NAME removes it; "none", "default" and "all" start afresh.
+// feature or a family and -NAME removes it; "none", "all" and a profile's name start afresh.
+// Stored masks rely on "default" being the aggregates profile, and "all" that and bool-memory.
 func ParseFeatures(spec string, base Features) (Features, error) {
 	for word := range strings.SplitSeq(spec, ",") {
 		switch word = strings.TrimSpace(word); word {
 		case "":
-		case "none":
+		case "none", "-all":
 			base = Features{}
-		case "default":
+		case "all":
+			base = named(word)
+		case "default", Aggregates:
 			base = DefaultFeatures()
+		case Broad:
+			base = BroadFeatures()
 		default:
 			name, remove := strings.CutPrefix(word, "-")
 			if !remove {
@@ -58,8 +63,11 @@ func ParseFeatures(spec string, base Features) (Features, error) {
 var byName = func() map[string]Features {
 	sets := map[string]Features{}
 	for f := range numFeatures {
-		for _, name := range []string{catalog[f].name, f.family(), "all"} {
+		for _, name := range []string{catalog[f].name, f.family()} {
 			sets[name] = sets[name].union(setOf(f))
+		}
+		if f < fIntegerBuiltins {
+			sets["all"] = sets["all"].union(setOf(f))
 		}
 	}
 	return sets
@@ -88,8 +96,12 @@ func (s Features) Names() []string {
 // String returns a list from which ParseFeatures rebuilds s, whatever its base.
 func (s Features) String() string {
 	words := append([]string{"none"}, s.Names()...)
-	if missing := named("all").minus(s); missing.count() < s.count() {
-		words = []string{"all"}
+	name, start := "all", named("all")
+	if !start.covers(s) {
+		name, start = Broad, BroadFeatures()
+	}
+	if missing := start.minus(s); missing.count() < s.count() {
+		words = append([]string{name}, s.minus(start).Names()...)
 		for _, name := range missing.Names() {
 			words = append(words, "-"+name)
 		}
@@ -131,14 +143,25 @@ func (s Features) hasAny(list anyOf) bool { return slices.ContainsFunc(list, s.h
 
 func (s Features) covers(t Features) bool { return t.minus(s) == Features{} }
 
-func (s Features) count() int { return bits.OnesCount64(s.words[0]) + bits.OnesCount64(s.words[1]) }
+func (s Features) count() (n int) {
+	for _, word := range s.words {
+		n += bits.OnesCount64(word)
+	}
+	return n
+}
 
 func (s Features) union(t Features) Features {
-	return Features{[2]uint64{s.words[0] | t.words[0], s.words[1] | t.words[1]}}
+	for i, word := range t.words {
+		s.words[i] |= word
+	}
+	return s
 }
 
 func (s Features) minus(t Features) Features {
-	return Features{[2]uint64{s.words[0] &^ t.words[0], s.words[1] &^ t.words[1]}}
+	for i, word := range t.words {
+		s.words[i] &^= word
+	}
+	return s
 }
 
 func (s Features) all() iter.Seq[feature] {

@@ -9,6 +9,7 @@ package gen
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -49,6 +50,7 @@ func generate(src source, allowed Features) (Kernel, error) {
 type generator struct {
 	dice
 	features Features // those turned on for this kernel
+	noted    Features // those emitted, of the ones that a survey of the case may not see
 	module   *ir.Module
 	launch   kernel.Launch
 	kernel   *body
@@ -60,10 +62,16 @@ type generator struct {
 	argumentBytes  int
 	localBytes     int
 	returnedEarly  bool // some work-items may have left the kernel, so a barrier would hang
+	ballast        int  // instructions that only keep values alive, and so do not fill the module
+	inLongLoop     bool
+	returnedInLoop bool // so lanes that leave that loop in different trips may or may not meet again
 	holdReturns    int  // while positive, a barrier is still to come, so no work-item may leave
 }
 
 func (g *generator) on(f feature) bool { return g.features.has(f) }
+
+// note records that f is being emitted.
+func (g *generator) note(f feature) { g.noted.add(f) }
 
 // maybe reports true in the given percentage of calls if f is on, and otherwise never.
 func (g *generator) maybe(f feature, percent int) bool { return g.on(f) && g.percent(percent) }
@@ -76,7 +84,7 @@ func (g *generator) isFull() bool {
 	for _, f := range g.module.Funcs {
 		n += f.NumValues()
 	}
-	return n > enough
+	return n-g.ballast > enough
 }
 
 // build returns a kernel whose output buffers are not yet filled.
@@ -87,11 +95,13 @@ func build(src source, allowed Features) Kernel {
 	g.chooseGrid()
 	g.kernel = g.newBody(g.module.NewFunc(g.launch.Kernel, ir.SPIRKernel, ir.Void), nil)
 	g.kernel.kernelBody(g.chooseEffort())
+	g.requireSubGroupSize()
 
 	c := &kernel.Case{Module: g.module, Launch: g.launch}
-	used := FeaturesOf(c)
+	used := FeaturesOf(c).union(g.noted)
 	used.addIf(g.on(fOpt), fOpt)
 	c.Build = g.chooseBuild(used)
+	c.Build.FP64Emulation = allowed.has(fFP64Emulation) && used.has(fDouble)
 	return Kernel{Case: c, Used: used.union(buildFeatures(c.Build))}
 }
 
@@ -112,18 +122,31 @@ func (g *generator) chooseEffort() int {
 func (g *generator) chooseBuild(used Features) kernel.Build {
 	var m menu[kernel.Build]
 	m.add(g.on(fOptDisable), 1, kernel.Build{Options: optDisable})
-	m.add(g.on(fSIMD8), 1, kernel.Build{SIMD: 8})
-	m.add(g.on(fSIMD16), 1, kernel.Build{SIMD: 16})
-	m.add(g.on(fSIMD32), 1, kernel.Build{SIMD: 32})
+	free := !used.hasAny(anyOf{fRequired8, fRequired16, fRequired32})
+	m.add(free && g.on(fSIMD8), 1, kernel.Build{SIMD: 8})
+	m.add(free && g.on(fSIMD16), 1, kernel.Build{SIMD: 16})
+	m.add(free && g.on(fSIMD32), 1, kernel.Build{SIMD: 32})
+	m.add(g.on(fLargeGRF), 1, kernel.Build{Options: largeGRF})
 	var b kernel.Build
 	if !m.empty() {
 		b = m.choose(g.dice)
 	}
 	// opt turns phis into selects.
-	if used.hasAny(anyOf{fAggregateSelect, fVectorSelect, fOpt}) || !m.empty() {
+	if used.hasAny(anyOf{fAggregateSelect, fVectorSelect, fOpt, fSubGroups, fPointerCasts, fOddWidth, fStackCall}) || !m.empty() {
 		b.SPIRVVersion = "1.4"
 	}
+	var extensions []string
+	if used.has(fOddWidth) {
+		extensions = append(extensions, "+SPV_INTEL_arbitrary_precision_integers")
+	}
+	if used.has(fStackCall) {
+		extensions = append(extensions, "+SPV_INTEL_function_pointers")
+	}
+	b.SPIRVExtensions = strings.Join(extensions, ",")
 	return b
 }
 
-const optDisable = "-cl-opt-disable"
+const (
+	optDisable = "-cl-opt-disable"
+	largeGRF   = "-cl-intel-256-GRF-per-thread"
+)

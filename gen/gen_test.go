@@ -24,7 +24,7 @@ func mustGenerate(t testing.TB, seed uint64, allowed Features) Kernel {
 func TestSameSeedSameKernel(t *testing.T) {
 	texts := map[string]bool{}
 	for seed := range uint64(100) {
-		first, second := mustGenerate(t, seed, DefaultFeatures()), mustGenerate(t, seed, DefaultFeatures())
+		first, second := mustGenerate(t, seed, BroadFeatures()), mustGenerate(t, seed, BroadFeatures())
 		if !bytes.Equal(first.Case.Marshal(), second.Case.Marshal()) || first.Used != second.Used {
 			t.Fatalf("seed %d gives two kernels", seed)
 		}
@@ -35,10 +35,10 @@ func TestSameSeedSameKernel(t *testing.T) {
 	}
 }
 
-// maskFor returns the default mask for half the seeds, and for the rest one with many features gone.
+// maskFor returns the broad profile for half the seeds, and for the rest a mask with many features gone.
 func maskFor(seed uint64) Features {
 	if seed%2 == 0 {
-		return DefaultFeatures()
+		return BroadFeatures()
 	}
 	d := dice{seeded(^seed)}
 	kept := pick(d, 97, 90, 75, 50, 20)
@@ -57,7 +57,9 @@ func TestSweep(t *testing.T) {
 		if seed > 0 && seed%10000 == 0 {
 			t.Logf("%d kernels so far", seed)
 		}
-		if err := check(build(seeded(seed), mask), dice{seeded(seed)}.swarm(mask)); err != nil {
+		on := dice{seeded(seed)}.swarm(mask)
+		on.addIf(mask.has(fFP64Emulation), fFP64Emulation)
+		if err := check(build(seeded(seed), mask), on); err != nil {
 			t.Errorf("seed %d: %v", seed, err)
 			if failures++; failures == 40 {
 				t.FailNow()
@@ -105,14 +107,19 @@ func withNeeds(f feature) Features {
 }
 
 func TestEveryFeatureOccurs(t *testing.T) {
-	var seen Features
-	for seed := uint64(0); seed < 5000 && seen != DefaultFeatures(); seed++ {
-		seen = seen.union(build(seeded(seed), DefaultFeatures()).Used)
+	for _, profile := range []Features{DefaultFeatures(), BroadFeatures()} {
+		var seen Features
+		for seed := uint64(0); seed < 5000 && seen != profile; seed++ {
+			seen = seen.union(build(seeded(seed), profile).Used)
+		}
+		if seen != profile {
+			t.Errorf("the %s profile never gives %v", profile.Profile(), profile.minus(seen).Names())
+		}
 	}
-	if seen != DefaultFeatures() {
-		t.Errorf("the default mask never gives %v", DefaultFeatures().minus(seen).Names())
-	}
-	for f := range named("all").minus(DefaultFeatures()).all() {
+	for f := range numFeatures {
+		if BroadFeatures().has(f) {
+			continue
+		}
 		mask := withNeeds(f).With("struct")
 		if !slices.ContainsFunc(sample(300, mask), func(k Kernel) bool { return k.Used.has(f) }) {
 			t.Errorf("the mask %s never gives %s", mask, catalog[f].name)
@@ -163,12 +170,12 @@ func TestDistribution(t *testing.T) {
 
 func TestCasesSurviveTheirFileFormat(t *testing.T) {
 	for seed := range uint64(150) {
-		k := mustGenerate(t, seed, DefaultFeatures())
+		k := mustGenerate(t, seed, BroadFeatures())
 		parsed, err := kernel.Parse("k.ll", k.Case.Marshal())
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
-		if got := FeaturesOf(parsed); got != k.Used.Without("opt") {
+		if got := FeaturesOf(parsed); got != FeaturesOf(k.Case) || !k.Used.covers(got) {
 			t.Fatalf("seed %d has features %s, but its text has %s", seed, k.Used, got)
 		}
 	}
@@ -198,13 +205,13 @@ func TestAnyChoicesGiveADefinedKernel(t *testing.T) {
 
 func BenchmarkGenerate(b *testing.B) {
 	for seed := uint64(0); b.Loop(); seed++ {
-		mustGenerate(b, seed, DefaultFeatures())
+		mustGenerate(b, seed, BroadFeatures())
 	}
 }
 
 // BenchmarkBuild leaves out the oracle's run.
 func BenchmarkBuild(b *testing.B) {
 	for seed := uint64(0); b.Loop(); seed++ {
-		build(seeded(seed), DefaultFeatures())
+		build(seeded(seed), BroadFeatures())
 	}
 }

@@ -19,7 +19,10 @@ func (b *body) localArray(t *ir.Type) func(index *ir.Value) *ir.Value {
 		base := b.newArgument("shared", ir.Pointer(ir.SpaceLocal), kernel.Arg{Kind: kernel.ArgLocal, Size: array.Size()})
 		return func(index *ir.Value) *ir.Value { return b.GEP(t, base, index) }
 	}
-	base := b.newGlobal("shared", ir.SpaceLocal, array, ir.Undef(array)).Addr()
+	global := b.newGlobal("shared", ir.SpaceLocal, array, ir.Undef(array))
+	global.Align = b.variableAlign(array)
+	b.localBytes += global.Align - array.Align()
+	base := global.Addr()
 	return func(index *ir.Value) *ir.Value { return b.GEP(array, base, i64(0), index) }
 }
 

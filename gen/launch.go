@@ -8,6 +8,9 @@ import (
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
+// MaxGroupSize is the most work-items that "many-threads" puts in a work-group.
+const MaxGroupSize = 144
+
 const (
 	maxBuffers       = 10  // beyond this, slots share buffers
 	maxArgumentBytes = 512 // half of what every OpenCL device takes
@@ -22,6 +25,14 @@ func (g *generator) chooseGrid() {
 		l.Dims = g.between(2, 3)
 		for d := range l.Dims {
 			l.Local[d] = g.between(1, 6-l.Dims)
+		}
+	}
+	// Long arrays take too many of the oracle's steps as it is.
+	if g.on(fManyThreads) && !g.on(fLongArray) {
+		g.note(fManyThreads)
+		l.Local = [3]int{pick(g.dice, 64, 65, 96, 100, 128, MaxGroupSize), 1, 1}
+		if l.Dims > 1 {
+			l.Local = [3]int{pick(g.dice, 8, 11, 16), pick(g.dice, 8, 9), 1}
 		}
 	}
 	l.Global = l.Local

@@ -11,6 +11,9 @@ func (b *body) canLoop() bool {
 	for f := b; f != nil; f = f.caller {
 		loops += f.loops
 	}
+	if b.inLongLoop || b.noted.has(fManyThreads) && (loops > 0 || !b.isKernel()) {
+		return false // the oracle would run out of steps
+	}
 	return b.on(fLoop) && b.nesting < maxNesting && loops < maxLoops && (b.loops == 0 || b.on(fNestedLoop))
 }
 
@@ -19,6 +22,7 @@ type loopShape struct {
 	header, exit *ir.Block
 	counter      *ir.Value
 	trips        *ir.Value
+	wrapping     *wrappingCounter // a second counter, or nil
 	testsFirst   bool
 	carried      []request
 	phis         []value
@@ -43,6 +47,9 @@ func (b *body) loop(r request, effort int) value {
 	for _, phi := range l.phis {
 		b.owe(phi)
 	}
+	if l.wrapping != nil {
+		b.induce(l)
+	}
 	shares := b.split(effort-startEffort, 2)
 	if b.maybe(fBreak, 70) {
 		b.breakOut(l, shares[1])
@@ -61,6 +68,9 @@ func (b *body) openLoop(carried []request, start []value) *loopShape {
 	} else {
 		l.trips = b.below(b.steering(), pick(b.dice, 4, 4, 8)>>min(b.loops, 1))
 	}
+	if b.maybe(fWrappingLoop, 80) {
+		b.planWrapping(l)
+	}
 	before := b.Block()
 	l.header, l.exit = b.fn.NewBlock("loop"), b.fn.NewBlock("done")
 	b.Br(l.header)
@@ -70,6 +80,10 @@ func (b *body) openLoop(carried []request, start []value) *loopShape {
 
 	l.counter = b.Phi(ir.I32)
 	l.counter.AddIncoming(i32(0), before)
+	if w := l.wrapping; w != nil {
+		w.phi = b.Phi(w.start.Type)
+		w.phi.AddIncoming(w.start, before)
+	}
 	for i, v := range start {
 		// Only what every trip is asked to define is sure to be defined.
 		if !b.on(fPartial) {
@@ -80,9 +94,16 @@ func (b *body) openLoop(carried []request, start []value) *loopShape {
 		l.phis = append(l.phis, phi)
 	}
 	if l.testsFirst {
-		l.leaveUnless(b, b.Compare(ir.ULT, l.counter, l.trips), l.phis)
+		l.leaveUnless(b, l.goesOn(b), l.phis)
 	}
 	return l
+}
+
+func (l *loopShape) goesOn(b *body) *ir.Value {
+	if w := l.wrapping; w != nil && w.end != nil {
+		return b.Compare(ir.NE, w.phi, w.end)
+	}
+	return b.Compare(ir.ULT, l.counter, l.trips)
 }
 
 func (l *loopShape) leaveUnless(b *body, cond *ir.Value, values []value) {
@@ -139,13 +160,17 @@ func (b *body) closeLoop(l *loopShape, next []value) []value {
 	latch := b.Block()
 	step := b.Binary(ir.OpAdd, l.counter, i32(1))
 	l.counter.AddIncoming(step, latch)
+	if w := l.wrapping; w != nil {
+		w.phi.AddIncoming(b.Binary(ir.OpAdd, w.phi, w.step), latch)
+	}
+	b.inLongLoop = false // no loop is inside a long one
 	for i, phi := range l.phis {
 		phi.AddIncoming(next[i].Value, latch)
 	}
 	if l.testsFirst {
 		b.Br(l.header)
 	} else {
-		b.CondBr(b.Compare(ir.ULT, l.counter, l.trips), l.header, l.exit)
+		b.CondBr(l.goesOn(b), l.header, l.exit)
 		if b.percent(20) {
 			next = l.phis // the last trip's starting values must outlive the copies for the back edge
 		}

@@ -140,7 +140,7 @@ func (b *body) allocate(t *ir.Type, space int) *object {
 	var o *object
 	switch space {
 	case ir.SpacePrivate:
-		alloca := &ir.Value{Op: ir.OpAlloca, Type: ir.Pointer(space), Elem: t, Align: t.Align()}
+		alloca := &ir.Value{Op: ir.OpAlloca, Type: ir.Pointer(space), Elem: t, Align: b.variableAlign(t)}
 		o = b.newObject(b.fn.Blocks[0].Insert(0, alloca), t, noLeaves(t))
 	case ir.SpaceLocal:
 		o = b.newObject(b.localArray(t)(b.localIndex()), t, noLeaves(t))

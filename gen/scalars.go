@@ -36,6 +36,8 @@ func (b *body) leaf(t *ir.Type) *ir.Value {
 
 func (b *body) hasArithmeticFor(t *ir.Type) bool {
 	switch {
+	case b.hasOperationsFor(t):
+		return true
 	case isInteger(t):
 		return b.features.hasAny(anyOf{fVariableShift, fDivision, fMinMax, fBitIntrinsics, fOverflow, fVectorBitcast})
 	case isVector(t):
@@ -148,6 +150,9 @@ var integerPredicates = []ir.Pred{ir.ULT, ir.SLT, ir.UGT, ir.SGT, ir.ULE, ir.SLE
 // condition returns an i1 that depends on run-time input.
 func (b *body) condition() *ir.Value {
 	switch {
+	case b.maybe(fPeephole, 30) && b.chained < maxChain:
+		t := b.integerType()
+		return b.Compare(b.somePredicate(t), b.operation(t, 0), b.argument(t, 0))
 	case b.maybe(fBool, 40):
 		return b.operand(ir.I1, 0)
 	case b.maybe(fFloatMath, 40):
@@ -166,6 +171,8 @@ func (b *body) condition() *ir.Value {
 // compute returns the result of one operation that yields the scalar or vector type t.
 func (b *body) compute(t *ir.Type, effort int) *ir.Value {
 	switch {
+	case b.hasOperationsFor(t) && b.percent(70):
+		return b.operation(t, effort)
 	case isInteger(t):
 		return b.computeInteger(t, effort)
 	case isBool(t):

@@ -66,15 +66,19 @@ func (b *body) absorb(v value, sum *ir.Value) value {
 	if i := slices.IndexFunc(leaves, func(l ir.Leaf) bool { return isPlain(l.Type) }); i >= 0 && !isPlain(leaf.Type) {
 		leaf = leaves[i]
 	}
-	changed := b.perturb(b.extract(v, leaf.Path).Value, sum)
+	return b.replace(v, leaf.Path, b.perturb(b.extract(v, leaf.Path).Value, sum))
+}
+
+// replace returns v with another value for the leaf at a path.
+func (b *body) replace(v value, at []int, changed *ir.Value) value {
 	switch {
 	case !v.Type.IsAggregate():
 		return whole(changed)
-	case b.features.covers(insertFeatures(v.Value, leaf.Path)):
-		return b.insert(v, whole(changed), leaf.Path)
+	case b.features.covers(insertFeatures(v.Value, at)):
+		return b.insert(v, whole(changed), at)
 	}
 	return b.assemble(request{v.Type, v.defined}, func(path []int) *ir.Value {
-		if slices.Equal(path, leaf.Path) {
+		if slices.Equal(path, at) {
 			return changed
 		}
 		return b.extract(v, path).Value

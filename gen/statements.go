@@ -5,6 +5,7 @@ import "github.com/igcfuzz/igcfuzz/ir"
 // kernelBody emits code that ends in an output and a return, so every work-item writes something.
 func (b *body) kernelBody(effort int) {
 	s := b.openScope()
+	b.exercise()
 	for effort > 4 {
 		share := b.between(1, min(effort-1, 8))
 		b.spend(share)
@@ -55,7 +56,37 @@ func (b *body) statement(effort int) {
 	m.add(b.isKernel() && b.canBranch(), 2, func() { b.ifElse(nil, effort) })
 	m.add(b.on(fEarlyReturn) && b.canBranch() && b.holdReturns == 0, 8, func() { b.returnEarly(min(effort, 2)) })
 	m.add(b.on(fRepeatedCall) && len(b.callees) > 0, 6, func() { b.owe(b.invoke(pick(b.dice, b.callees...), effort)) })
+	b.addExercises(&m, effort)
 	m.choose(b.dice)()
+}
+
+// addExercises offers the statements that are there for an operation's sake.
+func (b *body) addExercises(m *menu[func()], effort int) {
+	m.add(b.hasOperationsFor(ir.I32) || b.hasOperationsFor(ir.Float), 6, func() {
+		t := b.dataType()
+		if b.hasOperationsFor(t) {
+			b.owe(whole(b.operation(t, effort)))
+		} else {
+			b.owe(b.value(all(t), effort))
+		}
+	})
+	m.add(b.canOutputLoose(), 8, func() { b.outputLoose(effort) })
+	m.add(b.isKernel() && b.on(fAtomics), 4, func() { b.countAtomically(effort) })
+	m.add(b.canPrint(), 8, func() { b.print(effort) })
+	m.add(b.canPress(), 12, func() { b.owe(whole(b.press(effort))) })
+	m.add(b.on(fWrappingLoop) && b.canLoop(), 6, func() { b.owe(b.loop(all(b.integerType()), effort+1)) })
+	m.add(b.isKernel() && b.on(fSubGroups) && b.canBranch(), 4, func() { b.owe(b.branch(all(b.integerType()), effort+2)) })
+}
+
+// exercise starts a kernel with a few such statements, since its effort seldom stretches to any.
+func (b *body) exercise() {
+	for i := 0; i < 3 && b.nesting == 0; i++ {
+		var m menu[func()]
+		if b.addExercises(&m, i%2); m.empty() || i > 0 && b.percent(40) {
+			return
+		}
+		m.choose(b.dice)()
+	}
 }
 
 // closeScope ends s and observes what it left unobserved: through outputs where that is possible

@@ -10,14 +10,17 @@ import (
 )
 
 // FeaturesOf returns the features that a valid case contains, whoever made it. For a minimized
-// reproducer these are the features that its bug depends on. It never returns "opt".
+// reproducer these are the features that its bug depends on. It never returns "opt", nor a
+// feature that leaves no mark of its own, such as "edge-values" or "peephole".
 func FeaturesOf(c *kernel.Case) Features {
 	s := survey{calls: map[*ir.Func]int{}}
 	s.Features = buildFeatures(c.Build)
 	s.addIf(c.Dims > 1, fDimensions)
 	s.addIf(c.Global != c.Local, fGroups)
 	for _, global := range c.Module.Globals {
-		s.global(global)
+		if !isFormat(c.Module, global) {
+			s.global(global)
+		}
 	}
 	for _, f := range c.Module.Funcs {
 		if !f.IsDeclaration() {
@@ -30,6 +33,8 @@ func FeaturesOf(c *kernel.Case) Features {
 func buildFeatures(b kernel.Build) Features {
 	var s Features
 	s.addIf(strings.Contains(b.Options, optDisable), fOptDisable)
+	s.addIf(strings.Contains(b.Options, largeGRF), fLargeGRF)
+	s.addIf(b.FP64Emulation, fFP64Emulation)
 	s.addIf(b.SIMD == 8, fSIMD8)
 	s.addIf(b.SIMD == 16, fSIMD16)
 	s.addIf(b.SIMD == 32, fSIMD32)
@@ -57,6 +62,7 @@ func (s *survey) global(global *ir.Global) {
 		}
 	}
 	s.addIf(global.Constant, fConstantGlobal)
+	s.addIf(global.Space == ir.SpaceLocal && isOverAligned(global.Type, global.Align), fOverAligned)
 	s.data(t)
 }
 
@@ -76,7 +82,9 @@ func (s *survey) function(f *ir.Func) {
 		s.addIf(!strings.Contains(f.Linkage, "internal") && !strings.Contains(f.Linkage, "private"), fExported)
 	}
 	s.include(controlFeatures(f))
+	s.include(backendFeatures(f))
 	for v := range f.Instructions() {
+		s.include(operationFeatures(v))
 		s.instruction(v)
 		for i, arg := range v.Args {
 			s.operand(arg, v.Op == ir.OpInsertValue && i == 0)

@@ -44,6 +44,21 @@ var companions = [numFeatures][]feature{
 	fPrivate:         {fDynamicIndex},
 	fByval:           {fByvalWrite, fAliasedArgs},
 	fPun:             {fPointerStep},
+
+	fIntegerBuiltins: {fEdgeValues, fVectorMath, fI16, fI64, fMinMax, fBitIntrinsics},
+	fFloatBuiltins:   {fEdgeValues, fVectorMath},
+	fInexactMath:     {fEdgeValues, fVectorMath},
+	fRelational:      {fEdgeValues, fVectorMath, fFloatMath},
+	fConversions:     {fEdgeValues, fVectorMath, fFloatMath, fI16, fI64},
+	fFullDivision:    {fEdgeValues, fVectorMath, fI64},
+	fFullShift:       {fEdgeValues, fVectorMath, fI64},
+	fPeephole:        {fEdgeValues, fI16, fI64, fVariableShift},
+	fPointerCasts:    {fGeneric, fDynamicIndex},
+	fAtomics:         {fI64, fLocal},
+	fSubGroups:       {fBranch, fLoop},
+	fWrappingLoop:    {fFixedLoop, fPeephole},
+	fPressure:        {fLoop, fBranch},
+	fOverAligned:     {fPointerCasts, fDynamicIndex},
 }
 
 // swarm picks the features that one kernel may use. Leaving most out lets the rest meet often,
@@ -77,6 +92,12 @@ func (d dice) swarm(allowed Features) Features {
 	// One more, drawn evenly, so that the narrower the mask the more often its features occur.
 	if len(candidates) > 0 {
 		turnOn(pick(d, candidates...))
+	}
+	// A campaign flattens the kernels that store a deep insert whole, to steer round a known bug.
+	// Those that write it field by field stay as they are, so flatten off and on still differ.
+	if allowed.Profile() == Broad && allowed.has(fUnevenInsert) && d.percent(24) {
+		turnOn(fUnevenInsert)
+		on = usable(on.minus(setOf(fAggregateStore, fAggregatePhi)))
 	}
 	return on
 }

@@ -17,7 +17,7 @@ func TestKernelsReachTheCompiler(t *testing.T) {
 	assembler := tooltest.Tool(t, "llvm-as")
 	translator := must.Get(spirv.NewTranslator("khronos", ""))(t)
 	lost := 0
-	for seed, k := range sample(*translated, DefaultFeatures()) {
+	for seed, k := range sample(*translated, BroadFeatures()) {
 		text := []byte(k.Case.Module.String())
 		if _, err := assembler.Filter(t.Context(), text, "-", "-o", "-"); err != nil {
 			t.Fatalf("seed %d: %v", seed, err)

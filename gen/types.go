@@ -197,6 +197,7 @@ func typeFeatures(t *ir.Type) Features {
 		s.addIf(t.Bits == 8, fI8)
 		s.addIf(t.Bits == 16, fI16)
 		s.addIf(t.Bits == 64, fI64)
+		s.addIf(isOdd(t), fOddWidth)
 	case ir.KindFloat:
 		s.addIf(t.Bits == 16, fHalf)
 		s.addIf(t.Bits == 32, fFloat)

@@ -4,6 +4,7 @@ package ops
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -34,6 +35,12 @@ type Row struct {
 	// Under -cl-unsafe-math-optimizations, where that differs for a float:
 	RelaxedULP, RelaxedAbsolute float64
 
+	// For the generator:
+	Domain Domain // what its operands must keep to
+	Loose  bool   // it has no error, and yet ordinary floats may leave its result open, as by fusing
+	Widths []int  // the bits of its overloaded type's scalar, if it does not take all
+	Lanes  []int  // likewise
+
 	// For an instruction:
 	Operands int    // 0 unless it takes a fixed number of plain ones
 	Flags    string // the keywords that may follow its own
@@ -55,6 +62,25 @@ const (
 	Branches         // or ends the kernel
 	Unknown
 )
+
+// A Domain says for which operands an operation is defined, or is of interest.
+type Domain uint8
+
+// The domains.
+const (
+	Total      Domain = iota
+	Divisor           // the second operand is not 0, and the quotient fits
+	ShiftCount        // the second is below the width
+	Bounds            // the second is no greater than the third
+	Factors24         // the first two fit in 24 bits
+	BitField          // the second and third are the offset and length of bits that the first has
+	Exponent          // any, but the second is an i32 that is mostly small
+)
+
+// Takes reports whether the overloaded type may have these bits in each lane, and this many lanes.
+func (r *Row) Takes(width, lanes int) bool {
+	return (r.Widths == nil || slices.Contains(r.Widths, width)) && (r.Lanes == nil || slices.Contains(r.Lanes, lanes))
+}
 
 // HasEffect reports whether the operation must stay even if nothing uses its result.
 func (r *Row) HasEffect() bool { return r.Effect > Reads }

@@ -1,0 +1,33 @@
+package gen
+
+import "fmt"
+
+// The names of the profiles. A profile is a set of features.
+const (
+	Broad      = "broad"      // the command line's default
+	Aggregates = "aggregates" // its seeds give the same kernels in every release
+)
+
+// BroadFeatures returns the broad profile: every feature but those whose findings are arguable.
+func BroadFeatures() Features {
+	return DefaultFeatures().With("operations").With("parallel").With("backend").minus(setOf(fOddWidth))
+}
+
+// Profile returns the features of the named profile.
+func Profile(name string) (Features, error) {
+	switch name {
+	case Broad:
+		return BroadFeatures(), nil
+	case Aggregates:
+		return DefaultFeatures(), nil
+	}
+	return Features{}, fmt.Errorf("no profile is named %q: there are %s and %s", name, Broad, Aggregates)
+}
+
+// Profile returns the name of the narrowest profile from which s takes its features.
+func (s Features) Profile() string {
+	if named("all").covers(s) {
+		return Aggregates
+	}
+	return Broad
+}

@@ -65,6 +65,10 @@ loop:
 	if got := FaultyVISA(finding.Blame{After: someVISA, Evidence: someEvidence}); got != want {
 		t.Errorf("got:\n%s", got)
 	}
+	const alias = ".decl V2 v_type=G type=ub num_elts=32 alias=<V1, 0>"
+	if got := FaultyVISA(finding.Blame{After: someVISA, Evidence: "`" + alias + "`"}); strings.Count(got, alias) != 1 || !strings.Contains(got, alias+mark) {
+		t.Errorf("where a declaration is named, got:\n%s", got)
+	}
 	if got := FaultyVISA(finding.Blame{After: someVISA, Evidence: "the vISA is right"}); got != "" {
 		t.Errorf("where none is named, got:\n%s", got)
 	}

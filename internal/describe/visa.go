@@ -11,6 +11,8 @@ import (
 // maxQuoted is how many instructions a reader is asked to follow.
 const maxQuoted = 12
 
+const mark = "    // <--"
+
 var (
 	quoted       = regexp.MustCompile("`([^`]+)`( stores it)?")
 	visaUnit     = regexp.MustCompile(`(?m)^\.version `)
@@ -115,7 +117,7 @@ func (l listing) render(named, shown map[int]bool) string {
 	var declarations, code, used []string
 	last := -1
 	for at, line := range l.lines {
-		if !shown[at] {
+		if !shown[at] || strings.HasPrefix(line, ".decl ") {
 			continue
 		}
 		switch skipped := l.lines[last+1 : at]; {
@@ -131,12 +133,16 @@ func (l listing) render(named, shown map[int]bool) string {
 			used = append(used, name, l.base(name))
 		}
 		if last = at; named[at] {
-			line += "    // <--"
+			line += mark
 		}
 		code = append(code, "    "+line)
 	}
-	for _, line := range l.lines {
-		if words := strings.Fields(line); len(words) > 1 && words[0] == ".decl" && slices.Contains(used, words[1]) {
+	for at, line := range l.lines {
+		switch words := strings.Fields(line); {
+		case len(words) < 2 || words[0] != ".decl":
+		case named[at]:
+			declarations = append(declarations, line+mark)
+		case slices.Contains(used, words[1]):
 			declarations = append(declarations, line)
 		}
 	}

@@ -1,7 +1,8 @@
 // Package corpus holds the built-in regression cases and known bugs, as data.
 //
 // cases/NAME.ll is a regression case, and cases/observations.json says what each does on real
-// compilers. bugs/ID is a known bug, stored like any finding.
+// compilers. The rest is a database of bugs: bugs/ID is an entry, stored like any finding, and marks
+// holds their statuses and what is known of which are one fault.
 package corpus
 
 import (
@@ -15,7 +16,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
-//go:embed cases bugs
+//go:embed cases bugs marks database.json
 var files embed.FS
 
 // An Entry is a case, and what it has been seen to do.
@@ -55,7 +56,10 @@ func Cases() ([]Entry, error) {
 	return entries, nil
 }
 
-// Bugs returns the known bugs.
+// Database returns the known bugs' files, as `igcfuzz bugs` reads them.
+func Database() fs.FS { return files }
+
+// Bugs returns the entries. Several may be witnesses of one fault.
 func Bugs() ([]*finding.Finding, error) { return finding.LoadAll(files) }
 
 // All returns the regression cases, then the reproducer of each known bug.

@@ -20,6 +20,8 @@ import (
 
 var update = flag.String("update", "", "record anew what the installed compilers make of the entries whose names start with this; * is all")
 
+var evidenceOnly = flag.Bool("evidence-only", false, "with -update, keep the results on record for other compilers")
+
 var legacy = difftest.Options{Device: "emu:tgllp", Toolchain: "legacy", Translator: "khronos"}
 
 // setups are those that the corpus keeps observations for.
@@ -99,10 +101,9 @@ func elusive(bug *finding.Finding) bool {
 
 func TestBugs(t *testing.T) {
 	b, known := bench{}, must.Get(corpus.Bugs())(t)
-	page := must.Read(t, "../docs/findings.md")
-	for i, bug := range known {
+	for _, bug := range known {
 		if updating(bug.ID) {
-			known[i] = refresh(t, b, bug)
+			refresh(t, b, bug)
 		}
 		if *update != "" {
 			continue
@@ -115,19 +116,9 @@ func TestBugs(t *testing.T) {
 		if seen, _ := bug.Observations.In(bug.Environment.Setup()); !seen.Verdict().Fails() {
 			t.Errorf("%s: no failure is on record for the setup that it was found in", bug.ID)
 		}
-		for _, route := range bugs.EachRoute(bug)[1:] {
+		for _, route := range bugs.Witnesses(bug)[1:] {
 			if firstToShow(t, b, route) == nil && b.tester(t, homeOf(bug)).Environment(t.Context()).Setup() == bug.Environment.Setup() {
 				t.Errorf("%s: no compiler shows its route %+v", bug.ID, route.Signature)
-			}
-		}
-		if !strings.Contains(page, "`"+bug.ID+"`") {
-			t.Errorf("%s is not in docs/findings.md", bug.ID)
-		}
-	}
-	for i, bug := range known {
-		for _, route := range bugs.EachRoute(bug) {
-			if other := bugs.Match(known[:i], route.Signature); other != nil {
-				t.Errorf("%s and %s have one signature", other.ID, bug.ID)
 			}
 		}
 	}
@@ -188,7 +179,7 @@ func firstToShow(t *testing.T, b bench, route *finding.Finding) *difftest.Tester
 }
 
 // refresh identifies a bug again, keeps what was written about it, and stores the result.
-func refresh(t *testing.T, b bench, bug *finding.Finding) *finding.Finding {
+func refresh(t *testing.T, b bench, bug *finding.Finding) {
 	t.Helper()
 	fresh, err := bugs.Identify(t.Context(), b.tester(t, homeOf(bug)), bug.Case)
 	if err != nil {
@@ -202,12 +193,21 @@ func refresh(t *testing.T, b bench, bug *finding.Finding) *finding.Finding {
 	fresh.Origin, fresh.Blame.Before, fresh.Blame.After = bug.Origin, "", ""
 	fresh.Observations = bug.Observations.With(fresh.Environment.Setup(), fresh.Result)
 	for _, options := range setups {
-		if options != homeOf(bug) {
+		// The two translators have other names for some extensions.
+		if options != homeOf(bug) && !*evidenceOnly && (bug.Case.Build.SPIRVExtensions == "" || options.Translator == bug.Environment.Translator) {
 			fresh.Observations = observe(t, b.tester(t, options), corpus.Entry{Name: bug.ID, Case: bug.Case, Observations: fresh.Observations})
 		}
 	}
+	for i, route := range bugs.Witnesses(bug)[1:] {
+		tester := firstToShow(t, b, route)
+		if tester == nil {
+			t.Fatalf("%s: no compiler shows route %d", bug.ID, i+1)
+		}
+		w := must.Get(bugs.Identify(t.Context(), tester, route.Case))(t)
+		w.Trigger = slices.DeleteFunc(slices.Clone(w.Trigger), func(c string) bool { return !slices.Contains(route.Trigger, c) })
+		fresh.Routes[i] = bugs.AsRoute(w)
+	}
 	store(t, fresh)
-	return fresh
 }
 
 func store(t *testing.T, bug *finding.Finding) {

@@ -59,7 +59,7 @@ func TestSignatureIsTheSameUnderADriver(t *testing.T) {
 			return
 		}
 		got, err := bugs.Identify(t.Context(), driver, bug.Case)
-		if err == nil && bugs.HasSignature(bug, got.Signature) {
+		if err == nil && got.Signature.Same(bug.Signature) {
 			t.Logf("%s: its own signature", bug.ID)
 			return
 		}

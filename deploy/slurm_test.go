@@ -98,7 +98,7 @@ func wantMerged(t *testing.T, out string, shards, count int) *campaign.Result {
 		must.Do(t, err)
 		for _, f := range part.Findings {
 			hits, found = hits+f.Hits, found+1
-			others := slices.DeleteFunc(slices.Clone(merged.Findings), func(m *finding.Finding) bool { return !bugs.HasSignature(m, f.Signature) })
+			others := slices.DeleteFunc(slices.Clone(merged.Findings), func(m *finding.Finding) bool { return !bugs.HasName(m, f.ID) })
 			if len(others) != 1 {
 				t.Errorf("shard %d's %s is in the merge %d times", shard, f.ID, len(others))
 			}

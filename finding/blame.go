@@ -46,6 +46,9 @@ type Blame struct {
 	// Invalid names the first rule of IR or vISA that the compiler's dumps break, in words that do not change with the kernel.
 	Invalid string `json:"invalid,omitempty"`
 
+	// Unwritten is set if the vISA takes the wrong bytes from a variable that nothing wrote.
+	Unwritten bool `json:"unwritten,omitempty"`
+
 	// Guess names an assumption about the hardware that the finding rests on. Such a finding is not confirmed.
 	Guess string `json:"guess,omitempty"`
 

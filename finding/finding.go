@@ -21,6 +21,15 @@ type Finding struct {
 	Links   []string `json:"links,omitempty"`    // upstream threads
 	Remark  string   `json:"remark,omitempty"`   // what a reader should know before filing it
 
+	// Status is a known bug's, from its database: unfiled, filed, fixed, ignored or duplicate.
+	Status string `json:"status,omitempty"`
+	// Returned marks a bug that was fixed and is back. It counts as new.
+	Returned bool `json:"returned,omitempty"`
+
+	// CutShort is set if a campaign stopped reducing the case. ReducedFrom is the key of such a case, in one made from it.
+	CutShort    bool   `json:"cut_short,omitempty"`
+	ReducedFrom string `json:"reduced_from,omitempty"`
+
 	Hits      int       `json:"hits"` // how many kernels ran into it
 	Blame     Blame     `json:"blame"`
 	Component Component `json:"component"`

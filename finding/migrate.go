@@ -13,6 +13,7 @@ func (f *Finding) migrate() {
 	for i := range f.Routes {
 		f.Routes[i].Signature.migrate("")
 	}
+	f.CutShort = f.CutShort || strings.HasPrefix(f.Remark, "The campaign cut this reduction short")
 	own := f.Environment.Setup()
 	if seen, ok := f.Observations.In(own); ok && f.Environment.predatesAPIs() {
 		f.Observations[slices.Index(f.Observations, seen)].Setup = own

@@ -30,11 +30,15 @@ type Signature struct {
 	// Shape lists, sorted, the constructs in the minimal case that the bug cannot do without.
 	Shape []string `json:"shape"`
 
+	// Detail places wrong code that no one pass is blamed for: a vISA pass, a rule that the dumps break,
+	// or the intrinsics that a translator was given.
+	Detail string `json:"detail,omitempty"`
+
 	// Neighbours is set where the minimal case fails only with other kernels in its module.
 	Neighbours bool `json:"neighbours,omitempty"`
 }
 
-// Same reports whether two signatures name one bug. One shape may hold a little more than the other, since
+// Same reports whether two signatures look like one bug's, with no other evidence. One shape may hold a little more than the other, since
 // a reduction can stop short of the minimum. Where a verifier has said what is wrong, that is the
 // bug, and the shape is only a route to it.
 func (s Signature) Same(other Signature) bool {
@@ -66,6 +70,9 @@ func (s Signature) ID() string {
 	facts := fmt.Appendf(nil, "%q %q %q %q %q %q %q", s.Symptom, s.Component, s.Pass, s.Origin, s.Message, s.Cure, s.Shape)
 	if s.Neighbours {
 		facts = append(facts, " neighbours"...)
+	}
+	if s.Detail != "" {
+		facts = fmt.Appendf(facts, " %q", s.Detail)
 	}
 	sum := sha256.Sum256(facts)
 	return notInID.ReplaceAllString(s.Symptom, "-") + "-" + pass + "-" + hex.EncodeToString(sum[:4])

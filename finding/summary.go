@@ -90,7 +90,16 @@ type Run struct {
 	// Pending kernels failed, and the run ended before it could tell which bug they hit.
 	Pending []Origin `json:"pending,omitempty"`
 
+	// PendingHits lists, by a pending kernel's seed, the bugs that Hits counts it against already.
+	PendingHits map[uint64][]string `json:"pending_hits,omitempty"`
+
 	Discoveries []Discovery `json:"discoveries,omitempty"`
+
+	// TakenUp lists the kernels that earlier nights left pending, and that this run took over.
+	TakenUp []Origin `json:"taken_up,omitempty"`
+
+	// Replayed says of each known bug, by ID, whether it showed when the run began.
+	Replayed map[string]bool `json:"replayed,omitempty"`
 
 	// Cured lists the known bugs that should show on this device and no longer do.
 	Cured []string `json:"cured,omitempty"`

@@ -33,6 +33,8 @@ func TestBuildFailures(t *testing.T) {
 		d := g.open()
 		simd8 := fakeProgram("", 0)
 		simd8.SIMD = 8
+		importing := fakeProgram("log:error: undefined reference to `func'", 0)
+		importing.SPIRV = append(importing.SPIRV, "\x05\x00\x04\x00\x01\x00\x00\x00func\x00\x00\x00\x00"...) // OpName %1 "func"
 		for _, test := range []struct {
 			program Program
 			want    Failure
@@ -44,7 +46,8 @@ func TestBuildFailures(t *testing.T) {
 			{fakeProgram("exit", 0), Failure{CompilerError, "", "LLVM ERROR: no way"}},
 			{fakeProgram("log:error: in kernel 'k': no luck", 0), Failure{CompilerError, "", "no luck"}},
 			{fakeProgram("log:", 0), Failure{CompilerError, "", g.either("clBuildProgram: CL_BUILD_PROGRAM_FAILURE", "zeModuleCreate: ZE_RESULT_ERROR_MODULE_BUILD_FAILURE")}},
-			{fakeProgram("log:error: undefined reference to `f'", 0), Failure{CompilerError, "", "undefined reference to `f'"}}, // the module does not import it
+			{importing, Failure{Unsupported, "", "undefined reference to `func'"}},
+			{fakeProgram(importing.Options, 0), Failure{CompilerError, "", "undefined reference to `func'"}}, // IGC made that call itself
 			{fakeProgram("", 4), Failure{Unsupported, "", "the device lacks SPIR-V 1.4 (it takes up to 1.3)"}},
 			{fakeProgram("", 0, 9, 38, 10), Failure{Unsupported, "", "the device lacks double (cl_khr_fp64)"}},
 			{simd8, Failure{Unsupported, "", "the device lacks SIMD width 8"}},

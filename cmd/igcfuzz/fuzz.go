@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -15,12 +16,12 @@ import (
 )
 
 type fuzzFlags struct {
-	device         testerFlags
-	config         campaign.Config
-	seed           uint64
-	shard          string
-	known          []string
-	noBuiltinKnown bool
+	device testerFlags
+	config campaign.Config
+	seed   uint64
+	shard  string
+	known  []string
+	db     string
 }
 
 // maxJobs is more than any host has cores. Each job holds a compiler or two.
@@ -33,9 +34,9 @@ func newFuzzCommand() *cobra.Command {
 		Short: "Generate and test kernels, and keep one minimal finding for each bug",
 		Long: `Generate and test kernels, and keep one minimal finding for each bug.
 
-The exit status is 1 only for a finding that is not a known bug.`,
+The exit status is 1 only for a finding that is not a known bug, or a fixed one that is back.`,
 		Example: `  igcfuzz fuzz --seed 1 --count 200
-  igcfuzz fuzz --duration 8h --known last-night --out tonight`,
+  igcfuzz fuzz --duration 8h --db bugs --out tonight`,
 		Args: cobra.NoArgs,
 	}
 	f.device.register(cmd)
@@ -49,8 +50,9 @@ The exit status is 1 only for a finding that is not a known bug.`,
 	flags.StringVar(&f.shard, "shard", "", "test part `I/N` of the seeds; I counts from 1")
 	flags.BoolVar(&f.config.Resume, "resume", false, "go on with the campaign in --out, if it holds one")
 	flags.StringVar(&f.config.Features, "features", "", "generator features to turn on or off, such as calls,-half (gen --list-features names them)")
+	flags.StringVar(&f.db, "db", "", "a database `directory`: its bugs are known, and the campaign is recorded in it")
 	flags.StringArrayVar(&f.known, "known", nil, "a `directory` of findings to treat as known bugs; may be repeated")
-	flags.BoolVar(&f.noBuiltinKnown, "no-builtin-known", false, "do not treat the built-in bugs as known")
+	flags.BoolVar(&f.config.NoBuiltinKnown, "no-builtin-known", false, "do not treat the built-in bugs as known")
 	flags.IntVar(&f.config.MaxHangs, "max-hangs", 3, "hangs and faults of a real device to put up with before giving up")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return f.run(cmd, *asJSON) }
@@ -110,8 +112,23 @@ func (f *fuzzFlags) parse(cmd *cobra.Command) (config campaign.Config, err error
 			return config, err
 		}
 	}
-	config.Known, err = campaign.KnownBugs(f.known, !f.noBuiltinKnown, config.Out, logger(cmd))
+	if flags.Changed("db") {
+		if within(config.Out, f.db) || within(f.db, config.Out) {
+			return config, errors.New("--db and --out must be directories apart from each other")
+		}
+		if config.Database, err = createDatabase(cmd, f.db); err != nil {
+			return config, err
+		}
+	}
+	config.Known, err = campaign.KnownBugs(f.known, !config.NoBuiltinKnown && config.Database == nil, config.Out, logger(cmd))
 	return config, err
+}
+
+func within(path, dir string) bool {
+	path, _ = filepath.Abs(path) // it fails only with no working directory, and so would the campaign
+	dir, _ = filepath.Abs(dir)
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
 }
 
 func parseShard(text string) (shard, shards int, err error) {

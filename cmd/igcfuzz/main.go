@@ -67,6 +67,7 @@ Exit status: 0 nothing wrong, 1 a failing verdict, 2 could not do the job.`,
 	})
 	root.AddCommand(
 		newBlameCommand(),
+		newBugsCommand(),
 		newCheckCommand(),
 		newCompareCommand(),
 		newDoctorCommand(),

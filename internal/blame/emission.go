@@ -50,7 +50,8 @@ func (in *inquiry) addVISAEvidence(ctx context.Context, blame *finding.Blame, se
 		return err
 	}
 	if n := len(set.Attempts); n > 0 {
-		noteViolation(blame, illegalInteger(in.text(set.Attempts[n-1].Final)))
+		final := in.text(set.Attempts[n-1].Final)
+		noteViolation(blame, cmp.Or(illegalInteger(final), nestedIndex(final)))
 	}
 	runs := runVISA(set, &in.c.Launch)
 	var device runner.Result
@@ -72,7 +73,7 @@ func (in *inquiry) addVISAEvidence(ctx context.Context, blame *finding.Blame, se
 	noteViolation(blame, worst.violation)
 	switch v.state {
 	case wrong:
-		blame.Confirmed = true
+		blame.Confirmed, blame.Unwritten = true, v.unwritten
 		blame.Evidence += "; the vISA is wrong: " + v.reason
 	case unrunnable:
 		blame.Evidence += "; the vISA does not settle it: " + v.reason
@@ -199,6 +200,7 @@ func (in *inquiry) judgeVISA(run visaRun, device runner.Result) verdict {
 		for at, field := range in.judge.wrongBytes(i, expect.Output{Data: values[i]}) {
 			if v.state != wrong {
 				v = verdict{state: wrong, reason: describeByte(in.c.Buffers[i], field, at, values[i][at]) + provenance(run.Buffers[i][at])}
+				v.unwritten = run.Buffers[i][at].FromUnwrittenVariable()
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -64,10 +65,23 @@ func TestIllegalInteger(t *testing.T) {
 	}
 }
 
+func TestNestedIndex(t *testing.T) {
+	for line, nested := range map[string]bool{
+		"  %a = extractvalue { { i8, i8 } } %v, 0, 1, !dbg !7":      true,
+		"  %a = insertvalue %T %v, i32 1, 0, 1":                     true,
+		"  %a = insertvalue %T %v, i32 1, 0":                        false,
+		"  %a = insertvalue %__StructSOALayout_ undef, i8 %x, 0, 1": false,
+	} {
+		if got := nestedIndex(line); (got != nil) != nested {
+			t.Errorf("%s: got %v", line, got)
+		}
+	}
+}
+
 func FuzzIllegalInteger(f *testing.F) {
 	f.Add("define void @k() {\n  %a = trunc i32 %x to i24\n}")
 	f.Fuzz(func(t *testing.T, text string) {
-		if v := illegalInteger(text); v != nil && !strings.Contains(text, v.Line) {
+		if v := cmp.Or(illegalInteger(text), nestedIndex(text)); v != nil && !strings.Contains(text, v.Line) {
 			t.Errorf("it quotes %q", v.Line)
 		}
 	})

@@ -32,6 +32,7 @@ type verdict struct {
 	state      state
 	reason     string
 	misaligned bool // it is wrong only in an access that is less aligned than it claims
+	unwritten  bool // its first wrong byte comes from a variable that nothing wrote
 }
 
 // A judge tells whether a dump shows the failure that the device did. A dump that is wrong only

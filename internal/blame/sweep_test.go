@@ -107,7 +107,7 @@ func judgeAll(t *testing.T, name string, in *inquiry, everyPass bool, dumps, pro
 		previous = v.state
 	}
 	for _, attempt := range set.Attempts {
-		if v := illegalInteger(in.text(attempt.Final)); v != nil {
+		if v := cmp.Or(illegalInteger(in.text(attempt.Final)), nestedIndex(in.text(attempt.Final))); v != nil {
 			t.Errorf("%s: %v", name, *v)
 		}
 	}

@@ -85,6 +85,19 @@ func illegalInteger(text string) *visa.Violation {
 	return nil
 }
 
+var severalIndices = regexp.MustCompile(`(?m)^ +\S+ = (?:extract|insert)value .*, \d+, \d+(?:,.*)?$`)
+
+// nestedIndex returns the first instruction that indexes into a nested aggregate. The emitter looks only at
+// the first index, except in the layout structs that IGC makes for itself.
+func nestedIndex(text string) *visa.Violation {
+	for _, line := range severalIndices.FindAllString(text, -1) {
+		if !strings.Contains(line, "__StructSOALayout_") && !strings.Contains(line, "__StructAOSLayout_") {
+			return &visa.Violation{Rule: "an index into a nested aggregate reaches the emitter", Line: strings.TrimSpace(line)}
+		}
+	}
+	return nil
+}
+
 // pointee matches what follows a type that a typed pointer points to.
 var pointee = regexp.MustCompile(`^[>\]]*( addrspace\(\d+\))?\*`)
 

@@ -22,16 +22,6 @@ func keyCure(cures []string) string {
 	return cures[0]
 }
 
-// joinStoreAndPhi returns a list of cures with those of storeOrPhi as one.
-func joinStoreAndPhi(cures []string) []string {
-	joined := make([]string, len(cures))
-	for i := range cures {
-		joined[i] = keyCure(cures[i:])
-	}
-	slices.Sort(joined)
-	return slices.Compact(joined)
-}
-
 // applyCure returns c after a signature's cure, and the passes that changed it. With none, that is c itself.
 func applyCure(c *kernel.Case, cure string) (cured *kernel.Case, applied []string) {
 	for name := range strings.SplitSeq(cure, ",") {

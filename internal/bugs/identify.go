@@ -58,12 +58,15 @@ func describe(ctx context.Context, tester *difftest.Tester, c *kernel.Case, resu
 		if f.Cures, f.Trigger, err = tryRewrites(ctx, tester, failing, side); err != nil {
 			return nil, err
 		}
+		if f.Switches, err = SweepSwitches(ctx, tester, failing, side); err != nil {
+			return nil, err
+		}
 		// With neither a cure nor a pass to go by, the constructs are all that tells this bug from others.
 		if len(f.Cures) == 0 && f.Blame.Stage == finding.StageEmission {
 			f.Trigger = Shape(failing)
 		}
 		f.Signature.Symptom, f.Signature.Message = symptomOf(side)
-		f.Signature.Shape = f.Trigger
+		f.Signature.Shape, f.Signature.Detail = f.Trigger, detail(f)
 	} else {
 		f.Signature.Neighbours = batch.HasNeighbours(c)
 		f.Remark = "Not reduced: each attempt could hang the GPU. " + howToReduce(f.Environment.Device)
@@ -71,9 +74,33 @@ func describe(ctx context.Context, tester *difftest.Tester, c *kernel.Case, resu
 	if len(f.Cures) > 0 {
 		f.Signature.Cure = keyCure(f.Cures)
 	}
-	f.ID, f.Title = f.Signature.ID(), title(f)
+	f.ID, f.Title = f.Signature.ID(), Title(f)
 	f.Observations = f.Observations.With(f.Environment.Setup(), result)
 	return f, nil
+}
+
+// detail places wrong code within a stage that has no dumps between its passes.
+func detail(f *finding.Finding) string {
+	if f.Blame.Stage == finding.StageTranslator && f.Signature.Symptom == finding.WrongCode {
+		return strings.Join(intrinsics(f.Case), " ") // a translator lowers each by code of its own
+	}
+	if f.Blame.Stage != finding.StageEmission {
+		return ""
+	}
+	if passes := VISAPasses(f.Blame, f.Switches); len(passes) > 0 { // the earlier ones only prepare the ground
+		return "vISA's " + passes[len(passes)-1]
+	}
+	return f.Blame.Invalid
+}
+
+// intrinsics lists the LLVM intrinsics that a case calls, by their first word.
+func intrinsics(c *kernel.Case) (names []string) {
+	for v := range c.Module.Instructions() {
+		if v.Callee != nil && strings.HasPrefix(v.Callee.Name, "llvm.") {
+			names = append(names, "llvm."+strings.Split(v.Callee.Name, ".")[1])
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
 func howToReduce(gpu runner.Info) string {
@@ -114,11 +141,15 @@ var implied = map[string][]string{
 	"run-time lane":           {"vector"},
 }
 
-func title(f *finding.Finding) string {
+// Title describes a witness by its evidence.
+func Title(f *finding.Finding) string {
 	text := symptomWords[f.Signature.Symptom]
 	switch f.Blame.Stage {
 	case finding.StageEmission:
 		text += " " + f.Blame.Pass
+		if f.Signature.Detail != "" {
+			text += " (" + f.Signature.Detail + ")"
+		}
 	case finding.StageUnknown:
 	default:
 		text += " in " + f.Blame.Pass

@@ -77,7 +77,7 @@ func TestRealBugThatNeedsANeighbour(t *testing.T) {
 func TestANeighbourCanExposeAKnownBug(t *testing.T) {
 	known := must.Get(corpus.Bugs())(t)
 	// A neighbour's memset moves a private array into memory, as -cl-opt-disable does.
-	found := &finding.Finding{Cures: []string{"pad-allocas", "expand-memory-intrinsics"}, Signature: finding.Signature{
+	found := &finding.Finding{Case: testers.Case(t, "nested_insert_phi"), Cures: []string{"pad-allocas", "expand-memory-intrinsics"}, Signature: finding.Signature{
 		Symptom: finding.WrongCode, Component: finding.IGC, Pass: "after the last IR dump", Cure: "pad-allocas", Neighbours: true,
 		Shape: []string{"alloca", "alloca of an odd size", "array", "i8 field", "insertvalue", "llvm.memset"},
 	}}

@@ -82,7 +82,7 @@ func (r Reducer) Investigate(ctx context.Context, failure Failure) (*finding.Fin
 		return nil, err
 	}
 	if reduction.cutShort {
-		f.Remark = "The campaign cut this reduction short. `igcfuzz minimize` takes it further."
+		f.CutShort, f.Remark = true, "The campaign cut this reduction short. `igcfuzz minimize` takes it further."
 	}
 	// A kernel with few of the result's constructs has more likely drifted than shown them needless,
 	// and a trigger that small would take other bugs for this one.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -160,15 +159,6 @@ func builtinConstructs(callee *ir.Func) []string {
 // namedCalls returns the constructs of a shape that are built-ins under their own names, such as "clz()".
 func namedCalls(shape []string) []string {
 	return slices.DeleteFunc(slices.Clone(shape), func(construct string) bool { return !strings.HasSuffix(construct, "()") })
-}
-
-// sameSignature reports whether a stored signature, of the case c, names the same bug as another.
-// Early releases left the named calls out of a shape, so those come from the case.
-func sameSignature(stored finding.Signature, c *kernel.Case, other finding.Signature) bool {
-	if c != nil && len(namedCalls(stored.Shape)) == 0 && len(namedCalls(other.Shape)) > 0 {
-		stored.Shape = slices.Concat(stored.Shape, namedCalls(Shape(c)))
-	}
-	return stored.Same(other)
 }
 
 func (s shape) addType(t *ir.Type) {

@@ -73,7 +73,7 @@ func Run(entry *Unit, functions []*Unit, b *Binary, launch *kernel.Launch) (*Res
 	m := &machine{
 		launch: launch, binary: b, kernel: entry, functions: map[string]*Unit{},
 		global: memory{}, writers: map[uint64]*instruction{}, table: map[uint64]uint64{},
-		blank: map[*Unit][]cell{}, unwritten: []string{"", "memory", "the space behind a variable"},
+		blank: map[*Unit][]cell{}, unwritten: slices.Clone(unnamedOrigins),
 	}
 	for _, f := range functions {
 		m.functions[f.Name] = f
@@ -280,3 +280,8 @@ func (m *machine) pointer(arg zebin.Argument, address uint64) []byte {
 	}
 	return binary.LittleEndian.AppendUint64(nil, address)
 }
+
+var unnamedOrigins = []string{"", "memory", "the space behind a variable"}
+
+// FromUnwrittenVariable reports whether a byte derives from a declared variable that nothing wrote.
+func (b Byte) FromUnwrittenVariable() bool { return !slices.Contains(unnamedOrigins, b.Unwritten) }

@@ -8,7 +8,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
-// An adoption writes the finding for a known bug that a kernel has run into, from the known
+// An adoption writes the finding for a known bug that a kernel has run into or that is back, from the known
 // reproducer, or a smaller one, and evidence gathered on this device.
 type adoption struct {
 	*bug
@@ -17,7 +17,7 @@ type adoption struct {
 
 func (l *ledger) nextAdoption() task {
 	for _, b := range l.bugs {
-		if !b.saved && !b.busy && b.listed != nil && l.run.Hits[b.ID] > 0 {
+		if !b.saved && !b.busy && b.listed != nil && (l.run.Hits[b.ID] > 0 || b.Returned) {
 			b.busy = true
 			return adoption{b, b.Case}
 		}
@@ -37,6 +37,9 @@ func (a adoption) run(ctx context.Context, c *campaign) error {
 	c.mu.Lock()
 	a.busy = false
 	f = bugs.WithIdentity(f, a.Finding)
-	f.Trigger, f.Routes, f.Fallbacks, f.Origin = a.Trigger, a.Routes, a.Fallbacks, a.Origin
+	f.Trigger, f.Origin, f.CutShort, f.ReducedFrom = a.Trigger, a.Origin, a.CutShort, a.ReducedFrom
+	if a.Case != a.reproducer { // a better one was found meanwhile, on this device
+		f = a.Finding
+	}
 	return c.saveAndUnlock(ctx, a.bug, f)
 }

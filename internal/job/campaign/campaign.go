@@ -14,6 +14,7 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/gen"
+	"github.com/igcfuzz/igcfuzz/internal/bugs/database"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/host/heap"
 	"github.com/igcfuzz/igcfuzz/internal/input/recipe"
@@ -39,6 +40,9 @@ type Config struct {
 	MaxHangs int // hangs and faults of a real device to put up with
 
 	Known []*finding.Finding
+	// Database, if set, has more known bugs, the built-in ones among them unless NoBuiltinKnown, and records the run.
+	Database       *database.Database
+	NoBuiltinKnown bool
 
 	// Publish, if set, completes the directory of a finding that has just been saved. Calls for
 	// different bugs may overlap.
@@ -164,6 +168,9 @@ func newCampaign(ctx context.Context, config Config, dir *directory) (*campaign,
 	c.ledger = newLedger(config, dir, run)
 	if warning := recipe.MaskWarning(config.Features, c.mask); warning != "" {
 		c.log("%s", warning)
+	}
+	if c.Database != nil {
+		c.joinDatabase(ctx, dir.run != nil)
 	}
 	return c, nil
 }

@@ -119,7 +119,7 @@ func TestOneBugsDirectoryDoesNotHoldUpAnothers(t *testing.T) {
 	for _, f := range known[:2] {
 		group.Go(func() error {
 			c.mu.Lock()
-			return c.saveAndUnlock(t.Context(), &bug{}, listed(f))
+			return c.saveAndUnlock(t.Context(), &bug{}, c.listed(f))
 		})
 	}
 	if err := group.Wait(); err != nil {

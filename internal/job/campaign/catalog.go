@@ -18,6 +18,9 @@ type bug struct {
 	saved  bool
 	busy   bool // being adopted or audited
 
+	unfinished bool // an earlier invocation did not complete its directory
+	unreduced  bool // an earlier night cut its reduction short
+
 	publishing sync.Mutex // held while its directory is completed
 
 	hits     int     // in this invocation
@@ -53,34 +56,37 @@ func (c *catalog) savedFindings() []*finding.Finding {
 }
 
 func (c *catalog) byID(id string) *bug {
-	return bugs.First(c.bugs, func(b *bug) bool { return bugs.HasName(b.Finding, id) })
-}
-
-func (c *catalog) bySignature(signature finding.Signature) *bug {
-	return bugs.First(c.bugs, func(b *bug) bool {
-		return bugs.HasSignature(b.Finding, signature) || b.listed != nil && b.listed.Signature.Same(signature)
-	})
-}
-
-// owner returns the bug that f is a repeat of, or a new route to.
-func (c *catalog) owner(f *finding.Finding) *bug {
-	if b := c.bySignature(f.Signature); b != nil {
-		return b
+	if i := slices.IndexFunc(c.bugs, func(b *bug) bool { return bugs.HasName(b.Finding, id) }); i >= 0 {
+		return c.bugs[i]
 	}
-	if owner := bugs.Owner(c.findings(), f); owner != nil {
+	return nil
+}
+
+// owner returns the bug that f is a witness of.
+func (c *catalog) owner(f *finding.Finding) *bug {
+	all := c.findings()
+	for _, b := range c.bugs {
+		if b.listed != nil {
+			all = append(all, b.listed)
+		}
+	}
+	if owner := bugs.Owner(all, f); owner != nil {
 		return c.byID(owner.ID)
 	}
 	return nil
 }
 
-// countHit counts a kernel against a bug, once.
+// countHit counts a kernel against a bug once, though it may fail on both sides and in two invocations.
 func (l *ledger) countHit(b *bug, open *openFailure) {
 	if slices.Contains(open.counted, b) {
 		return
 	}
 	open.counted = append(open.counted, b)
-	b.hits++
-	l.run.Hits[b.ID]++
+	if seed := open.origin.Seed; !slices.Contains(l.run.PendingHits[seed], b.ID) {
+		l.run.PendingHits[seed] = append(l.run.PendingHits[seed], b.ID)
+		b.hits++
+		l.run.Hits[b.ID]++
+	}
 	if b.Origin == nil {
 		f := *b.Finding
 		f.Origin = open.fullOrigin()
@@ -93,15 +99,18 @@ func (c *campaign) record(ctx context.Context, f *finding.Finding, from *openFai
 	c.mu.Lock()
 	f.Origin = from.fullOrigin()
 	b := c.owner(f)
+	if b == nil {
+		f = c.asKnown(f)
+		b = c.byID(f.ID)
+	}
 	switch {
 	case b == nil:
-		f = c.asKnown(f)
 		b = &bug{Finding: f, exposure: float64(c.tested)}
 		c.bugs = append(c.bugs, b)
 	case b.saved:
-		f = bugs.Absorb(b.Finding, f)
+		f = bugs.Note(b.Finding, f)
 	default: // a known bug, whose adoption will save it
-		b.Finding = bugs.Absorb(b.Finding, f)
+		b.Finding = bugs.Note(b.Finding, f)
 	}
 	b.audits++
 	c.edition++
@@ -130,12 +139,47 @@ func (c *campaign) saveAndUnlock(ctx context.Context, b *bug, f *finding.Finding
 	}
 	if err == nil && first {
 		c.noteDiscovery(f.ID)
-		c.log("%s %s: %s", map[bool]string{true: "known bug", false: "NEW finding"}[f.Known], f.ID, f.Title)
+		c.log("%s %s: %s", news(f), f.ID, f.Title)
+	}
+	if err == nil && changed {
+		c.recorded = time.Time{}
 		err = c.checkpoint()
 	}
 	c.mu.Unlock()
-	if err != nil || !changed || c.Publish == nil {
+	if err != nil || !changed {
 		return err
+	}
+	return c.publish(ctx, b)
+}
+
+func news(f *finding.Finding) string {
+	switch {
+	case f.Known:
+		return "known bug"
+	case f.Returned:
+		return "fixed bug is BACK"
+	}
+	return "NEW finding"
+}
+
+// A completion finishes the directory of a finding that an earlier invocation saved.
+type completion struct{ *bug }
+
+func (l *ledger) nextCompletion() task {
+	for _, b := range l.bugs {
+		if b.unfinished {
+			b.unfinished = false
+			return completion{b}
+		}
+	}
+	return nil
+}
+
+func (t completion) run(ctx context.Context, c *campaign) error { return c.publish(ctx, t.bug) }
+
+func (c *campaign) publish(ctx context.Context, b *bug) error {
+	if c.Publish == nil {
+		return nil
 	}
 	b.publishing.Lock()
 	defer b.publishing.Unlock()

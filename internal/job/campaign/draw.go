@@ -139,5 +139,8 @@ func firstTriggered(c *kernel.Case, known []*finding.Finding) *finding.Finding {
 		return nil
 	}
 	shape := bugs.Shape(c)
-	return bugs.First(known, func(bug *finding.Finding) bool { return bugs.Triggers(shape, bug) })
+	if i := slices.IndexFunc(known, func(bug *finding.Finding) bool { return bugs.Triggers(shape, bug) }); i >= 0 {
+		return known[i]
+	}
+	return nil
 }

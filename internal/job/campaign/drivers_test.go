@@ -81,11 +81,11 @@ func TestUnsteadyCrashThatStrikesOtherwiseIsNotNew(t *testing.T) {
 	}
 
 	elsewhere := *bug
-	elsewhere.Signature.Pass, elsewhere.Signature.Message = "unknown", "another signal"
-	if bugs.Twin(builtIn, &elsewhere) != bug {
+	elsewhere.Signature.Pass, elsewhere.Signature.Message, elsewhere.Case = "unknown", "another signal", testers.Case(t, "nested_insert_phi")
+	if owner := bugs.Owner(builtIn, &elsewhere); owner == nil || owner.ID != bug.ID {
 		t.Error("the same crash in another place is new")
 	}
-	if elsewhere.Signature.Cure = "flatten"; bugs.Twin(builtIn, &elsewhere) != nil {
+	if elsewhere.Signature.Cure = "flatten"; bugs.Owner(builtIn, &elsewhere) != nil {
 		t.Error("a crash with another cure is known")
 	}
 }

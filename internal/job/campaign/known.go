@@ -6,9 +6,11 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+	"pault.ag/go/debian/version"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
+	"github.com/igcfuzz/igcfuzz/internal/bugs/database"
 	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -24,7 +26,8 @@ func (c *campaign) loadKnown(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c.run.Cured = nil
+	c.run.Cured, c.run.Replayed = nil, map[string]bool{}
+	var stopped []*finding.Finding
 	for i, known := range c.Known {
 		result := results[i]
 		suspect := result.Verdict == finding.Pass && !bugs.Unsteady(known) && expectedToFail(known, c.run.Environment.Setup())
@@ -34,17 +37,60 @@ func (c *campaign) loadKnown(ctx context.Context) error {
 			}
 		}
 		switch {
-		case bugs.Shows(result.Off, known) || bugs.Shows(result.On, known) || c.real && harmful(known.Result):
-			c.addKnown(known, result)
+		case c.real && harmful(known.Result): // it was not run, so there is no news of it
+			if !known.Returned {
+				c.addKnown(known, result)
+			}
+		case shows(result, known):
+			c.addShown(known, result)
 		case result.Verdict.Fails() && bugs.Unsteady(known) && known.Environment.Setup().IGC == c.run.Environment.Setup().IGC:
 			if err := c.addUnsteady(ctx, known, result); err != nil {
 				return err
 			}
-		case suspect && result.Verdict == finding.Pass:
-			c.run.Cured = append(c.run.Cured, known.ID)
-			c.log("known bug %s no longer reproduces", known.ID)
+		case result.Verdict == finding.Pass && !bugs.Unsteady(known):
+			if _, told := c.run.Replayed[known.ID]; !told {
+				c.run.Replayed[known.ID] = false
+			}
+			if suspect {
+				stopped = append(stopped, known)
+			}
 		}
 	}
+	for _, known := range stopped {
+		if err := c.confirmFix(ctx, known); err != nil {
+			return err
+		}
+	}
+	for _, b := range c.bugs {
+		b.unreduced = c.Database != nil && b.listed != nil && !b.saved && needsReducing(b.Finding)
+	}
+	return nil
+}
+
+func shows(result finding.Result, bug *finding.Finding) bool {
+	return bugs.Shows(result.Off, bug) || bugs.Shows(result.On, bug)
+}
+
+// confirmFix notes a bug as gone unless another of its witnesses still shows it.
+func (c *campaign) confirmFix(ctx context.Context, known *finding.Finding) error {
+	if c.run.Replayed[known.ID] || slices.Contains(c.run.Cured, known.ID) {
+		return nil
+	}
+	for _, w := range bugs.Witnesses(known)[1:] {
+		if c.real && harmful(w.Result) {
+			continue
+		}
+		result, err := c.tester.Check(ctx, w.Case)
+		if err != nil {
+			return err
+		}
+		if shows(result, w) {
+			c.addShown(w, result)
+			return nil
+		}
+	}
+	c.run.Cured = append(c.run.Cured, known.ID)
+	c.log("known bug %s no longer reproduces", known.ID)
 	return nil
 }
 
@@ -90,21 +136,35 @@ func sameCompilers(a, b finding.Environment) bool {
 		a.TranslatorCommand+b.TranslatorCommand+a.Pass+b.Pass == ""
 }
 
-// asKnown returns f under the name of the known bug with its signature, if there is one. That may be
-// a bug whose own reproducer does not fail on this device.
+// asKnown returns f under the name of its known bug, if it has one whose own reproducers do not fail on this device.
 func (c *campaign) asKnown(f *finding.Finding) *finding.Finding {
-	known := bugs.Twin(c.Known, f)
-	if known == nil || c.byID(known.ID) != nil {
+	known := bugs.Owner(c.Known, f)
+	if known == nil {
 		return f
 	}
-	return bugs.WithIdentity(f, listed(known))
+	return bugs.WithIdentity(f, c.listed(known))
 }
 
-// listed returns a copy of a finding that is marked as a known bug.
-func listed(known *finding.Finding) *finding.Finding {
+// listed returns a copy of a bug that shows here, marked as known or, if it was fixed, as back.
+func (c *campaign) listed(known *finding.Finding) *finding.Finding {
 	f := *known
-	f.Known, f.KnownAs, f.Origin = true, known.ID, nil
+	f.Returned = f.Returned || f.Status == string(database.Fixed) && fixedBy(known, c.run.Environment.Setup())
+	f.Known, f.KnownAs, f.Origin = !f.Returned, known.ID, nil
 	return &f
+}
+
+// fixedBy reports whether a bug is on record as gone from an IGC no newer than this one, on this target.
+func fixedBy(known *finding.Finding, setup finding.Setup) bool {
+	return slices.ContainsFunc(known.Observations, func(fix finding.Observation) bool {
+		return fix.Verdict() == finding.Pass && fix.Target == setup.Target && fix.Translator == setup.Translator &&
+			fix.IGC != "" && !older(setup.IGC, fix.IGC) && !slices.ContainsFunc(known.Observations, func(seen finding.Observation) bool {
+			return seen.Verdict().Fails() && seen.Translator == fix.Translator && !older(seen.IGC, fix.IGC)
+		})
+	})
+}
+
+func older(a, b string) bool {
+	return version.Compare(version.Version{Version: a}, version.Version{Version: b}) < 0
 }
 
 // expectedToFail reports whether a bug was seen with this IGC and driver, or, if it was never tried with
@@ -125,26 +185,38 @@ func (c *campaign) addUnsteady(ctx context.Context, known *finding.Finding, resu
 		return nil
 	}
 	if err == nil {
-		route := finding.Route{Signature: here.Signature, Trigger: here.Trigger, Case: known.Case}
-		c.addKnown(bugs.WithRoutes(known, []finding.Route{route}, nil), result)
+		c.addShown(bugs.Absorb(known, here), result)
 	}
 	return err
 }
 
+func (c *campaign) addShown(known *finding.Finding, result finding.Result) {
+	c.run.Replayed[known.ID] = true
+	c.addKnown(known, result)
+}
+
 func (c *campaign) addKnown(known *finding.Finding, result finding.Result) {
-	f := listed(known)
+	f := c.listed(known)
 	f.Result = result
 	same := c.byID(f.ID)
 	if same == nil {
-		same = c.bySignature(f.Signature)
+		if same = c.owner(f); same != nil && toldApart(same.Finding, f) {
+			same = nil
+		}
 	}
 	switch {
 	case same == nil:
 		c.bugs = append(c.bugs, &bug{Finding: f, listed: f})
 	case same.listed == nil: // an earlier invocation found it
 		f.ID, f.Aliases = same.ID, bugs.WithAliases(same.Finding, f).Aliases
-		same.Finding, same.listed = bugs.WithIdentity(same.Finding, f), f
-	case !same.saved: // two lists have it, and each may know routes that the other does not
-		same.Finding = bugs.WithAliases(bugs.WithRoutes(same.Finding, f.Routes, f.Fallbacks), f)
+		same.listed = f
+		// With a database, what was new then stays new, though another shard may have recorded it since.
+		if same.Known || c.Database == nil {
+			named := bugs.WithIdentity(same.Finding, f)
+			named.Routes, named.Fallbacks = same.Routes, same.Fallbacks
+			same.Finding = named
+		}
+	case !same.saved: // it has several witnesses, or two lists have it
+		same.Finding = bugs.WithAliases(bugs.Absorb(same.Finding, f), f)
 	}
 }

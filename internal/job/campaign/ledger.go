@@ -2,12 +2,15 @@ package campaign
 
 import (
 	"context"
+	"maps"
 	"math"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/bugs/database"
+	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
 )
 
 const (
@@ -42,6 +45,9 @@ type ledger struct {
 	resumed  []finding.Origin
 	saved    time.Time
 
+	recorder *database.Recorder // nil without a database
+	recorded time.Time
+
 	catalog
 }
 
@@ -51,6 +57,9 @@ func newLedger(config Config, dir *directory, run *finding.Run) *ledger {
 		started: time.Now(), before: run.Seconds, run: run, resumed: run.Pending,
 	}
 	l.changed = sync.NewCond(&l.mu)
+	if run.PendingHits == nil {
+		run.PendingHits = map[uint64][]string{}
+	}
 	if l.log == nil {
 		l.log = func(string, ...any) {}
 	}
@@ -58,7 +67,7 @@ func newLedger(config Config, dir *directory, run *finding.Run) *ledger {
 		l.duration = max(time.Duration((run.Duration-run.Seconds)*float64(time.Second)), time.Nanosecond)
 	}
 	for _, f := range dir.findings {
-		l.bugs = append(l.bugs, &bug{Finding: f, saved: true, audits: 1, hits: 1, exposure: 1})
+		l.bugs = append(l.bugs, &bug{Finding: f, saved: true, unfinished: manifest.Load(dir.path, f) == nil, audits: 1, hits: 1, exposure: 1})
 		l.noteDiscovery(f.ID)
 	}
 	return l
@@ -99,6 +108,9 @@ func (c *campaign) nextTask() task {
 	if origins := c.resumed; len(origins) > 0 && c.busy == 0 {
 		return retest(origins)
 	}
+	if next := c.nextCompletion(); next != nil {
+		return next
+	}
 	if next := c.nextAdoption(); next != nil {
 		return next
 	}
@@ -107,6 +119,9 @@ func (c *campaign) nextTask() task {
 	}
 	if c.windingDown() {
 		return nil
+	}
+	if next := c.nextContinuation(); next != nil {
+		return next
 	}
 	if next := c.nextAudit(c.worked); next != nil {
 		return next
@@ -192,7 +207,14 @@ func (l *ledger) checkpoint() error {
 			l.run.Pending = append(l.run.Pending, open.origin)
 		}
 	}
-	return finding.Summarize(l.run).Save(l.out)
+	maps.DeleteFunc(l.run.PendingHits, func(seed uint64, _ []string) bool {
+		return !slices.ContainsFunc(l.run.Pending, func(o finding.Origin) bool { return o.Seed == seed })
+	})
+	if err := finding.Summarize(l.run).Save(l.out); err != nil || l.recorder == nil || time.Since(l.recorded) < recordEvery {
+		return err
+	}
+	l.recorded = time.Now()
+	return l.recorder.Record(l.savedFindings())
 }
 
 // finish writes the final state. After an orderly stop, the kernels in flight are no suspects.
@@ -200,6 +222,7 @@ func (l *ledger) finish(orderly bool) (*Result, error) {
 	if orderly {
 		l.run.InFlight = nil
 	}
+	l.recorded = time.Time{}
 	err := l.checkpoint()
 	result := &Result{Summary: finding.Summarize(l.run), Findings: l.savedFindings()}
 	for _, f := range result.Findings {

@@ -1,26 +1,40 @@
 package campaign
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
 )
 
 // Merge joins campaign directories into out, which must be new or empty. Each bug becomes one
-// finding, and a run that several directories hold is counted once.
+// finding, under the ID that it had first, and a run that several directories hold is counted once.
 func Merge(paths []string, out string, warn Warn) (*Result, error) {
-	m := merger{runlessHits: map[string]int{}}
+	var m merger
+	var parts []*Result
+	var found []*storedFinding
 	for _, path := range paths {
 		part, err := Salvage(path, warn)
 		if err != nil {
 			return nil, err
 		}
-		if err := m.add(path, part); err != nil {
-			return nil, err
+		parts = append(parts, part)
+		for _, f := range part.Findings {
+			found = append(found, &storedFinding{f, filepath.Join(path, finding.FindingsDir, f.ID), part, firstSeen(part.Runs, f)})
+		}
+	}
+	merged, renamed := joinFindings(found)
+	for i, part := range parts {
+		for _, run := range part.Runs {
+			rename(run, renamed)
+			if err := m.addRun(run); err != nil {
+				return nil, fmt.Errorf("%s: %w", paths[i], err)
+			}
 		}
 	}
 	dir, err := openDirectory(out, false)
@@ -28,74 +42,91 @@ func Merge(paths []string, out string, warn Warn) (*Result, error) {
 		return nil, err
 	}
 	defer dir.close()
+	slices.SortStableFunc(m.runs, func(a, b *finding.Run) int { return cmp.Or(cmp.Compare(a.Seed, b.Seed), a.Shard-b.Shard) })
 	result := &Result{Summary: finding.Summarize(m.runs...)}
-	for _, merged := range m.bugs {
-		merged.Hits = max(result.Hits[merged.ID]+m.runlessHits[merged.ID], 1)
-		if err := os.CopyFS(merged.Dir(out), os.DirFS(merged.source)); err != nil {
+	for _, f := range merged {
+		f.Hits = max(result.Hits[f.ID]+f.Hits, 1)
+		if err := os.CopyFS(f.Dir(out), os.DirFS(f.source)); err != nil {
 			return nil, err
 		}
-		if err := merged.Save(out); err != nil {
+		if err := f.Save(out); err != nil {
 			return nil, err
 		}
-		result.Findings = append(result.Findings, merged.Finding)
+		result.Findings = append(result.Findings, f.Finding)
 	}
 	// The summary comes last: without it, a merge that was cut short is not taken for a campaign.
 	return result, result.Save(out)
 }
 
-type merger struct {
-	runs []*finding.Run
-	bugs []*mergedBug
+type merger struct{ runs []*finding.Run }
 
-	runlessHits map[string]int // of the parts whose summary is lost
-}
-
-type mergedBug struct {
+type storedFinding struct {
 	*finding.Finding
 	source string // the directory that holds its reproducer
+	part   *Result
+	since  time.Time
 }
 
-func (m *merger) add(path string, part *Result) error {
-	renamed := map[string]string{}
-	for _, f := range part.Findings {
-		renamed[f.ID] = m.addFinding(f, filepath.Join(path, finding.FindingsDir, f.ID))
-		if len(part.Runs) == 0 {
-			m.runlessHits[renamed[f.ID]] += f.Hits
+func firstSeen(runs []*finding.Run, f *finding.Finding) (first time.Time) {
+	for _, run := range runs {
+		if run.Hits[f.ID] > 0 && (first.IsZero() || run.Started.Before(first)) {
+			first = run.Started
 		}
 	}
-	for _, run := range part.Runs {
-		rename(run, renamed)
-		if err := m.addRun(run); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
-	}
-	return nil
+	return first
 }
 
-// addFinding returns the ID that the finding has after the merge.
-func (m *merger) addFinding(f *finding.Finding, source string) string {
-	i := slices.IndexFunc(m.bugs, func(b *mergedBug) bool {
-		return bugs.HasName(b.Finding, f.ID) || bugs.HasName(f, b.ID) || b.Signature.Same(f.Signature)
+// joinFindings returns one finding for each bug, with only the hits that no run counts, and each ID's new one.
+func joinFindings(found []*storedFinding) (merged []*storedFinding, renamed map[string]string) {
+	slices.SortStableFunc(found, func(a, b *storedFinding) int {
+		return cmp.Or(a.since.Compare(b.since), cmp.Compare(a.ID, b.ID), cmp.Compare(bugs.Key(a.Finding), bugs.Key(b.Finding)))
 	})
-	if i < 0 { // two known bugs have been told apart already
-		i = slices.IndexFunc(m.bugs, func(b *mergedBug) bool {
-			return (!b.Known || !f.Known) && bugs.Owner([]*finding.Finding{b.Finding}, f) != nil
-		})
+	var witnesses []*finding.Finding
+	leads := make([]int, len(found))
+	for i, f := range found {
+		leads[i], witnesses = len(witnesses), append(witnesses, bugs.Witnesses(f.Finding)...)
 	}
-	if i < 0 {
-		m.bugs = append(m.bugs, &mergedBug{f, source})
-		return f.ID
+	groups := bugs.Group(witnesses, func(i, j int) bool { return toldApart(witnesses[i], witnesses[j]) })
+	for i, w := range witnesses { // a finding's witnesses all have its ID
+		groups.Join(i, slices.IndexFunc(witnesses, func(other *finding.Finding) bool {
+			return bugs.HasName(other, w.ID) || bugs.HasName(w, other.ID)
+		}))
 	}
-	b := m.bugs[i]
-	if f.Known && !b.Known {
-		known := *f
-		known.ID, known.Aliases = b.ID, b.Aliases
+	renamed, byGroup := map[string]string{}, map[int]*storedFinding{}
+	for i, f := range found {
+		hits := 0
+		if len(f.part.Runs) == 0 {
+			hits = f.Hits
+		}
+		b := byGroup[groups.Of(leads[i])]
+		if b == nil {
+			b = &storedFinding{Finding: new(*f.Finding), source: f.source}
+			byGroup[groups.Of(leads[i])], merged = b, append(merged, b)
+		} else {
+			hits += b.Hits
+			b.absorb(f)
+		}
+		b.Hits, renamed[f.ID] = hits, b.ID
+	}
+	slices.SortFunc(merged, func(a, b *storedFinding) int { return cmp.Compare(a.ID, b.ID) })
+	return merged, renamed
+}
+
+// toldApart reports whether a database has two findings as different bugs, which may be by its user's word.
+func toldApart(a, b *finding.Finding) bool {
+	return a.Status != "" && b.Status != "" && a.KnownAs != b.KnownAs
+}
+
+func (b *storedFinding) absorb(f *storedFinding) {
+	// A bug that one shard saw come back is back, though it was known again when a later one began.
+	if f.Known && !b.Known && !b.Returned || f.Returned {
+		known := *f.Finding
+		known.ID, known.Aliases, known.Routes, known.Fallbacks = b.ID, b.Aliases, b.Routes, b.Fallbacks
 		b.Finding = bugs.WithIdentity(b.Finding, &known)
 	}
-	if b.Finding = bugs.WithAliases(bugs.Absorb(b.Finding, f), f); b.Case == f.Case {
-		b.source = source
+	if b.Finding = bugs.WithAliases(bugs.Absorb(b.Finding, f.Finding), f.Finding); b.Case == f.Case {
+		b.source = f.source
 	}
-	return b.ID
 }
 
 func rename(run *finding.Run, renamed map[string]string) {

@@ -30,7 +30,7 @@ func plan(config Config, environment finding.Environment, stored *finding.Run) (
 	run := &finding.Run{
 		Seed: rand.Uint64N(1 << 31), Shard: cmp.Or(config.Shard, 1), Shards: cmp.Or(config.Shards, 1),
 		Mask: recipe.WithoutLacking(mask, environment.Device.Capabilities).String(), Environment: environment,
-		Count: DefaultCount, Started: time.Now().UTC().Truncate(time.Second), Counts: finding.NewCounts(),
+		Count: DefaultCount, Started: time.Now().UTC().Truncate(time.Millisecond), Counts: finding.NewCounts(),
 	}
 	if config.Seed != nil {
 		run.Seed = *config.Seed

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/bugs/database"
 )
 
 // A Warn tells the user of something that was passed over.
@@ -20,18 +20,56 @@ type Warn = func(format string, args ...any)
 // those in out, the campaign's own directory: a resumed run would take its new findings for known.
 func KnownBugs(dirs []string, builtin bool, out string, warn Warn) (known []*finding.Finding, err error) {
 	if builtin {
-		if known, err = corpus.Bugs(); err != nil {
+		db, err := database.Open("", warn)
+		if err != nil {
 			return nil, err
 		}
+		known = db.Known(true)
 	}
 	own, _ := os.Stat(out) // it may not exist yet
 	for _, dir := range dirs {
 		if _, err := os.ReadDir(dir); err != nil {
 			return nil, fmt.Errorf("--known: %w", err)
 		}
-		known = append(known, readableFindings(dir, own, warn)...)
+		var found []*finding.Finding
+		if db, err := database.Open(dir, warn); err == nil {
+			found = db.Known(false)
+		} else {
+			found = readableFindings(dir, own, warn)
+		}
+		for _, f := range found {
+			f.Returned = false // only --db follows a bug's life
+		}
+		known = append(known, found...)
 	}
 	return known, nil
+}
+
+// Import adds to a database the campaigns under dir, and the findings there that are in none.
+func Import(db *database.Database, dir string, warn Warn) (findings int, err error) {
+	if _, err := os.Stat(filepath.Join(dir, finding.SummaryFile)); err == nil {
+		result, err := Salvage(dir, warn)
+		if err != nil {
+			return 0, err
+		}
+		return len(result.Findings), db.Import(result.Runs, result.Findings)
+	}
+	if _, err := os.Stat(filepath.Join(dir, finding.FindingFile)); err == nil {
+		loose := readableFindings(dir, nil, warn)
+		return len(loose), db.Import(nil, loose)
+	}
+	if other, err := database.Open(dir, warn); err == nil {
+		return db.ImportDatabase(other)
+	}
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if err == nil && entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+			var more int
+			more, err = Import(db, filepath.Join(dir, entry.Name()), warn)
+			findings += more
+		}
+	}
+	return findings, err
 }
 
 // readableFindings is finding.LoadAll, but one damaged finding costs only itself. skip may be nil.

@@ -6,11 +6,12 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
-	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
 	"github.com/igcfuzz/igcfuzz/internal/dev/must"
+	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
 
@@ -18,7 +19,8 @@ import (
 // made of the driver's words.
 func storedOnGPU(bug *finding.Finding, symptom finding.Outcome, message string) *finding.Finding {
 	f := *bug
-	f.Known, f.Routes, f.Observations = false, nil, nil
+	f.Known, f.KnownAs, f.Status, f.Aliases, f.Routes, f.Observations = false, "", "", nil, nil, nil
+	f.Blame.Stack, f.Switches = nil, nil
 	f.Environment.Device = runner.Info{Spec: "opencl", IntelGPU: true, Target: "bmg", Driver: "26.27", IGC: bug.Environment.Device.IGC}
 	f.Off.Outcome, f.Off.Message = symptom, message
 	f.Signature.Symptom, f.Signature.Message = string(symptom), message
@@ -28,7 +30,7 @@ func storedOnGPU(bug *finding.Finding, symptom finding.Outcome, message string) 
 
 func store(t *testing.T, seed uint64, findings []*finding.Finding) string {
 	t.Helper()
-	out, run := t.TempDir(), &finding.Run{Seed: seed, Shard: 1, Shards: 1, Counts: finding.NewCounts()}
+	out, run := t.TempDir(), &finding.Run{Seed: seed, Shard: 1, Shards: 1, Started: time.Unix(int64(seed), 0), Counts: finding.NewCounts()}
 	for _, f := range findings {
 		if run.Hits[f.ID]++; f.Save(out) != nil {
 			t.Fatal("cannot save", f.ID)
@@ -39,7 +41,7 @@ func store(t *testing.T, seed uint64, findings []*finding.Finding) string {
 }
 
 func TestCrashesStoredWithTheDriversWordsMergeAndKeepTheirIDs(t *testing.T) {
-	builtIn := must.Get(corpus.Bugs())(t)
+	builtIn := slices.CompactFunc(must.Get(KnownBugs(nil, true, "", t.Errorf))(t), func(a, b *finding.Finding) bool { return a.ID == b.ID })
 	builtIn = slices.DeleteFunc(builtIn, func(f *finding.Finding) bool { return f.Off.Built || f.Component != finding.IGC })
 	var logged, died []*finding.Finding
 	for _, bug := range builtIn {
@@ -54,7 +56,7 @@ func TestCrashesStoredWithTheDriversWordsMergeAndKeepTheirIDs(t *testing.T) {
 		logged = append(logged, storedOnGPU(bug, finding.CompilerCrash, cmp.Or(bug.Off.Message, "IGC: Internal Compiler Error: Segmentation violation")))
 		died = append(died, storedOnGPU(bug, finding.CompilerCrash, bug.Off.Signal))
 	}
-	large := slices.IndexFunc(builtIn, func(f *finding.Finding) bool { return f.ID == "large-result-crash" })
+	large := slices.IndexFunc(builtIn, func(f *finding.Finding) bool { return f.ID == "array-result-crash" })
 	hung := storedOnGPU(builtIn[large], finding.Timeout, "the build did not finish")
 
 	out := filepath.Join(t.TempDir(), "merged")
@@ -73,7 +75,11 @@ func TestCrashesStoredWithTheDriversWordsMergeAndKeepTheirIDs(t *testing.T) {
 	if !bugs.HasName(merged[large], hung.ID) {
 		t.Errorf("the hang in the driver is not among %v", merged[large].Aliases)
 	}
-	if hung.Environment, hung.Signature.Message = builtIn[large].Environment, ""; bugs.Owner(builtIn, hung) != nil {
+	hung.Case, hung.Signature.Message = testers.Case(t, "nested_insert_phi"), ""
+	if bugs.Owner(builtIn, hung) != builtIn[large] {
+		t.Error("another kernel's hang in the driver is new")
+	}
+	if hung.Environment = builtIn[large].Environment; bugs.Owner(builtIn, hung) != nil {
 		t.Error("a hang under ocloc passes for a crash")
 	}
 }

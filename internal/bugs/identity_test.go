@@ -11,12 +11,13 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 )
 
-func TestOwner(t *testing.T) {
+func TestWhatMakesTwoWitnessesOneBug(t *testing.T) {
 	type change = func(*finding.Finding)
-	crash := func(changes ...change) *finding.Finding {
+	witness := func(element string, changes ...change) *finding.Finding {
 		f := &finding.Finding{
+			Case: testers.Parse(t, vectorsByValue(element)), Switches: []string{},
 			Blame: finding.Blame{Stage: finding.StagePass}, Cures: []string{"split-phis", "inline-calls"},
-			Signature: finding.Signature{Symptom: string(finding.CompilerCrash), Pass: "P", Shape: []string{"a"}},
+			Signature: finding.Signature{Symptom: finding.WrongCode, Pass: "P", Shape: []string{element}},
 		}
 		for _, change := range changes {
 			change(f)
@@ -24,35 +25,54 @@ func TestOwner(t *testing.T) {
 		f.Signature.Cure = keyCure(f.Cures)
 		return f
 	}
-	shaped := func(shape ...string) change { return func(f *finding.Finding) { f.Signature.Shape = shape } }
-	inEmission := func(shape ...string) change {
-		return func(f *finding.Finding) { f.Blame.Stage, f.Signature.Shape = finding.StageEmission, shape }
+	all := func(changes ...change) change {
+		return func(f *finding.Finding) {
+			for _, change := range changes {
+				change(f)
+			}
+		}
 	}
+	shaped := func(shape ...string) change { return func(f *finding.Finding) { f.Signature.Shape = shape } }
 	cures := func(names ...string) change { return func(f *finding.Finding) { f.Cures = names } }
+	in := func(pass string) change { return func(f *finding.Finding) { f.Signature.Pass = pass } }
+	detail := func(text string) change { return func(f *finding.Finding) { f.Signature.Detail = text } }
+	crash := func(build string, frames ...string) change {
+		return func(f *finding.Finding) {
+			f.Signature.Symptom, f.Blame.Stack = string(finding.CompilerCrash), &finding.Stack{BuildID: build, Frames: frames}
+		}
+	}
+	late := func(f *finding.Finding) { f.Blame.Stage = finding.StageEmission }
 	fromO := func(f *finding.Finding) { f.Signature.Origin = "O" }
-	nothing := func(*finding.Finding) {}
+	nothing, mostly := all(), shaped("a", "b", "c")
 	for name, test := range map[string]struct {
 		both, other change
 		want        bool
 	}{
-		"other constructs":                {nothing, nothing, true},
-		"fewer cures, by the other route": {nothing, cures("split-stores"), true},
-		"a cure for each alone":           {nothing, cures("split-phis", "split-arguments"), false},
-		"another narrowest cure":          {nothing, cures("inline-calls"), false},
-		"another pass":                    {nothing, func(f *finding.Finding) { f.Signature.Pass = "Q" }, false},
-		"no pass":                         {func(f *finding.Finding) { f.Blame.Stage = finding.StageEmission }, nothing, false},
-		"no pass, one rare construct":     {inEmission("llvm.memmove", "array"), shaped("llvm.memmove", "half", "vector"), true},
-		"no pass, only calls":             {inEmission("noinline", "array"), shaped("noinline", "vector"), false},
-		"invalid IR from one pass":        {fromO, cures("inline-calls"), true},
-		"invalid IR for one alone":        {nothing, fromO, false},
-		"invalid IR, another victim":      {fromO, func(f *finding.Finding) { f.Signature.Pass, f.Signature.Shape = "Q", []string{"a"} }, true},
-		"another victim and shape":        {fromO, func(f *finding.Finding) { f.Signature.Pass = "Q" }, false},
-		"only beside others":              {inEmission("noinline"), func(f *finding.Finding) { f.Signature.Neighbours = true }, true},
-		"another built-in":                {shaped("clz()"), shaped("ctz()"), false},
-		"the library":                     {func(f *finding.Finding) { f.Signature.Pass = libraryImport }, nothing, false},
-		"a hang with other cures":         {func(f *finding.Finding) { f.Signature.Symptom = string(finding.Timeout) }, cures("flatten"), true},
+		"one pass, other constructs":     {nothing, nothing, true},
+		"a store in place of a phi":      {nothing, cures("split-stores", "inline-calls"), true},
+		"one more cure":                  {nothing, cures("split-selects", "split-phis", "inline-calls"), true},
+		"no cure in common":              {nothing, cures("split-selects", "inline-calls"), false},
+		"only one needs a call":          {nothing, cures("split-phis"), false},
+		"another pass":                   {nothing, in("Q"), false},
+		"another built-in":               {shaped("clz()"), shaped("ctz()"), false},
+		"the library":                    {in(libraryImport), nothing, false},
+		"a hang with other cures":        {func(f *finding.Finding) { f.Signature.Symptom = string(finding.Timeout) }, cures("flatten"), true},
+		"invalid IR, another victim":     {fromO, in("Q"), true},
+		"invalid IR for one alone":       {nothing, fromO, false},
+		"no site":                        {late, nothing, false},
+		"no site, most constructs":       {all(late, mostly), shaped("b", "c", "d"), true},
+		"no site, half the constructs":   {all(late, shaped("a")), shaped("a", "b"), false},
+		"no site, beside neighbours":     {all(late, shaped("a")), all(mostly, func(f *finding.Finding) { f.Signature.Neighbours = true }), true},
+		"one broken rule":                {all(late, detail("x")), cures("flatten"), true},
+		"alike, in other vISA passes":    {all(late, mostly, detail("x")), detail("y"), false},
+		"alike, one stored with no site": {all(late, mostly, detail("x")), detail(""), true},
+		"one stack":                      {crash("1", "a", "b", "c", "d"), all(crash("1", "a", "b", "c", "e"), cures("flatten")), true},
+		"alike, with another stack":      {all(mostly, crash("1", "a")), all(shaped("a", "b"), crash("1", "b")), false},
+		"alike, in another build":        {all(mostly, crash("1", "a")), all(shaped("a", "b"), crash("2", "b")), true},
+		"one offset in another build":    {crash("1", "a"), crash("2", "a"), false},
+		"one reproducer":                 {func(f *finding.Finding) { f.Case = testers.Parse(t, vectorsByValue("i8")) }, in("Q"), true},
 	} {
-		bug, other := crash(test.both), crash(shaped("b"), test.both, test.other)
+		bug, other := witness("i16", test.both), witness("i32", test.both, test.other)
 		if got := Owner([]*finding.Finding{bug}, other) == bug; got != test.want || got != (Owner([]*finding.Finding{other}, bug) == other) {
 			t.Errorf("%s: one bug is not %t both ways", name, test.want)
 		}
@@ -156,7 +176,8 @@ define spir_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in) {
 	if got := recognize(t, tester, failures, bug)[0]; got.Rest == nil {
 		t.Fatal("a cure that changes nothing explains the failure")
 	}
-	if got := recognize(t, tester, failures, WithRoutes(bug, nil, []string{wide}))[0]; got.Rest != nil {
+	bug.Fallbacks = []string{wide}
+	if got := recognize(t, tester, failures, bug)[0]; got.Rest != nil {
 		t.Errorf("the fallback %s leaves %+v", wide, got.Rest.Side)
 	}
 }

@@ -2,7 +2,7 @@
 ; kernel: k
 ; global: 1
 ; local: 1
-; spirv-version: 1.4
+; options: -cl-opt-disable
 ; buffer: p0 4 = 11121314
 ; arg: buffer p0
 ; arg: value 4 = 01000000
@@ -13,10 +13,9 @@ target triple = "spir64-unknown-unknown"
 
 define spir_kernel void @k(ptr addrspace(1) %p0, i32 %a0) {
 b0:
-  %v0 = icmp eq i32 %a0, 0
-  %v1 = select i1 %v0, { i32, [1 x i32] } { i32 1, [1 x i32] [i32 2] }, { i32, [1 x i32] } zeroinitializer
-  %v2 = insertvalue { i32, [1 x i32] } %v1, i32 0, 1, 0
-  %v3 = extractvalue { i32, [1 x i32] } %v2, 0
-  store i32 %v3, ptr addrspace(1) %p0, align 4
+  %v0 = insertvalue { { i32, { i32 } } } zeroinitializer, i32 %a0, 0, 1, 0
+  %v1 = extractvalue { { i32, { i32 } } } %v0, 0
+  %v2 = extractvalue { i32, { i32 } } %v1, 0
+  store i32 %v2, ptr addrspace(1) %p0, align 4
   ret void
 }

@@ -95,6 +95,9 @@ type Run struct {
 
 	Discoveries []Discovery `json:"discoveries,omitempty"`
 
+	// Coverage is nil if it was not measured.
+	Coverage *Coverage `json:"coverage,omitempty"`
+
 	// TakenUp lists the kernels that earlier nights left pending, and that this run took over.
 	TakenUp []Origin `json:"taken_up,omitempty"`
 

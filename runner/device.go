@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/internal/device"
+	"github.com/igcfuzz/igcfuzz/internal/host/coverage"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -47,6 +48,9 @@ type Program struct {
 	// Divisible says that the caller will build the kernels apart if this build fails. The device
 	// may then spare itself the work of finding out just how it failed.
 	Divisible bool
+
+	// Trace, if set, collects the coverage of the build. Its map comes from OpenCoverage.
+	Trace *coverage.Trace
 }
 
 // A Result is what one launch left behind.

@@ -55,7 +55,7 @@ func (b oclocBuilder) Dump(ctx context.Context, program Program, dir string, eve
 }
 
 func (b oclocBuilder) build(ctx context.Context, program Program, launches []kernel.Launch) ([]byte, []Result, error) {
-	zebin, err := b.compile(ctx, program, igc.Job{Fresh: program.Fresh, Divisible: program.Divisible})
+	zebin, err := b.compile(ctx, program, igc.Job{Fresh: program.Fresh, Divisible: program.Divisible, Trace: program.Trace})
 	return zebin, make([]Result, len(launches)), err
 }
 

@@ -22,6 +22,8 @@ type fuzzFlags struct {
 	shard  string
 	known  []string
 	db     string
+
+	coverage bool
 }
 
 // maxJobs is more than any host has cores. Each job holds a compiler or two.
@@ -54,6 +56,7 @@ The exit status is 1 only for a finding that is not a known bug, or a fixed one 
 	flags.StringArrayVar(&f.known, "known", nil, "a `directory` of findings to treat as known bugs; may be repeated")
 	flags.BoolVar(&f.config.NoBuiltinKnown, "no-builtin-known", false, "do not treat the built-in bugs as known")
 	flags.IntVar(&f.config.MaxHangs, "max-hangs", 3, "hangs and faults of a real device to put up with before giving up")
+	flags.BoolVar(&f.coverage, "coverage", false, "measure which of IGC's blocks run (default: from 1000 kernels or a minute up; --coverage=false turns it off)")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return f.run(cmd, *asJSON) }
 	return cmd
@@ -103,6 +106,12 @@ func (f *fuzzFlags) parse(cmd *cobra.Command) (config campaign.Config, err error
 	}
 	if config.MaxHangs < 0 {
 		return config, errors.New("--max-hangs must not be negative")
+	}
+	switch {
+	case f.coverage:
+		config.Coverage = campaign.MeasureAlways
+	case !flags.Changed("coverage"):
+		config.Coverage = campaign.MeasureIfLong
 	}
 	if flags.Changed("seed") {
 		config.Seed = &f.seed

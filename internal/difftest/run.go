@@ -79,6 +79,8 @@ func (t *Tester) attempt(ctx context.Context, runs []*sideRun) (built bool, err 
 	if err == nil {
 		program.Fresh, program.BuildTimeout = runs[0].fresh, t.buildTimeout(program, module, runs[0].patience)
 		program.Divisible, program.MaxSteps = len(runs) > 1 && !runs[0].sharesModule, stepLimit(runs)
+		program.Trace = t.beginTrace(runs[0])
+		defer t.endTrace(program.Trace, runs)
 		results, err = t.Device.Run(ctx, program, runnable)
 	}
 	if ctx.Err() != nil {

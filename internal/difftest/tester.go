@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/host/coverage"
 	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/runner"
@@ -41,6 +42,9 @@ type Tester struct {
 
 	translatorCommand    string
 	compiled, recompiled *atomic.Int64
+
+	coverage *coverage.Map // see WithCoverage
+	reached  func([]*kernel.Case, []int)
 }
 
 // DefaultBatchSize weighs a compiler's start-up against what one crash costs.

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/igcfuzz/igcfuzz/internal/host/coverage"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/internal/host/unwind"
 )
@@ -34,6 +35,9 @@ type Job struct {
 	Fresh   bool          // use a process that has compiled nothing else
 
 	Divisible bool // the module will be built in parts if it fails, so any failure will do
+
+	// Trace, if set, gets the blocks that a worker reaches. The command runs without breakpoints.
+	Trace *coverage.Trace
 }
 
 const inputFile, outputStem = "module.spv", "module"

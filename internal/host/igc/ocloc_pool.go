@@ -68,7 +68,7 @@ func (ws *oclocWorkers) suit(job Job) bool {
 	const maxFailures, maxMisses = 0.3, 3
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
-	return ws.jobs > 0 && ws.failures < maxFailures && ws.misses < maxMisses
+	return (job.Trace != nil || ws.jobs > 0 && ws.failures < maxFailures) && ws.misses < maxMisses
 }
 
 func (ws *oclocWorkers) proven() bool {
@@ -98,19 +98,14 @@ func (ws *oclocWorkers) record(failed, tried, served bool) {
 // worth repeating: a timeout, and the failure of a divisible job.
 func (c *Compiler) compileInWorker(ctx context.Context, job Job) ([]byte, error) {
 	ws := c.workers
-	var request bytes.Buffer
-	if gob.NewEncoder(&request).Encode(oclocRequest{ws.libOcloc, c.Library, job.args(inputFile), job.SPIRV}) != nil {
-		return nil, nil //nolint:nilerr // the command does the job instead
-	}
-	// The target and the options leave their mark on IGC's global settings.
-	key := fmt.Sprintf("%q %q %d", job.Target, job.Options, job.SIMD)
+	key := workerKey(job)
 	w, ok := ws.idle.Take(key)
 	if !ok {
 		if w = c.startWorker(job); w == nil {
 			return nil, nil
 		}
 	}
-	zebin, err := w.Call(ctx, request.Bytes(), job.Timeout)
+	zebin, err := w.Call(ctx, c.request(job), job.Timeout)
 	if err != nil || !isWholeELF(zebin) {
 		w.Close()
 		if f, ok := errors.AsType[*process.Failure](err); ok && f.Kind == process.TimedOut {
@@ -128,6 +123,26 @@ func (c *Compiler) compileInWorker(ctx context.Context, job Job) ([]byte, error)
 		ws.idle.Put(key, w)
 	}
 	return zebin, nil
+}
+
+// workerKey is the same for jobs that one worker can do. The target and the options leave their mark on
+// IGC's global settings, and breakpoints stay.
+func workerKey(job Job) string {
+	key := fmt.Sprintf("%q %q %d", job.Target, job.Options, job.SIMD)
+	if job.Trace != nil {
+		key += " " + job.Trace.Map
+	}
+	return key
+}
+
+func (c *Compiler) request(job Job) []byte {
+	request := oclocRequest{LibOcloc: c.workers.libOcloc, LibIGC: c.Library, Args: job.args(inputFile), SPIRV: job.SPIRV}
+	if job.Trace != nil {
+		request.Ticket = &job.Trace.Ticket
+	}
+	var message bytes.Buffer
+	_ = gob.NewEncoder(&message).Encode(request) // strings and numbers always encode
+	return message.Bytes()
 }
 
 func (c *Compiler) startWorker(job Job) *oclocWorker {

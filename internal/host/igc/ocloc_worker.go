@@ -10,6 +10,7 @@ import (
 	"github.com/ebitengine/purego"
 	"golang.org/x/sys/unix"
 
+	"github.com/igcfuzz/igcfuzz/internal/host/coverage"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
 )
 
@@ -23,7 +24,11 @@ type oclocRequest struct {
 	LibOcloc, LibIGC string
 	Args             []string
 	SPIRV            []byte
+	Ticket           *coverage.Ticket
 }
+
+// cannotAttach starts a reply that says why a worker cannot have breakpoints.
+const cannotAttach = "no coverage: "
 
 // A libocloc is the library's entry points, as compute-runtime's ocloc_api.h declares them.
 type libocloc struct {
@@ -42,6 +47,11 @@ func (l *libocloc) serve(message []byte) []byte {
 	}
 	if l.invoke == nil && l.load(request) != nil {
 		return nil
+	}
+	if request.Ticket != nil {
+		if err := coverage.Attach(*request.Ticket); err != nil {
+			return []byte(cannotAttach + err.Error())
+		}
 	}
 	return l.compile(request)
 }

@@ -39,6 +39,8 @@ type Config struct {
 	Jobs     int // 0 means one for each core
 	MaxHangs int // hangs and faults of a real device to put up with
 
+	Coverage Measuring
+
 	Known []*finding.Finding
 	// Database, if set, has more known bugs, the built-in ones among them unless NoBuiltinKnown, and records the run.
 	Database       *database.Database
@@ -108,6 +110,9 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 	c, err := newCampaign(ctx, config, dir)
 	if err != nil {
 		return nil, err
+	}
+	if c.openCoverage(ctx); c.covered != nil {
+		defer c.covered.Close()
 	}
 	if c.duration > 0 {
 		var cancel context.CancelFunc

@@ -63,20 +63,21 @@ func (c *campaign) markInFlight(r finding.Range) error {
 
 // test draws the kernels and tests them. It holds on to none but those that fail.
 func (ch *chunk) test(ctx context.Context, c *campaign) (tested []testedKernel, opened []*openFailure, err error) {
+	tester := c.tester.WithCoverage(c.covered, func([]*kernel.Case, []int) {})
 	settle := func(d *drawnKernel, result finding.Result) error {
 		failures, err := c.open(ctx, d.c, d.origin, result)
 		tested, opened = append(tested, newTestedKernel(d, result)), append(opened, failures...)
 		return err
 	}
 	testAlone := func(d *drawnKernel) error {
-		results, err := c.tester.CheckAll(ctx, []*kernel.Case{d.c})
+		results, err := tester.CheckAll(ctx, []*kernel.Case{d.c})
 		if err != nil {
 			return err
 		}
 		return settle(d, results[0])
 	}
 	waiting := map[*kernel.Case]*drawnKernel{}
-	stream := c.tester.NewStream(func(batched *kernel.Case, result finding.Result) error {
+	stream := tester.NewStream(func(batched *kernel.Case, result finding.Result) error {
 		d := waiting[batched]
 		delete(waiting, batched)
 		if d.recheck && result.Verdict == finding.Pass {

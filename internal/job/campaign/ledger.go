@@ -11,6 +11,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bugs/database"
 	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
+	"github.com/igcfuzz/igcfuzz/internal/host/coverage"
 )
 
 const (
@@ -47,6 +48,8 @@ type ledger struct {
 
 	recorder *database.Recorder // nil without a database
 	recorded time.Time
+
+	covered *coverage.Map // nil without coverage
 
 	catalog
 }
@@ -210,6 +213,9 @@ func (l *ledger) checkpoint() error {
 	maps.DeleteFunc(l.run.PendingHits, func(seed uint64, _ []string) bool {
 		return !slices.ContainsFunc(l.run.Pending, func(o finding.Origin) bool { return o.Seed == seed })
 	})
+	if err := l.saveCoverage(); err != nil {
+		return err
+	}
 	if err := finding.Summarize(l.run).Save(l.out); err != nil || l.recorder == nil || time.Since(l.recorded) < recordEvery {
 		return err
 	}

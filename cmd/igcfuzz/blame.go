@@ -32,6 +32,7 @@ type blameWithIR struct {
 type blameFlags struct {
 	device testerFlags
 	input  caseFlags
+	known  knownFlags
 	out    string
 }
 
@@ -51,6 +52,7 @@ is a workaround, and can name a pass of the vISA finalizer.`,
 	}
 	f.device.register(cmd)
 	f.input.register(cmd)
+	f.known.register(cmd)
 	cmd.Flags().StringVarP(&f.out, "out", "o", "", "a `directory` for the whole code before and after the guilty pass")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -70,6 +72,9 @@ is a workaround, and can name a pass of the vISA finalizer.`,
 }
 
 func (f *blameFlags) run(cmd *cobra.Command, path string) (line checkLine, blames []*blameWithIR, err error) {
+	if err := f.known.open(); err != nil {
+		return line, nil, err
+	}
 	tester, err := f.device.open(cmd)
 	if err != nil {
 		return line, nil, err
@@ -96,7 +101,9 @@ func (f *blameFlags) run(cmd *cobra.Command, path string) (line checkLine, blame
 		}
 		blames = append(blames, b)
 	}
-	return newCheckLine(path, file, file.worst()), blames, err
+	line = newCheckLine(path, file, file.worst())
+	line.knownBug = f.known.name(cmd.Context(), cmd, file, file.worst())
+	return line, blames, err
 }
 
 func printBlame(cmd *cobra.Command, line checkLine, sides []*blameWithIR, asJSON bool) error {

@@ -27,6 +27,7 @@ type checkLine struct {
 	Evidence *check.Evidence `json:"evidence,omitempty"`
 	Input    []string        `json:"input,omitempty"` // on which a kernel goes wrong, if igcfuzz chose it
 	Error    string          `json:"error,omitempty"`
+	*knownBug
 
 	label string // for people
 }
@@ -35,6 +36,7 @@ func newCheckCommand() *cobra.Command {
 	var device testerFlags
 	var input caseFlags
 	var bisect bisectFlags
+	var known knownFlags
 	cmd := &cobra.Command{
 		Use:   "check FILE...",
 		Short: "Tell whether IGC miscompiles a kernel (.ll, .bc, .spv, .spvasm, .cl or a finding's directory; - is standard input)",
@@ -47,11 +49,15 @@ func newCheckCommand() *cobra.Command {
 	device.registerPass(cmd)
 	input.register(cmd)
 	bisect.register(cmd)
+	known.register(cmd)
 	save := cmd.Flags().String("save", "", "write the first failing input to this `file`, as a case")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if bisect.enabled {
 			return bisect.run(cmd, &device, &input, paths)
+		}
+		if err := known.open(); err != nil {
+			return err
 		}
 		tester, err := device.open(cmd)
 		if err != nil {
@@ -70,7 +76,9 @@ func newCheckCommand() *cobra.Command {
 			}
 			var o outcome
 			for _, v := range file.verdicts {
-				o.lines = append(o.lines, newCheckLine(path, file, v))
+				line := newCheckLine(path, file, v)
+				line.knownBug = known.name(ctx, cmd, file, v)
+				o.lines = append(o.lines, line)
 			}
 			if worst := file.worst(); worst.Verdict.Fails() {
 				o.failing = worst.Case
@@ -137,6 +145,9 @@ func (line checkLine) printText(w io.Writer) error {
 	}
 	if line.Input != nil {
 		fmt.Fprintf(&text, "  input (--save FILE keeps it as a case):\n    %s\n", strings.Join(line.Input, "\n    "))
+	}
+	if line.knownBug != nil {
+		text.WriteString(line.text())
 	}
 	return errors.Join(reports.WriteResult(w, line.label, *line.Result), quote.WritePrintable(w, text.String()))
 }

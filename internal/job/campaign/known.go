@@ -11,17 +11,12 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
 	"github.com/igcfuzz/igcfuzz/internal/bugs/database"
-	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
 // loadKnown replays the known bugs. Only one that shows on this device may explain a failure here.
 func (c *campaign) loadKnown(ctx context.Context) error {
-	// Both translators can fail in the same words, and a bug in one says nothing of the other.
-	usesLLVM := c.run.Environment.Translator == spirv.LLVM
-	c.Known = slices.DeleteFunc(slices.Clone(c.Known), func(known *finding.Finding) bool {
-		return known.Component != finding.IGC && (known.Component == finding.LLVM) != usesLLVM
-	})
+	c.Known = slices.DeleteFunc(slices.Clone(c.Known), func(known *finding.Finding) bool { return bugs.InOtherTranslator(known, c.run.Environment) })
 	results, err := c.replayKnown(ctx)
 	if err != nil {
 		return err

@@ -54,8 +54,10 @@ type Recorder struct {
 func (d *Database) NewRecorder(run *finding.Run) *Recorder {
 	r := &Recorder{dir: d.Dir, stored: map[string]bool{}, record: record{header: header{Format}, Run: run}}
 	for _, e := range d.entries {
-		for _, w := range bugs.Witnesses(e.Finding)[order(e.builtIn):] { // a built-in lead is copied, to keep the database whole
-			r.stored[bugs.Key(w)] = true
+		for i, w := range bugs.Witnesses(e.Finding) {
+			if i > 0 || !e.builtIn { // a built-in bug's own reproducer is copied, to keep the database whole
+				r.stored[bugs.Key(w)] = true
+			}
 		}
 	}
 	if run != nil {
@@ -126,8 +128,14 @@ func (r *Recorder) store(key string, w *finding.Finding) error {
 	if err := bare.Save(scratch); err != nil {
 		return err
 	}
-	// If another shard was quicker, it stored the same witness.
-	if err := os.Rename(bare.Dir(scratch), filepath.Join(parent, key)); err != nil && !errors.Is(err, fs.ErrExist) {
+	dir := filepath.Join(parent, key)
+	if _, err := os.Stat(dir); err == nil {
+		if _, err := finding.Load(os.DirFS(dir)); err != nil { // it is damaged, and this one takes its place
+			_ = os.Rename(dir, filepath.Join(scratch, "damaged")) // another shard may have been quicker
+		}
+	}
+	// If it is there by now, another shard stored the same witness.
+	if err := os.Rename(bare.Dir(scratch), dir); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
 	r.stored[key] = true

@@ -13,6 +13,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/bugs/database"
+	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
 	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/processtest"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testcases"
@@ -30,6 +33,8 @@ func TestKillAndResume(t *testing.T) {
 	must.Do(h, os.Mkdir(h.out, 0o700))
 	s := h.withTranslator("echo garbage >{out}")
 	random := rand.New(rand.NewPCG(*killSeed, 0))
+	db := filepath.Join(h.dir, "db")
+	s = s.with("--db", db)
 	var seen memory
 	for round := range *kills {
 		created := h.watch(h.out)
@@ -54,7 +59,18 @@ func TestKillAndResume(t *testing.T) {
 	count := h.beyond()
 	h.fuzz(s, count).wantExit(1, "")
 	h.wantNothingLost(&seen)
-	h.wantFinished(s, count)
+	result := h.wantFinished(s, count)
+
+	recorded := must.Get(database.Open(db, h.Errorf))(h)
+	if nights := recorded.Nights(); len(nights) != 1 || nights[0].Runs[0].Kernels != count {
+		t.Errorf("the database has %d nights", len(nights))
+	}
+	for _, f := range result.Findings {
+		failing := count - result.Verdicts[finding.Pass] // each meets the one bug
+		if bug := must.Get(database.Find(recorded.Bugs(), f.ID))(h); bug.Hits != failing || f.Hits != failing || manifest.Load(h.out, f) == nil {
+			t.Errorf("%s has %d hits and the database %d, in %d failing kernels, or its directory is unfinished", f.ID, f.Hits, bug.Hits, failing)
+		}
+	}
 }
 
 // watch returns a function that waits until a file has been made in dir.

@@ -61,8 +61,8 @@ func CaseKey(c *kernel.Case) string { return shortHash(c.Marshal()) }
 
 // Key tells witnesses apart: it covers the reproducer, the compiler, and all that grouping looks at.
 func Key(w *finding.Finding) string {
-	return shortHash(fmt.Appendf(nil, "%s %s %v %s %q %q %q %q %t", CaseKey(w.Case), w.ReducedFrom, w.Environment.Setup(),
-		w.Signature.ID(), w.Blame.Stage, Site(w), w.Cures, w.Switches, w.CutShort))
+	return shortHash(fmt.Appendf(nil, "%s %s %v %s %q %v %t %q %q %t", CaseKey(w.Case), w.ReducedFrom, w.Environment.Setup(),
+		w.Signature.ID(), w.Blame.Stage, w.Blame.Stack, w.Blame.Unwritten, w.Cures, w.Switches, w.CutShort))
 }
 
 // Compare puts the better reproducer first: one that is confirmed, fully reduced and small.

@@ -2,6 +2,7 @@ package database
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -78,6 +79,9 @@ func (g *grouping) addEntry(e entry) {
 		if i > 0 {
 			file = finding.RouteFile(i - 1)
 			name += "." + strings.TrimSuffix(file, ".ll")
+		}
+		if dir, stored := path.Split(e.path); i == 0 && dir == witnessesDir+"/" {
+			key = stored // runs name it so, however a later release would
 		}
 		n, seen := g.byKey[key]
 		if !seen {
@@ -212,7 +216,7 @@ func (g *grouping) bugs() map[int]*Bug {
 			}
 		}
 		b.names = append(b.names, c.name)
-		if b.Links = union(b.Links, c.about.Links); c.name != b.ID && c.tier <= aliasName && !(w.route && w.Name == c.name) {
+		if b.Links = union(b.Links, c.about.Links); c.name != b.ID && c.tier <= aliasName && (!w.route || w.Name != c.name) {
 			b.Aliases = union(b.Aliases, []string{c.name})
 		}
 	}

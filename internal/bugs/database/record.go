@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"time"
@@ -198,10 +199,10 @@ func (d *Database) ImportDatabase(other *Database) (entries int, err error) {
 	}
 	recorder := d.NewRecorder(nil)
 	for _, e := range other.entries {
-		switch key := bugs.Key(e.Finding); {
+		switch dir, key := path.Split(e.path); {
 		case e.builtIn:
 			continue
-		case e.path == witnessesDir+"/"+key:
+		case dir == witnessesDir+"/":
 			err = cmp.Or(err, recorder.store(key, e.Finding))
 		default: // a finding that was copied in, with names and routes of its own
 			err = cmp.Or(err, d.Import(nil, []*finding.Finding{e.Finding}))

@@ -3,7 +3,6 @@ package campaign
 import (
 	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -45,11 +44,9 @@ func TestAnyOrderOfMergingAndImportingGivesTheSameBugs(t *testing.T) {
 			defer flag.Set(name, f.DefValue) //nolint:errcheck // it was the default
 		}
 	}
+	root, n := t.TempDir(), 0
+	newDir := func() string { n++; return filepath.Join(root, fmt.Sprint(n)) }
 	rapid.Check(t, func(t *rapid.T) {
-		root, n := must.Get(os.MkdirTemp("", "order"))(t), 0
-		defer os.RemoveAll(root)
-		newDir := func() string { n++; return filepath.Join(root, fmt.Sprint(n)) }
-
 		var nights []string
 		for seed := range uint64(rapid.IntRange(2, 4).Draw(t, "nights")) {
 			out := newDir()

@@ -26,28 +26,28 @@ linters:
           files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job}/**"]
           deny: [{pkg: github.com/igcfuzz/igcfuzz/internal/job}]
         reports:
-          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/bundle,internal/describe}/**"]
-          deny: [{pkg: github.com/igcfuzz/igcfuzz/reports}, {pkg: github.com/igcfuzz/igcfuzz/internal/bundle}, {pkg: github.com/igcfuzz/igcfuzz/internal/describe}]
+          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/page,internal/bundle,internal/describe}/**"]
+          deny: [{pkg: github.com/igcfuzz/igcfuzz/reports}, {pkg: github.com/igcfuzz/igcfuzz/internal/page}, {pkg: github.com/igcfuzz/igcfuzz/internal/bundle}, {pkg: github.com/igcfuzz/igcfuzz/internal/describe}]
         bugs:
-          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/bundle,internal/describe,internal/bugs}/**"]
+          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/page,internal/bundle,internal/describe,internal/bugs}/**"]
           deny: [{pkg: github.com/igcfuzz/igcfuzz/internal/bugs}]
         blame:
-          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/bundle,internal/describe,internal/bugs,internal/blame}/**"]
+          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/page,internal/bundle,internal/describe,internal/bugs,internal/blame}/**"]
           deny: [{pkg: github.com/igcfuzz/igcfuzz/internal/blame}]
         input:
-          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/bundle,internal/describe,internal/bugs,internal/blame,internal/input}/**"]
+          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/page,internal/bundle,internal/describe,internal/bugs,internal/blame,internal/input}/**"]
           deny: [{pkg: github.com/igcfuzz/igcfuzz/internal/input}]
         testing:
-          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/bundle,internal/describe,internal/bugs,internal/blame,internal/input,minimize,corpus,internal/difftest}/**"]
+          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/page,internal/bundle,internal/describe,internal/bugs,internal/blame,internal/input,minimize,corpus,internal/difftest}/**"]
           deny: [{pkg: github.com/igcfuzz/igcfuzz/minimize}, {pkg: github.com/igcfuzz/igcfuzz/corpus}, {pkg: github.com/igcfuzz/igcfuzz/internal/difftest}]
         runner:
-          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/bundle,internal/describe,internal/bugs,internal/blame,internal/input,minimize,corpus,internal/difftest,runner}/**"]
+          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/page,internal/bundle,internal/describe,internal/bugs,internal/blame,internal/input,minimize,corpus,internal/difftest,runner}/**"]
           deny: [{pkg: github.com/igcfuzz/igcfuzz/runner}]
         cases:
-          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/bundle,internal/describe,internal/bugs,internal/blame,internal/input,minimize,corpus,internal/difftest,runner,gen,oracle,passes,finding}/**"]
+          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/page,internal/bundle,internal/describe,internal/bugs,internal/blame,internal/input,minimize,corpus,internal/difftest,runner,gen,oracle,passes,finding}/**"]
           deny: [{pkg: github.com/igcfuzz/igcfuzz/gen}, {pkg: github.com/igcfuzz/igcfuzz/oracle}, {pkg: github.com/igcfuzz/igcfuzz/passes}, {pkg: github.com/igcfuzz/igcfuzz/finding}]
         host:
-          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/bundle,internal/describe,internal/bugs,internal/blame,internal/input,minimize,corpus,internal/difftest,runner,gen,oracle,passes,finding,internal/host}/**"]
+          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/page,internal/bundle,internal/describe,internal/bugs,internal/blame,internal/input,minimize,corpus,internal/difftest,runner,gen,oracle,passes,finding,internal/host}/**"]
           deny: [{pkg: github.com/igcfuzz/igcfuzz/internal/host}]
   exclusions:
     presets:

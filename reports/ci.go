@@ -36,9 +36,9 @@ type junitMessage struct {
 	Text    string `xml:",chardata"`
 }
 
-// writeJUnit gives each finding a test case, which fails if it is new and is skipped if it is known.
+// writeJUnit gives each finding a test case, which fails if it is new or back and is skipped if it is known.
 func (c *campaign) writeJUnit(w io.Writer) error {
-	suite := junitSuite{Name: "igcfuzz", Failures: c.New, Skipped: len(c.Findings) - c.New, Time: fmt.Sprintf("%.3f", c.Seconds())}
+	suite := junitSuite{Name: "igcfuzz", Failures: c.New + c.Back, Skipped: c.Known, Time: fmt.Sprintf("%.3f", c.Seconds())}
 	overview := strings.Join(append([]string{c.Headline()}, remarks(c.Summary)...), "\n")
 	suite.Cases = append(suite.Cases, junitCase{Class: "igcfuzz", Name: "campaign", Output: quote.Printable(overview)})
 	for _, e := range c.Findings {
@@ -47,12 +47,14 @@ func (c *campaign) writeJUnit(w io.Writer) error {
 		if err := WriteResult(&text, filepath.Join(e.Path(), finding.ReproFile), e.Result); err != nil {
 			return err
 		}
-		text.WriteString(describe.WhyNotToFile(e.Finding, e.Bundle))
+		text.WriteString(strings.TrimSpace(describe.Standing(e.Finding) + "\n" + describe.WhyNotToFile(e.Finding, e.Bundle)))
 		message := &junitMessage{Message: quote.Line(e.Title), Text: quote.Printable(text.String())}
 		test := junitCase{Class: "igcfuzz.findings", Name: e.ID, Failure: message}
 		if e.Known {
-			message.Message = "known bug: " + message.Message
+			message.Message = "known bug: " + message.Message + " (" + quote.Line(e.KnownStatus()) + ")"
 			test.Failure, test.Skipped = nil, message
+		} else if e.Returned {
+			message.Message = "fixed bug is back: " + message.Message
 		}
 		suite.Cases = append(suite.Cases, test)
 	}
@@ -78,14 +80,18 @@ func (c *campaign) writeMarkdown(w io.Writer) error {
 	for _, setup := range c.Setups() {
 		fmt.Fprintf(&text, "%s\n\n", quote.Markdown(setup))
 	}
+	if when := c.When(); when != "" {
+		fmt.Fprintf(&text, "%s\n\n", when)
+	}
 	if len(c.Findings) > 0 {
-		text.WriteString("| Status | Finding | Verdict | Hits | Cures | ID |\n| --- | --- | --- | ---: | --- | --- |\n")
+		text.WriteString("| Status | Finding | Kind | Component | Pass | Verdict | Hits | Cures | ID |\n| --- | --- | --- | --- | --- | --- | ---: | --- | --- |\n")
 		for _, e := range c.Findings {
-			status := e.Status()
+			status := quote.Markdown(e.label())
 			if !e.Known {
 				status = "**" + status + "**"
 			}
-			fmt.Fprintf(&text, "| %s | %s | %s | %d | %s | %s |\n", status, quote.Markdown(e.Title), quote.Markdown(string(e.Verdict)),
+			fmt.Fprintf(&text, "| %s | %s | %s | %s | %s | %s | %d | %s | %s |\n", status, quote.Markdown(e.Title),
+				quote.Markdown(describe.Kind(e.Signature.Symptom)), quote.Markdown(string(e.Component)), quote.Markdown(e.Blame.Pass), quote.Markdown(string(e.Verdict)),
 				e.Hits, quote.Markdown(cmp.Or(strings.Join(e.Cures, ", "), "none")), quote.Code(e.ID))
 		}
 		text.WriteByte('\n')

@@ -7,9 +7,12 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
+	"github.com/igcfuzz/igcfuzz/internal/describe"
+	"github.com/igcfuzz/igcfuzz/internal/page"
 )
 
 const pageFile = "index.html"
@@ -17,13 +20,7 @@ const pageFile = "index.html"
 // WriteDirectory writes index.html, junit.xml and summary.md in the campaign directory dir, each
 // atomically. It runs no compiler and changes no finding.
 func WriteDirectory(dir string, summary *finding.Summary, findings []*finding.Finding) error {
-	c := &campaign{Summary: summary}
-	for _, f := range newFirst(findings) {
-		c.Findings = append(c.Findings, entry{f, manifest.Load(dir, f)})
-		if !f.Known {
-			c.New++
-		}
-	}
+	c := newCampaign(dir, summary, findings)
 	var errs []error
 	for name, write := range map[string]func(io.Writer) error{pageFile: c.writePage, "junit.xml": c.writeJUnit, "summary.md": c.writeMarkdown} {
 		var text bytes.Buffer
@@ -40,7 +37,24 @@ func WriteDirectory(dir string, summary *finding.Summary, findings []*finding.Fi
 type campaign struct {
 	*finding.Summary
 	Findings []entry // new ones first
-	New      int
+
+	New, Back, Known int
+}
+
+func newCampaign(dir string, summary *finding.Summary, findings []*finding.Finding) *campaign {
+	c := &campaign{Summary: summary}
+	for _, f := range newFirst(findings) {
+		c.Findings = append(c.Findings, entry{f, manifest.Load(dir, f)})
+		switch {
+		case f.Known:
+			c.Known++
+		case f.Returned:
+			c.Back++
+		default:
+			c.New++
+		}
+	}
+	return c
 }
 
 type entry struct {
@@ -48,16 +62,24 @@ type entry struct {
 	Bundle *manifest.Manifest // nil if it is unfinished
 }
 
-// Status is one word for what a reader should do about the finding.
-func (e entry) Status() string {
+// Novelty is one word for whether the finding is news.
+func (e entry) Novelty() string {
 	switch {
 	case e.Known:
 		return "known"
+	case e.Returned:
+		return "back"
 	case !e.Blame.Confirmed:
 		return "unconfirmed"
 	}
 	return "new"
 }
+
+// KnownStatus is a known bug's status, and empty for any other finding.
+func (e entry) KnownStatus() string { return string(describe.Status(e.Finding)) }
+
+// label is the novelty and the status together.
+func (e entry) label() string { return strings.TrimSuffix(e.Novelty()+", "+e.KnownStatus(), ", ") }
 
 // Path is the finding's directory, from the campaign's.
 func (e entry) Path() string { return e.Dir(".") }
@@ -65,15 +87,61 @@ func (e entry) Path() string { return e.Dir(".") }
 // Judged returns how many kernels got a verdict that says something.
 func (c *campaign) Judged() int { return c.Kernels - c.Verdicts[finding.Inconclusive] }
 
+// Pending returns how many kernels failed too late to be explained.
+func (c *campaign) Pending() int { return pending(c.Summary) }
+
+func pending(summary *finding.Summary) (n int) {
+	for _, run := range summary.Runs {
+		n += len(run.Pending)
+	}
+	return n
+}
+
 // Headline sums the campaign up.
 func (c *campaign) Headline() string {
+	var news []string
+	if c.New > 0 {
+		news = append(news, page.Plural(c.New, "new finding"))
+	}
+	if c.Back > 0 {
+		news = append(news, page.Plural(c.Back, "fixed bug")+" back")
+	}
+	in, unexplained := " in "+page.Plural(c.Kernels, "kernel"), ""
+	if c.Pending() > 0 {
+		unexplained = ", " + page.Plural(c.Pending(), "failure") + " unexplained"
+	}
 	switch {
-	case c.New > 0:
-		return plural(c.New, "new finding") + " in " + plural(c.Kernels, "kernel")
+	case len(news) > 0:
+		return strings.Join(news, " and ") + in + unexplained
+	case c.Pending() > 0:
+		return "No new finding so far" + in + unexplained
 	case c.Judged() == 0:
 		return "No kernel was judged"
 	}
-	return "Nothing new in " + plural(c.Kernels, "kernel")
+	return "Nothing new" + in
+}
+
+// When gives the start and the seeds, or is empty if no run is on record.
+func (c *campaign) When() string {
+	const maxSeeds = 4
+	if len(c.Runs) == 0 {
+		return ""
+	}
+	runs := slices.SortedStableFunc(slices.Values(c.Runs), func(a, b *finding.Run) int { return a.Started.Compare(b.Started) })
+	var seeds []string
+	for _, run := range runs {
+		if seed := fmt.Sprint(run.Seed); !slices.Contains(seeds, seed) {
+			seeds = append(seeds, seed)
+		}
+	}
+	started := "Started " + runs[0].Started.UTC().Format("2006-01-02 15:04 MST")
+	switch {
+	case len(seeds) == 1:
+		return started + ", seed " + seeds[0]
+	case len(seeds) > maxSeeds:
+		return started + ", " + page.Plural(len(seeds), "seed")
+	}
+	return started + ", seeds " + strings.Join(seeds, ", ")
 }
 
 // Seconds returns how long the longest run took. Shards run side by side.
@@ -99,19 +167,4 @@ func (c *campaign) Setups() []string {
 		}
 	}
 	return setups
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return grouped(n) + " " + noun
-}
-
-// grouped writes a count with commas between its thousands.
-func grouped(n int) string {
-	if n < 1000 {
-		return fmt.Sprint(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
 	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
+	"github.com/igcfuzz/igcfuzz/internal/page"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 )
 
@@ -168,7 +169,7 @@ func TestPlotTakesEachBugAtItsEarliest(t *testing.T) {
 		),
 		Findings: []entry{{Finding: &finding.Finding{ID: "b"}}, {Finding: &finding.Finding{ID: "a"}}},
 	}
-	if p, want := c.Plot(), "M36 208H162V111H288V14H540"; p.Line != want || p.Unit != "minutes" || p.XTicks[len(p.XTicks)-1] != (tick{540, "10"}) {
+	if p, want := c.Plot(), "M36 208H162V111H288V14H540"; p.Line != want || p.Caption != "minutes into the run" || p.XTicks[len(p.XTicks)-1] != (page.Tick{At: 540, Label: "10"}) {
 		t.Errorf("got %+v, want the line %s over 10 minutes", p, want)
 	}
 }

@@ -1,8 +1,7 @@
 package reports
 
 import (
-	"bytes"
-	"embed"
+	_ "embed"
 	"fmt"
 	"html/template"
 	"io"
@@ -15,32 +14,27 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/gen"
 	"github.com/igcfuzz/igcfuzz/internal/describe"
+	"github.com/igcfuzz/igcfuzz/internal/page"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 )
 
-//go:embed page.html page.css
-var pageFiles embed.FS
+//go:embed page.html
+var markup string
 
 // maxListing limits each listing on the page. The finding's directory has the whole.
 const maxListing = 64 << 10
 
-var pageTemplate = template.Must(template.New("page.html").Funcs(describe.Funcs).Funcs(template.FuncMap{
-	"grouped": grouped, "plural": plural, "percent": percent, "duration": duration, "remarks": remarks,
-	"highlight": highlight, "diffLines": diffLines, "isWebAddress": quote.IsWebAddress,
+var pageTemplate = page.Parse(markup, template.FuncMap{
+	"percent": percent, "duration": duration, "remarks": remarks,
+	"highlight": highlight, "diffLines": diffLines,
 	"clip": func(text string) string { return quote.Clip(text, maxListing) },
 	"evidence": func(blame finding.Blame) []describe.Fact {
 		before, after := describe.EvidenceNames(blame)
 		return []describe.Fact{{Name: before, Value: blame.Before}, {Name: after, Value: blame.After}}
 	},
-}).ParseFS(pageFiles, "page.html", "page.css"))
+})
 
-func (c *campaign) writePage(w io.Writer) error {
-	var page bytes.Buffer
-	if err := pageTemplate.Execute(&page, c); err != nil {
-		return err
-	}
-	return quote.WritePrintable(w, page.String())
-}
+func (c *campaign) writePage(w io.Writer) error { return page.Write(w, pageTemplate, c) }
 
 func percent(part, whole int) string {
 	return fmt.Sprintf("%.1f", 100*float64(part)/float64(max(whole, 1)))
@@ -48,6 +42,14 @@ func percent(part, whole int) string {
 
 func duration(seconds float64) string {
 	return time.Duration(seconds * float64(time.Second)).Round(time.Second).String()
+}
+
+// Age says when a finding was first seen, as far as its campaign knows.
+func (c *campaign) Age(e entry) string {
+	if e.Known || e.Returned {
+		return "older"
+	}
+	return "this run"
 }
 
 // Source returns the reproducer's text.

@@ -62,12 +62,17 @@ func WriteCampaign(w io.Writer, dir string, summary *finding.Summary, findings [
 		label := "NEW"
 		if f.Known {
 			label = "known"
+		} else if f.Returned {
+			label = "BACK"
 		}
 		if !f.Blame.Confirmed {
 			label += ", unconfirmed"
 		}
-		fmt.Fprintf(&text, "\n[%s] %s\n  %s; hits: %d; cures: %s\n  %s\n", label, quote.Line(f.Title),
-			f.Verdict, f.Hits, cmp.Or(quote.Line(strings.Join(f.Cures, ", ")), "none"), filepath.Join(f.Dir(dir), finding.ReproFile))
+		facts := fmt.Sprintf("%s; hits: %d; cures: %s", f.Verdict, f.Hits, cmp.Or(strings.Join(f.Cures, ", "), "none"))
+		if f.Known {
+			facts += "; status: " + string(describe.Status(f))
+		}
+		fmt.Fprintf(&text, "\n[%s] %s\n  %s\n  %s\n", label, quote.Line(f.Title), quote.Line(facts), filepath.Join(f.Dir(dir), finding.ReproFile))
 		writeFiling(&text, dir, f)
 	}
 	if len(findings) == 0 {
@@ -81,6 +86,9 @@ func WriteCampaign(w io.Writer, dir string, summary *finding.Summary, findings [
 func writeFiling(text *strings.Builder, dir string, f *finding.Finding) {
 	if f.Known {
 		return
+	}
+	if f.Returned {
+		fmt.Fprintf(text, "  %s\n", quote.Line(describe.Standing(f)))
 	}
 	if hold := describe.WhyNotToFile(f, manifest.Load(dir, f)); hold != "" {
 		fmt.Fprintf(text, "  %s\n", quote.Line(hold))
@@ -99,16 +107,12 @@ func remarks(summary *finding.Summary) []string {
 	for _, reason := range reasons[:min(len(reasons), maxReasons)] {
 		lines = append(lines, fmt.Sprintf("%d inconclusive: %s", summary.Inconclusive[reason], reason))
 	}
-	pending := 0
-	for _, run := range summary.Runs {
-		pending += len(run.Pending)
-	}
 	count := func(n int, what string) {
 		if n > 0 {
 			lines = append(lines, fmt.Sprintf("%d %s", n, what))
 		}
 	}
-	count(pending, "failing kernels not explained yet: fuzz --resume with more time takes them first")
+	count(pending(summary), "failing kernels not explained yet: fuzz --resume with more time takes them first")
 	count(summary.Unconfirmed, "failed once but not in a fresh compiler process, and are not reported")
 	count(summary.Skipped, "skipped, since one of them may have hung the device")
 	for _, id := range noLongerSeen(summary) {

@@ -24,7 +24,7 @@ func newBugsCommand() *cobra.Command {
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.PersistentFlags().String("db", "", "the database `directory`; without it, list and show have the built-in bugs")
-	cmd.AddCommand(newBugsListCommand(), newBugsShowCommand(), newMarkCommand(), newBugsMergeCommand(), newSplitCommand(), newImportCommand())
+	cmd.AddCommand(newBugsListCommand(), newBugsShowCommand(), newMarkCommand(), newBugsMergeCommand(), newSplitCommand(), newImportCommand(), newBugsReportCommand())
 	return cmd
 }
 

@@ -113,7 +113,7 @@ func Trials(f *finding.Finding, m *manifest.Manifest) []manifest.Trial {
 	if m != nil {
 		trials = slices.Clone(m.Trials)
 	}
-	for _, seen := range slices.SortedStableFunc(slices.Values(f.Observations), func(a, b finding.Observation) int { return compareVersions(a.IGC, b.IGC) }) {
+	for _, seen := range slices.SortedStableFunc(slices.Values(f.Observations), func(a, b finding.Observation) int { return CompareVersions(a.IGC, b.IGC) }) {
 		if seen.Setup == f.Environment.Setup() {
 			continue
 		}
@@ -141,6 +141,6 @@ var Funcs = map[string]any{
 	"caution": Caution, "tracker": Tracker, "issueCommand": IssueCommand, "passDiff": PassDiff, "versions": Versions,
 	"trials": Trials, "inIGC": InIGC, "rebuildCommand": RebuildCommand, "checkCommand": CheckCommand, "files": Files,
 	"withoutDriver": WithoutDriver, "oclocShows": OclocShows, "driverName": DriverName,
-	"regression": Regression, "unfiled": Unfiled, "flattenMatters": FlattenMatters, "witnesses": Witnesses, "faultyVISA": FaultyVISA, "hostCaveat": HostCaveat,
+	"regression": Regression, "standing": Standing, "linksHeading": LinksHeading, "kind": Kind, "flattenMatters": FlattenMatters, "witnesses": Witnesses, "faultyVISA": FaultyVISA, "hostCaveat": HostCaveat,
 	"minus": func(a, b int) int { return a - b },
 }

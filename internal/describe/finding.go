@@ -10,6 +10,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/bugs/database"
 	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
 	"github.com/igcfuzz/igcfuzz/internal/device"
 	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
@@ -169,8 +170,8 @@ func Tracker(f *finding.Finding) string {
 func WhyNotToFile(f *finding.Finding, m *manifest.Manifest) string {
 	device := f.Environment.Device
 	switch {
-	case Filed(f):
-		return "This is a known bug (" + cmp.Or(f.KnownAs, f.ID) + "). Do not file it a second time."
+	case Filed(f), Status(f) == database.Fixed:
+		return whyNotAgain(f)
 	case Tracker(f) == "" && f.Component == finding.IGC:
 		return "Do not file this with IGC: " + device.Name + " has another compiler. Tell the makers of that OpenCL runtime."
 	case Tracker(f) == "":

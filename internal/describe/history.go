@@ -28,7 +28,8 @@ func results(f *finding.Finding, m *manifest.Manifest) []result {
 	return list
 }
 
-func compareVersions(a, b string) int {
+// CompareVersions orders versions of IGC, oldest first.
+func CompareVersions(a, b string) int {
 	x, _ := version.Parse(a) // what is no version comes first
 	y, _ := version.Parse(b)
 	return version.Compare(x, y)
@@ -42,15 +43,15 @@ func Regression(f *finding.Finding, m *manifest.Manifest) string {
 	}
 	list := results(f, m)
 	own, alike := list[0], func(a, b result) bool { a.IGC = b.IGC; return a.Setup == b.Setup }
-	slices.SortStableFunc(list, func(a, b result) int { return compareVersions(a.IGC, b.IGC) })
+	slices.SortStableFunc(list, func(a, b result) int { return CompareVersions(a.IGC, b.IGC) })
 	var good, bad result
 	for i, old := range list {
 		next := slices.IndexFunc(list[i:], func(r result) bool { return alike(r, old) && r.IGC != old.IGC && r.outcome.Conclusive() })
-		if old.outcome != finding.OK || old.Target == "" || next < 0 || list[i+next].outcome != own.outcome || compareVersions(list[i+next].IGC, own.IGC) > 0 {
+		if old.outcome != finding.OK || old.Target == "" || next < 0 || list[i+next].outcome != own.outcome || CompareVersions(list[i+next].IGC, own.IGC) > 0 {
 			continue
 		}
 		// The newest that passes says most; among equals, the finding's own setup.
-		if order := compareVersions(old.IGC, good.IGC); order > 0 || order == 0 && alike(old, own) {
+		if order := CompareVersions(old.IGC, good.IGC); order > 0 || order == 0 && alike(old, own) {
 			good, bad = old, list[i+next]
 		}
 	}
@@ -60,17 +61,6 @@ func Regression(f *finding.Finding, m *manifest.Manifest) string {
 	return fmt.Sprintf("This is a regression: on %s the reproducer works with IGC %s and fails with %s.",
 		good.Target, good.IGC, bad.IGC)
 }
-
-// Unfiled says that a known bug has no upstream thread, and is empty for any other finding.
-func Unfiled(f *finding.Finding) string {
-	if !f.Known || Filed(f) {
-		return ""
-	}
-	return "This bug is known to igcfuzz, as " + cmp.Or(f.KnownAs, f.ID) + ", and is not yet filed."
-}
-
-// Filed reports whether a finding is a known bug that has an upstream thread.
-func Filed(f *finding.Finding) bool { return f.Known && len(f.Links) > 0 }
 
 // FlattenMatters reports whether flatten, or the pass that stands in for it, changes a finding's outcome.
 func FlattenMatters(f *finding.Finding) bool {

@@ -24,6 +24,14 @@ type Witness struct {
 	route bool // another entry holds it
 }
 
+// OwnPath returns where the user's database has the reproducer. Of a built-in one it may have no copy.
+func (w *Witness) OwnPath() string {
+	if w.BuiltIn {
+		return witnessesDir + "/" + w.Key + "/" + finding.ReproFile
+	}
+	return w.Path
+}
+
 // A claim is a name that a witness went by. Of a bug's claims the first in order gives its ID.
 type claim struct {
 	name    string

@@ -71,6 +71,9 @@ func lane(run *finding.Run) finding.Setup {
 	return setup
 }
 
+// Lane returns the night's setup less its IGC: what makes it the successor of an earlier night.
+func (n *Night) Lane() finding.Setup { return lane(n.Runs[0]) }
+
 // A life is a bug's state while its history is played through.
 type life struct {
 	*Bug
@@ -115,6 +118,7 @@ func (d *Database) follow(g *grouping, all map[int]*Bug) {
 type outcome struct {
 	hits           int
 	found          bool // it has a finding
+	returned       bool // which says that it is back
 	shows, stopped bool // stopped: its reproducer passes where it should fail
 }
 
@@ -129,7 +133,7 @@ func (g *grouping) outcomes(night *Night) map[int]*outcome {
 		for _, s := range r.Sightings {
 			if n, ok := g.lead(s); ok {
 				o := of(n)
-				o.hits, o.found, o.shows = o.hits+s.Hits, true, true
+				o.hits, o.found, o.shows, o.returned = o.hits+s.Hits, true, true, o.returned || s.Returned
 			}
 		}
 		for id, shows := range r.Run.Replayed {
@@ -176,6 +180,9 @@ func (l *life) pass(night *Night, seen *outcome) {
 	case seen.shows && l.fixedHere:
 		l.fixedHere = false
 		l.FirstSeen = cmp.Or(l.FirstSeen, night.Started)
+		happen(Back, l.open)
+	case seen.returned && l.Status == Fixed: // upstream's fix is undone, and nobody has reported that
+		l.FirstSeen, l.open = cmp.Or(l.FirstSeen, night.Started), Unfiled
 		happen(Back, l.open)
 	case seen.found && l.FirstSeen.IsZero():
 		l.FirstSeen = night.Started

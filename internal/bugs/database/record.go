@@ -30,6 +30,9 @@ type sighting struct {
 	Remark  string   `json:"remark,omitempty"`
 	Hits    int      `json:"hits"`
 
+	// Returned is set if the run took it for a fixed bug that is back.
+	Returned bool `json:"returned,omitempty"`
+
 	Witnesses []string `json:"witnesses"` // the first is its own
 	// Tied are those that have no evidence of their own, and so stay with the first.
 	Tied []string `json:"tied,omitempty"`
@@ -85,7 +88,7 @@ func (r *Recorder) Record(findings []*finding.Finding) error {
 func (r *Recorder) note(findings []*finding.Finding) map[string]*finding.Finding {
 	fresh := map[string]*finding.Finding{}
 	for _, f := range findings {
-		s := sighting{ID: f.ID, Aliases: f.Aliases, Title: f.Title, Links: f.Links, Remark: f.Remark, Hits: f.Hits, Trigger: f.Trigger, Fallbacks: f.Fallbacks}
+		s := sighting{ID: f.ID, Aliases: f.Aliases, Title: f.Title, Links: f.Links, Remark: f.Remark, Hits: f.Hits, Returned: f.Returned, Trigger: f.Trigger, Fallbacks: f.Fallbacks}
 		if r.record.Run != nil {
 			s.Hits = r.record.Run.Hits[f.ID]
 		}

@@ -169,8 +169,8 @@ func TestInChromium(t *testing.T) {
 	want(`all("script, img, link, iframe, [src]").length + performance.getEntriesByType("resource").length`, "1")
 	want(`document.documentElement.scrollWidth <= innerWidth`, "true")
 	want(`[...all("#bug-b")[0].cells].slice(1).map(e => e.textContent)`, "filed ↗,crash,igc,CrashPass,2 days,2025-01-11,10")
-	want(`all("#versions th").map(e => e.textContent)`, "Bug,2.9,2.10")
-	want(`all("#versions [data-bug=a] td").slice(1).map(e => e.textContent)`, "fails,passes")
+	want(`all("#versions th").map(e => e.textContent)`, "Bug,2.10,2.9")
+	want(`all("#versions [data-bug=a] td").slice(1).map(e => e.textContent)`, "passes,fails")
 	want(`all("#trend rect.new, #trend rect.fixed").map(e => e.getBoundingClientRect().height > 0)`, "true,true,true,true")
 	for _, selector := range []string{"header .muted", "#changes a", "#bug-c a", "#bug-c .place", "#bug-c dd", "#bug-b dd", "#versions a", "[name=pass]"} {
 		must.Contain(t, tab.Ask(`all("`+selector+`")[0].textContent`), visible)
@@ -202,7 +202,7 @@ func TestInChromium(t *testing.T) {
 		shown("#bugs", click.order)
 	}
 	want(`all("[aria-sort]").map(e => e.textContent + e.ariaSort)`, "Bugascending")
-	tab.Do(chromedp.Click("#versions th:nth-child(3) button"))
+	tab.Do(chromedp.Click("#versions th:nth-child(2) button"))
 	shown("#versions", "cba")
 
 	tab.Do(chromedp.SendKeys("[name=kind]", "w"))
@@ -229,7 +229,7 @@ func TestScreenshots(t *testing.T) {
 		var hit []*finding.Finding
 		for len(seen) < 20+130*(night+1)/200 && (night%3 == 1 || night == 0) {
 			like := models[len(seen)%len(models)]
-			f := busy.bug(fmt.Sprintf("%s-%d", like.Symptom, len(seen)), like.Title, like.Symptom, like.Pass)
+			f := busy.bug(fmt.Sprintf("%s-%d", like.Symptom, len(seen)), like.Title, like.Symptom, fmt.Sprint(like.Pass, len(seen)))
 			seen, hit = append(seen, f), append(hit, f)
 		}
 		gone := seen[random.IntN(len(seen))]

@@ -10,6 +10,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bugs/database"
 	"github.com/igcfuzz/igcfuzz/internal/describe"
+	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
 	"github.com/igcfuzz/igcfuzz/internal/page"
 )
 
@@ -72,6 +73,12 @@ func (r *round) Lines() []string {
 		where := run.Environment.Device.Name
 		if igc := run.Environment.Device.IGC; igc != nil {
 			where = "IGC " + igc.Version + " on " + where
+		}
+		if driver := describe.DriverName(run.Environment); driver != "" {
+			where += ", " + driver
+		}
+		if run.Environment.Translator != spirv.Khronos {
+			where += ", through " + describe.TranslatorName(run.Environment)
 		}
 		line := fmt.Sprintf("%s: %s, %s, seed %d", night.Started.UTC().Format("2006-01-02 15:04 MST"), where, page.Plural(one.Kernels(), "kernel"), run.Seed)
 		if run.Shards > 1 {

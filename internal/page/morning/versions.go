@@ -14,7 +14,7 @@ const maxVersions = 10
 
 // A matrix is IGC's bugs against its versions.
 type matrix struct {
-	Versions []string // oldest first
+	Versions []string // newest first, since a narrow window shows only the first
 	Omitted  int      // older ones
 	Rows     []matrixRow
 }
@@ -44,9 +44,9 @@ func (r *Report) Matrix() *matrix {
 	if len(versions) == 0 {
 		return nil
 	}
-	slices.SortFunc(versions, func(a, b string) int { return cmp.Or(describe.CompareVersions(a, b), cmp.Compare(a, b)) })
+	slices.SortFunc(versions, func(a, b string) int { return cmp.Or(describe.CompareVersions(b, a), cmp.Compare(a, b)) })
 	m := &matrix{Omitted: max(len(versions)-maxVersions, 0)}
-	m.Versions = versions[m.Omitted:]
+	m.Versions = versions[:len(versions)-m.Omitted]
 	for _, b := range bugs {
 		line := matrixRow{Bug: b}
 		for _, version := range m.Versions {

@@ -50,19 +50,28 @@ func (d *Database) copied(w *Witness) bool {
 	return slices.ContainsFunc(d.entries, func(e entry) bool { return e.path == witnessesDir+"/"+w.Key })
 }
 
-// Before returns the database without what a run has added, so that the run, resumed, does not take
-// its own findings for known.
+// Before returns the database without what a run's night has added. So the run, resumed, does not take
+// its own findings for known, and a shard's news does not depend on how long it waited in a queue.
 func (d *Database) Before(run *finding.Run) *Database {
-	before, id := *d, runID(run)
-	own := func(r *record) bool { return r.Run != nil && runID(r.Run) == id }
+	before, tonight := *d, map[string]bool{}
+	before.records = append(slices.Clone(d.records), &record{Run: run})
+	for _, night := range before.Nights() {
+		if slices.ContainsFunc(night.Runs, func(other *finding.Run) bool { return runID(other) == runID(run) }) {
+			for _, shard := range night.Runs {
+				tonight[runID(shard)] = true
+			}
+		}
+	}
+	own := func(r *record) bool { return r.Run != nil && tonight[runID(r.Run)] }
 	before.records = slices.DeleteFunc(slices.Clone(d.records), own)
 	onlyOwn := map[string]bool{}
 	for _, r := range d.records {
+		mine := own(r)
 		for _, s := range r.Sightings {
 			for _, key := range s.Witnesses {
 				path := witnessesDir + "/" + key
 				only, seen := onlyOwn[path]
-				onlyOwn[path] = (only || !seen) && (own(r) || r.Run != nil && r.Run.Shards > 1 && sameCampaign(r.Run, run) && !r.Run.Started.Before(run.Started))
+				onlyOwn[path] = (only || !seen) && mine
 			}
 		}
 	}

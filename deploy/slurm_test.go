@@ -118,6 +118,7 @@ func TestShardsAreMergedAndResumed(t *testing.T) {
 	c, out := fakeCluster(t), filepath.Join(t.TempDir(), "a 'night'")
 	c.submit(t, 0, 4, out, "--no-builtin-known", "--features", "none", "--count", "6")
 	wantMerged(t, out, 4, 6)
+	must.Contain(t, must.Read(t, out, "db", "index.html"), "6 kernels, seed 1, 4 of 4 shards")
 
 	// One shard cannot run: the merge holds the others, and fails.
 	must.Do(t, os.RemoveAll(filepath.Join(out, "shard-2")))
@@ -126,6 +127,20 @@ func TestShardsAreMergedAndResumed(t *testing.T) {
 	if merged, err := campaign.Load(filepath.Join(out, "merged")); err != nil || merged.Kernels != 7 {
 		t.Errorf("got %+v, %v", merged, err)
 	}
+}
+
+func TestNightsShareADatabase(t *testing.T) {
+	c, root := fakeCluster(t), t.TempDir()
+	db := filepath.Join(root, "our bugs")
+	buggy := []string{"--no-builtin-known", "--features", "none", "--count", "2", "--translator-command", "pwd"} // which writes no SPIR-V
+	c.submit(t, 1, 2, root+"/first", append(buggy, "--db", db)...)
+	wantMerged(t, root+"/first", 2, 2)
+	must.Contain(t, must.Read(t, db, "index.html"), "<h1>1 new bug</h1>", "2 of 2 shards")
+	must.Contain(t, must.Read(t, root, "first/merged/index.html"), "<h1>1 new finding in 2 kernels</h1>")
+
+	c.env = append(c.env, "IGCFUZZ_DB="+db)
+	c.submit(t, 0, 1, root+"/second", buggy...)
+	must.Contain(t, must.Read(t, db, "index.html"), "<h1>Nothing new</h1>", "2 nights from")
 }
 
 func TestSubmitUsesTheProgramOfItsRelease(t *testing.T) {

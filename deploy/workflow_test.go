@@ -8,7 +8,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/dev/tooltest"
 )
@@ -41,15 +40,23 @@ func TestWorkflowFailsOnlyOnTheFirstNightOfABug(t *testing.T) {
 		quiet = "--no-builtin-known --seed 1 --count 1 --features none"
 		buggy = quiet + " --translator-command pwd" // which writes no SPIR-V
 	)
-	steps, dir, cache := scripts(t), t.TempDir(), filepath.Join(t.TempDir(), "cache")
+	steps, dir, cache := scripts(t), t.TempDir(), t.TempDir()
 	program, release := tooltest.Igcfuzz(t), filepath.Join(t.TempDir(), "a release.tar.gz")
 	if text, status := run(t, filepath.Dir(program), nil, "tar", "-cf", release, "--use-compress-program=gzip -1", "--transform=s,^,igcfuzz_1/,", "igcfuzz"); status != 0 {
 		t.Fatal(text)
 	}
 	for i, night := range []struct {
-		flags  string
-		status int
-	}{{buggy, 1}, {quiet, 0}, {buggy, 0}} {
+		flags    string
+		status   int
+		restored string // the directory that the cache gives
+		says     string
+	}{
+		{buggy, 1, "", "    1 new bug\n"},
+		{quiet, 0, "igcfuzz-db", "1 open, 1 of them unfiled"},
+		{"", 0, "igcfuzz-db", "1 open, 0 of them unfiled"}, // it is marked instead
+		{buggy, 0, "igcfuzz-db", "| known, filed |"},
+		{buggy, 0, "igcfuzz-known", "    Nothing new\n"}, // the first night after an upgrade
+	} {
 		temp := t.TempDir()
 		summary := filepath.Join(temp, "summary")
 		env := []string{"DEVICE=emu:bmg", "FLAGS=" + night.flags, "GITHUB_STEP_SUMMARY=" + summary,
@@ -62,19 +69,24 @@ func TestWorkflowFailsOnlyOnTheFirstNightOfABug(t *testing.T) {
 		step("install", 0)
 		added := must.Read(t, temp+"/path")
 		env = append(env, "PATH="+strings.TrimSpace(added)+":"+os.Getenv("PATH"))
-		if i > 0 {
-			must.Do(t, os.Rename(cache, filepath.Join(dir, "igcfuzz-known")))
+		if night.restored != "" {
+			must.Do(t, os.Rename(filepath.Join(cache, night.restored), filepath.Join(dir, night.restored)))
 		}
-		step("fuzz", night.status)
+		step("import", 0)
+		if night.flags == "" {
+			env = append(env, "MARK="+must.Get(os.ReadDir(cache + "/igcfuzz-known"))(t)[0].Name()+" filed --url https://example.com/1")
+			step("mark", 0)
+		} else {
+			step("fuzz", night.status)
+			must.Contain(t, must.Read(t, dir, "igcfuzz-out", "junit.xml"), "<testsuite ")
+		}
 		step("collect", 0)
-		for _, path := range []string{summary, filepath.Join(dir, "igcfuzz-out", "junit.xml")} {
-			if text, err := os.ReadFile(path); len(text) == 0 {
-				t.Errorf("night %d: %s is empty: %v", i+1, path, err)
-			}
+		must.Contain(t, must.Read(t, summary), night.says)
+		must.Contain(t, must.Read(t, dir, "igcfuzz-db", "index.html"), `<a href="witnesses/`)
+		must.Do(t, os.RemoveAll(cache+"/igcfuzz-db"))
+		must.Do(t, os.CopyFS(cache+"/igcfuzz-db", os.DirFS(dir+"/igcfuzz-db")))
+		if i == 0 {
+			must.Do(t, os.CopyFS(cache+"/igcfuzz-known", os.DirFS(dir+"/igcfuzz-out/findings")))
 		}
-		if known, err := finding.LoadAll(os.DirFS(filepath.Join(dir, "igcfuzz-known"))); len(known) == 0 {
-			t.Errorf("night %d: no bug is known: %v", i+1, err)
-		}
-		must.Do(t, os.CopyFS(cache, os.DirFS(filepath.Join(dir, "igcfuzz-known"))))
 	}
 }

@@ -1,5 +1,6 @@
 # A nightly campaign on self-hosted Intel runners. Copy this file to .github/workflows/, and list
-# your runners in the matrix. A job fails when it finds a bug that no earlier night found there.
+# your runners in the matrix. A job fails when it finds a bug that no earlier night found there, or
+# a fixed one again. Its artifact igcfuzz-bugs-RUNNER is the database, with its page as index.html.
 #
 # The runners need no Go. These repository variables say where igcfuzz comes from:
 #   IGCFUZZ_RELEASE    the URL or path of a release's .tar.gz; unset if the runners have the .deb
@@ -15,6 +16,8 @@ on:
       flags:
         description: Flags for igcfuzz fuzz
         default: --duration 5h
+      mark:
+        description: Do not fuzz, but set a bug's status, as in ID filed --url URL
 
 permissions: {}
 
@@ -49,7 +52,7 @@ jobs:
           TOOLCHAIN: ${{ vars.IGCFUZZ_TOOLCHAIN }}
           IGCFUZZ_MIRROR: ${{ vars.IGCFUZZ_MIRROR }}
         run: |
-          rm -rf igcfuzz-out igcfuzz-known # a self-hosted runner keeps its workspace
+          rm -rf igcfuzz-out igcfuzz-db igcfuzz-known # a self-hosted runner keeps its workspace
           fetch() { if [[ $1 == *://* ]]; then curl -fsSL --retry 3 -o "$2" "$1"; else ln -sf "$(realpath -e "$1")" "$2"; fi; }
           if [[ $RELEASE ]]; then
             fetch "$RELEASE" "$RUNNER_TEMP/release.tar.gz"
@@ -66,45 +69,73 @@ jobs:
             igcfuzz toolchain install current
           fi
 
-      - name: Fetch the findings of earlier nights
+      - name: Fetch the database
+        id: restore
+        uses: actions/cache/restore@v4
+        with:
+          path: igcfuzz-db
+          key: igcfuzz-db/${{ matrix.runner }}/${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: igcfuzz-db/${{ matrix.runner }}/
+
+      - name: Without one, fetch the findings that this workflow kept before it had a database
+        if: ${{ steps.restore.outputs.cache-matched-key == '' }}
         uses: actions/cache/restore@v4
         with:
           path: igcfuzz-known
           key: igcfuzz-known/${{ matrix.runner }}/${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: igcfuzz-known/${{ matrix.runner }}/
 
+      - name: Import those findings
+        id: import
+        run: |
+          [[ ! -d igcfuzz-known ]] || igcfuzz bugs import igcfuzz-known --db igcfuzz-db
+
+      - name: Set a bug's status
+        id: mark
+        if: ${{ inputs.mark }}
+        env:
+          MARK: ${{ inputs.mark }}
+        run: |
+          read -ra words <<<"$MARK"
+          igcfuzz bugs mark --db igcfuzz-db "${words[@]}"
+
       # With exec, the signal that cancels the job reaches igcfuzz, which then finishes its reports.
       - name: Fuzz
         id: fuzz
+        if: ${{ !inputs.mark }}
         run: |
-          mkdir -p igcfuzz-known
           read -ra flags <<<"$FLAGS"
-          exec igcfuzz fuzz --device "$DEVICE" --known igcfuzz-known --out igcfuzz-out "${flags[@]}"
+          exec igcfuzz fuzz --device "$DEVICE" --db igcfuzz-db --out igcfuzz-out "${flags[@]}"
 
-      # A bug stays known even after a night on which no kernel ran into it.
-      - name: Add the findings to the known ones, and show the summary
+      - name: Write the page, and show the summary
         id: collect
-        if: ${{ always() && hashFiles('igcfuzz-out/summary.json') != '' }}
+        if: ${{ always() && (hashFiles('igcfuzz-out/summary.json') != '' || steps.mark.outcome == 'success') }}
         run: |
-          shopt -s nullglob
-          for finding in igcfuzz-out/findings/*; do
-            rm -rf "igcfuzz-known/${finding##*/}"
-            cp -R "$finding" igcfuzz-known/
-          done
-          [[ -e igcfuzz-out/summary.md ]] || igcfuzz report igcfuzz-out # after kill -9
-          cat igcfuzz-out/summary.md >>"$GITHUB_STEP_SUMMARY"
+          igcfuzz bugs report --db igcfuzz-db | sed 's/^/    /' >>"$GITHUB_STEP_SUMMARY" # indented, it stays text
+          if [[ -d igcfuzz-out ]]; then
+            [[ -e igcfuzz-out/summary.md ]] || igcfuzz report igcfuzz-out # after kill -9
+            cat igcfuzz-out/summary.md >>"$GITHUB_STEP_SUMMARY"
+          fi
 
       - name: Upload the findings, junit.xml and the summary
         id: upload
-        if: ${{ always() && steps.collect.outcome != 'skipped' }}
+        if: ${{ always() && steps.collect.outcome != 'skipped' && !inputs.mark }}
         uses: actions/upload-artifact@v4
         with:
           name: igcfuzz-${{ matrix.runner }}-${{ github.run_attempt }}
           path: igcfuzz-out
 
-      - name: Keep the known findings
-        if: ${{ always() && steps.upload.outcome == 'success' }}
+      - name: Publish the page, with the reproducers that it links to
+        if: ${{ always() && steps.collect.outcome != 'skipped' }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: igcfuzz-bugs-${{ matrix.runner }}-${{ github.run_attempt }}
+          path: igcfuzz-db
+
+      # A bug must not become known unless its report was delivered.
+      - name: Keep the database
+        if: ${{ always() && (steps.upload.outcome == 'success' || steps.mark.outcome == 'success') }}
         uses: actions/cache/save@v4
         with:
-          path: igcfuzz-known
-          key: igcfuzz-known/${{ matrix.runner }}/${{ github.run_id }}-${{ github.run_attempt }}
+          path: igcfuzz-db
+          key: igcfuzz-db/${{ matrix.runner }}/${{ github.run_id }}-${{ github.run_attempt }}

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Joins the shards of a campaign in OUT/merged; submit.sh starts it once they have all ended.
+# Joins the shards of a campaign in OUT/merged, and writes their database's page; submit.sh starts it
+# once they have all ended.
 #
-#   merge.sbatch IGCFUZZ SHARDS OUT
+#   merge.sbatch IGCFUZZ SHARDS OUT [DB]
 #
-# Exit status: 0 nothing new, 1 a new finding, 2 a shard did not finish. What there is gets merged
-# in any case.
+# Exit status: 0 nothing new, 1 a bug is new or back, 2 a shard did not finish. What there is gets
+# merged in any case.
 #
 #SBATCH --job-name=igcfuzz-merge
 #SBATCH --cpus-per-task=1
@@ -13,7 +14,7 @@
 #SBATCH --open-mode=append
 set -euo pipefail
 
-igcfuzz=$1 shards=$2 out=$3
+igcfuzz=$1 shards=$2 out=$3 db=${4:-}
 status=0
 dirs=()
 for ((shard = 1; shard <= shards; shard++)); do
@@ -34,4 +35,5 @@ done
 merged=merged-$SLURM_JOB_ID
 "$igcfuzz" merge "${dirs[@]}" --out "$out/$merged"
 ln -sfn "$merged" "$out/merged"
+[[ ! $db ]] || "$igcfuzz" bugs report --db "$db"
 exit "$status"

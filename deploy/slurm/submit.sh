@@ -6,6 +6,7 @@
 # The flags go to `igcfuzz fuzz`. OUT must be on a file system that all nodes share; submitting it
 # again resumes it. The merge job's ID is printed last.
 #
+#   IGCFUZZ_DB    the database that the shards share; give every night the same (default: OUT/db)
 #   IGCFUZZ       the program (default: that of the release archive that holds this script, or igcfuzz on PATH)
 #   TOOLCHAIN     an exported toolchain, to install as current before anything is submitted
 #   SEED          the campaign's seed (default: picked at random, and kept in OUT/seed)
@@ -21,6 +22,15 @@ fail() {
 (($# >= 3)) || fail "usage: submit.sh DEVICE SHARDS OUT [FLAG...]"
 device=$1 shards=$2 out=$(realpath -m -- "$3")
 shift 3
+db=${IGCFUZZ_DB:-$out/db}
+previous=
+for flag; do # the merge job must know of a --db among the flags
+  [[ $previous != --db ]] || db=$flag
+  [[ $flag != --db=* ]] || db=${flag#--db=}
+  previous=$flag
+done
+[[ $db ]] || fail "--db needs a directory"
+db=$(realpath -m -- "$db")
 here=$(dirname "$(realpath "$0")")
 
 # On a node whose GPU is missing, auto would emulate all night.
@@ -42,8 +52,8 @@ seed=$(<"$out/seed")
 read -ra fuzz_options <<<"${FUZZ_SBATCH:-}"
 read -ra merge_options <<<"${MERGE_SBATCH:-}"
 array=$(sbatch --parsable --array="1-$shards" --output="$out/logs/shard-%a.log" "${fuzz_options[@]}" \
-  "$here/fuzz.sbatch" "$igcfuzz" "$shards" "$out" --device "$device" --seed "$seed" "$@")
+  "$here/fuzz.sbatch" "$igcfuzz" "$shards" "$out" --device "$device" --seed "$seed" --db "$db" "$@")
 array=${array%%;*} # a cluster's name may follow
-echo "seed $seed: $shards shards on $device are job $array; the result will be $out/merged" >&2
+echo "seed $seed: $shards shards on $device are job $array; the result will be $out/merged and $db/index.html" >&2
 sbatch --parsable --dependency="afterany:$array" --output="$out/logs/merge.log" "${merge_options[@]}" \
-  "$here/merge.sbatch" "$igcfuzz" "$shards" "$out"
+  "$here/merge.sbatch" "$igcfuzz" "$shards" "$out" "$db"

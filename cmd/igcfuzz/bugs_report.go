@@ -28,14 +28,14 @@ func newBugsReportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		report, err := morning.Write(db, cmp.Or(*out, filepath.Join(db.Dir, database.PageFile)))
+		summary, err := morning.Write(db, cmp.Or(*out, filepath.Join(db.Dir, database.PageFile)))
 		if err != nil {
 			return err
 		}
 		if *asJSON {
-			return printJSON(cmd, report)
+			return printJSON(cmd, summary)
 		}
-		return quote.WritePrintable(cmd.OutOrStdout(), report.Text())
+		return quote.WritePrintable(cmd.OutOrStdout(), summary.Text)
 	}
 	return cmd
 }

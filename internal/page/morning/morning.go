@@ -44,8 +44,9 @@ var pageTemplate = page.Parse(markup, template.FuncMap{
 	"join": strings.Join,
 })
 
-// A Report is what the page says. Nothing in it depends on when it is made.
-type Report struct {
+// A Summary is the top of the page.
+type Summary struct {
+	Text string `json:"-"` // for a terminal
 	Page string `json:"page"`
 
 	// The IDs of the bugs that last night changed.
@@ -56,25 +57,39 @@ type Report struct {
 	Unexplained []finding.Origin `json:"unexplained"`
 	Open        int              `json:"open"`
 	Unfiled     int              `json:"unfiled"`
+}
 
-	Rows   []*row   `json:"-"`
-	Rounds []*round `json:"-"` // oldest first
+// A report is what the page says. Nothing in it depends on when it is made.
+type report struct {
+	Summary
+	Rows   []*row
+	Rounds []*round // oldest first
 }
 
 // Write writes the page of a database to a file, from which the reproducers are linked by relative paths.
-func Write(db *database.Database, file string) (*Report, error) {
+func Write(db *database.Database, file string) (*Summary, error) {
+	r, err := write(db, file)
+	if err != nil {
+		return nil, err
+	}
+	return &r.Summary, nil
+}
+
+func write(db *database.Database, file string) (*report, error) {
 	links, err := newLinker(db.Dir, file)
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Page: file, New: []string{}, Back: []string{}, Fixed: []string{}, Unexplained: []finding.Origin{}, Rounds: rounds(db.Nights())}
-	r.Unexplained = append(r.Unexplained, unexplained(db, r.Rounds)...)
+	r := &report{Rounds: rounds(db.Nights())}
+	r.Summary = Summary{Page: file, New: []string{}, Back: []string{}, Fixed: []string{}}
+	r.Unexplained = unexplained(db, r.Rounds)
 	for _, b := range db.Bugs() {
 		if b.Own || len(b.History) > 0 {
 			r.add(newRow(b, r.Last(), links))
 		}
 	}
 	slices.SortStableFunc(r.Rows, func(a, b *row) int { return cmp.Or(a.Rank()-b.Rank(), b.Hits-a.Hits) })
+	r.Text = r.text()
 	var text bytes.Buffer
 	if err := page.Write(&text, pageTemplate, r); err != nil {
 		return nil, err
@@ -83,8 +98,8 @@ func Write(db *database.Database, file string) (*Report, error) {
 }
 
 // unexplained returns the failures that wait for another night, on any target.
-func unexplained(db *database.Database, rounds []*round) (left []finding.Origin) {
-	asked := map[finding.Setup]bool{}
+func unexplained(db *database.Database, rounds []*round) []finding.Origin {
+	left, asked := []finding.Origin{}, map[finding.Setup]bool{}
 	for _, round := range rounds {
 		for _, night := range round.Nights {
 			if !asked[night.Lane()] {
@@ -97,7 +112,7 @@ func unexplained(db *database.Database, rounds []*round) (left []finding.Origin)
 	return left
 }
 
-func (r *Report) add(bug *row) {
+func (r *report) add(bug *row) {
 	r.Rows = append(r.Rows, bug)
 	if list := map[change]*[]string{isNew: &r.New, isBack: &r.Back, isFixed: &r.Fixed}[bug.Change]; list != nil {
 		*list = append(*list, bug.ID)
@@ -115,7 +130,7 @@ func isOpen(status database.Status) bool {
 }
 
 // Last returns last night, which is empty if the database has none.
-func (r *Report) Last() *round {
+func (r *report) Last() *round {
 	if len(r.Rounds) == 0 {
 		return new(round)
 	}
@@ -123,7 +138,7 @@ func (r *Report) Last() *round {
 }
 
 // Headline sums last night up.
-func (r *Report) Headline() string {
+func (r *report) Headline() string {
 	var parts []string
 	if len(r.New) > 0 {
 		parts = append(parts, page.Plural(len(r.New), "new bug"))
@@ -152,17 +167,17 @@ func (r *Report) Headline() string {
 }
 
 // Changed returns the bugs that are new, back or fixed.
-func (r *Report) Changed() []*row {
+func (r *report) Changed() []*row {
 	return slices.DeleteFunc(slices.Clone(r.Rows), func(bug *row) bool { return bug.Change == "" || bug.Change == isFirstHit })
 }
 
 // FirstHits returns the known bugs that last night was the first to run into.
-func (r *Report) FirstHits() []*row {
+func (r *report) FirstHits() []*row {
 	return slices.DeleteFunc(slices.Clone(r.Rows), func(bug *row) bool { return bug.Change != isFirstHit })
 }
 
 // SomeUnexplained returns as many unexplained failures as are worth listing.
-func (r *Report) SomeUnexplained() []*finding.Origin {
+func (r *report) SomeUnexplained() []*finding.Origin {
 	const most = 20
 	var some []*finding.Origin
 	for i := range min(len(r.Unexplained), most) {
@@ -171,8 +186,7 @@ func (r *Report) SomeUnexplained() []*finding.Origin {
 	return some
 }
 
-// Text returns the top of the page, for a terminal.
-func (r *Report) Text() string {
+func (r *report) text() string {
 	var text strings.Builder
 	fmt.Fprintln(&text, r.Headline())
 	for _, line := range r.Last().Lines() {

@@ -82,11 +82,11 @@ func (d *diary) open() *database.Database {
 	return must.Get(database.Open(d.db.Dir, d.t.Errorf))(d.t)
 }
 
-func (d *diary) report() *Report {
-	return must.Get(Write(d.open(), filepath.Join(d.db.Dir, database.PageFile)))(d.t)
+func (d *diary) report() *report {
+	return must.Get(write(d.open(), filepath.Join(d.db.Dir, database.PageFile)))(d.t)
 }
 
-func (d *diary) want(headline, changes string) *Report {
+func (d *diary) want(headline, changes string) *report {
 	d.t.Helper()
 	r := d.report()
 	if got := fmt.Sprint(r.New, r.Back, r.Fixed); r.Headline() != headline || got != changes {
@@ -107,7 +107,7 @@ func TestLastNight(t *testing.T) {
 	must.Do(t, d.db.Import(nil, []*finding.Finding{c}))
 	d.night(24, "bmg", "2.9", []*finding.Finding{a, d.model, c}, func(run *finding.Run) { run.Replayed = map[string]bool{"c": true} })
 	d.night(30, "dg2", "2.9", []*finding.Finding{b}, func(run *finding.Run) { run.Pending = []finding.Origin{{Seed: 1}, {Seed: 2}} })
-	must.Contain(t, d.want("2 new bugs, 2 failures unexplained", "[a b] [] []").Text(), "[new] a: A\n", "2 known bugs hit here for the first time", "4 bugs in 2 nights")
+	must.Contain(t, d.want("2 new bugs, 2 failures unexplained", "[a b] [] []").Text, "[new] a: A\n", "2 known bugs hit here for the first time", "4 bugs in 2 nights")
 
 	// What dg2 did is old news 18 hours on, but not what it left undone.
 	d.night(48, "bmg", "2.10", nil, cured("a"))
@@ -153,8 +153,8 @@ func TestInChromium(t *testing.T) {
 	})
 	must.Get(d.open().Mark(database.Mark{Bug: "b", Status: database.Filed, URL: thread, Note: hostile}))(t)
 	must.Get(d.open().Mark(database.Mark{Bug: "c", Status: database.Unfiled}))(t)
-	r := must.Get(Write(d.open(), filepath.Join(root, "page.html")))(t)
-	if text := r.Text() + must.Read(t, r.Page); quote.Printable(text) != text {
+	r := must.Get(write(d.open(), filepath.Join(root, "page.html")))(t)
+	if text := r.Text + must.Read(t, r.Page); quote.Printable(text) != text {
 		t.Error("a control character got through")
 	}
 

@@ -73,7 +73,7 @@ type menu struct {
 }
 
 // Menus returns the filters. Each one's name is that of a data attribute of the rows.
-func (r *Report) Menus() []menu {
+func (r *report) Menus() []menu {
 	of := func(name, label string, value func(*row) string) menu {
 		var values []string
 		for _, bug := range r.Rows {

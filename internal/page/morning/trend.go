@@ -28,7 +28,7 @@ type bar struct {
 	Title               string
 }
 
-func (r *Report) tallies() []tally {
+func (r *report) tallies() []tally {
 	tallies := make([]tally, len(r.Rounds))
 	for i, night := range r.Rounds {
 		t := tally{Changes: map[change]int{}}
@@ -58,7 +58,7 @@ func statusBefore(b *database.Bug, next, night time.Time) (status database.Statu
 }
 
 // Trend returns nil until there are two nights to compare.
-func (r *Report) Trend() *trend {
+func (r *report) Trend() *trend {
 	if len(r.Rounds) < 2 {
 		return nil
 	}

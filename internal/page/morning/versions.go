@@ -31,7 +31,7 @@ type cell struct {
 }
 
 // Matrix returns nil if no bug of IGC has a result.
-func (r *Report) Matrix() *matrix {
+func (r *report) Matrix() *matrix {
 	var versions []string
 	bugs := slices.DeleteFunc(slices.Clone(r.Rows), func(b *row) bool { return b.Component != finding.IGC })
 	for _, b := range bugs {

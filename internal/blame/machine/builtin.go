@@ -157,7 +157,12 @@ func defineWorkItems() {
 		}
 	}, "control_barrier")
 	nothing := func(*item, *ir.Value, []byte) {}
-	define(0, nothing, "lifetime.start", "lifetime.end", "invariant.start", "invariant.end", "assume", "fence", "sub_group_barrier")
+	define(0, nothing, "lifetime.start", "lifetime.end", "invariant.start", "invariant.end", "fence", "sub_group_barrier")
+	define(1, func(it *item, call *ir.Value, _ []byte) {
+		if it.Strict && it.lane(call.Args[0], 0) == 0 {
+			it.fail(&FaultError{Reason: "`" + call.String() + "` assumes what is false"})
+		}
+	}, "assume")
 	defineOwn(0, nothing, "CatchAllDebugLine", "SetImplicitBufferPtr", "memfence", "typedmemfence", "memoryfence", "typedmemoryfence", "LSCFence",
 		"sub_group_barrier", "wavebarrier", "eu_thread_pause", "eu.thread.pause", "system_memfence", "systemmemoryfence")
 	define(1, func(it *item, call *ir.Value, _ []byte) { it.localIDs = it.lane(call.Args[0], 0) }, own+"SetLocalIdBufferPtr")

@@ -16,6 +16,8 @@ func defineLibrary() {
 	defineLibraryIntegers()
 	defineLibraryFloats()
 	defineConversions()
+	defineRelational()
+	defineReductions()
 	define(2, func(it *item, call *ir.Value, out []byte) { it.vectorAccess(call, call.Type, call.Args, out, false) }, "vload")
 	define(3, func(it *item, call *ir.Value, _ []byte) {
 		it.vectorAccess(call, call.Args[0].Type, call.Args[1:], it.value(call.Args[0]), true)
@@ -52,7 +54,7 @@ func defineLibrary() {
 			return 0
 		}
 		return address & mask(tagShift)
-	}, own+"to_local", own+"to_private", own+"to_global", "__spirv_GenericCastToPtrExplicit")
+	}, own+"to_local", own+"to_private", own+"to_global", "to_local", "to_private", "to_global", "__spirv_GenericCastToPtrExplicit")
 }
 
 func defineLibraryIntegers() {
@@ -132,15 +134,6 @@ func defineLibraryFloats() {
 		}
 		return o.x - 1
 	}, "nextafter")
-	for name, test := range map[string]func(x float64, bits int) bool{
-		"IsNan": func(x float64, _ int) bool { return math.IsNaN(x) }, "IsInf": func(x float64, _ int) bool { return math.IsInf(x, 0) },
-		"IsFinite": func(x float64, _ int) bool { return finite(x) }, "SignBitSet": func(x float64, _ int) bool { return math.Signbit(x) },
-		"IsNormal": func(x float64, bits int) bool {
-			return finite(x) && math.Abs(x) >= map[int]float64{16: 0x1p-14, 32: 0x1p-126, 64: 0x1p-1022}[bits]
-		},
-	} {
-		lanewise(1, func(o operands, _ int) uint64 { return bit(test(ieee.Value(o.x, o.bits), o.bits)) }, "__spirv_"+name)
-	}
 }
 
 var (
@@ -161,30 +154,43 @@ func roundingIn(name string, otherwise int) int {
 }
 
 // A number is of a kind that a letter names, as in SPIR-V's conversions: F, S or U.
+func (it *item) convert(call *ir.Value, out []byte, from, to byte) {
+	name, fromBits, toBits := call.Callee.Name, width(call.Args[0].Type), width(call.Type)
+	rounding := roundings[roundingIn(name, int(bit(to != 'F')))]
+	format := ieee.Format{Bits: toBits, Rounding: rounding.mode}
+	for lane := range lanes(call.Type) {
+		x := it.lane(call.Args[0], lane)
+		switch n := exactly(ir.OpAdd, x, 0, fromBits, from == 'S'); {
+		case from == 'F' && to == 'F':
+			x = format.FromFloat(ieee.Value(x, fromBits))
+		case from == 'F':
+			x = ieee.ToInteger(rounding.toWhole(ieee.Value(x, fromBits)), toBits, to == 'S')
+		case to == 'F':
+			x = format.FromInteger(low(n), from == 'S')
+		case strings.Contains(strings.ToLower(name), "sat"):
+			x = low(saturate(n, toBits, to == 'S'))
+		default:
+			x = low(n)
+		}
+		setLane(out, call.Type, lane, x)
+	}
+}
+
+func kindOf(t *ir.Type, isSigned bool) byte {
+	if t.Scalar().Kind == ir.KindFloat {
+		return 'F'
+	}
+	return "US"[bit(isSigned)]
+}
+
 func defineConversions() {
 	convert := func(from, to byte, names ...string) {
-		define(1, func(it *item, call *ir.Value, out []byte) {
-			name, fromBits, toBits := call.Callee.Name, width(call.Args[0].Type), width(call.Type)
-			rounding := roundings[roundingIn(name, int(bit(to != 'F')))]
-			format := ieee.Format{Bits: toBits, Rounding: rounding.mode}
-			for lane := range lanes(call.Type) {
-				x := it.lane(call.Args[0], lane)
-				switch n := exactly(ir.OpAdd, x, 0, fromBits, from == 'S'); {
-				case from == 'F' && to == 'F':
-					x = format.FromFloat(ieee.Value(x, fromBits))
-				case from == 'F':
-					x = ieee.ToInteger(rounding.toWhole(ieee.Value(x, fromBits)), toBits, to == 'S')
-				case to == 'F':
-					x = format.FromInteger(low(n), from == 'S')
-				case strings.Contains(strings.ToLower(name), "sat"):
-					x = low(saturate(n, toBits, to == 'S'))
-				default:
-					x = low(n)
-				}
-				setLane(out, call.Type, lane, x)
-			}
-		}, names...)
+		define(1, func(it *item, call *ir.Value, out []byte) { it.convert(call, out, from, to) }, names...)
 	}
+	define(1, func(it *item, call *ir.Value, out []byte) {
+		toSigned := !strings.Contains(call.Callee.Name, "convert_u") && !strings.Contains(call.Callee.Name, "fptoui")
+		it.convert(call, out, kindOf(call.Args[0].Type, it.bindingOf(call.Callee).signed), kindOf(call.Type, toSigned))
+	}, "convert", "fptoi.sat")
 	for _, name := range strings.Fields("ConvertFToS ConvertFToU ConvertSToF ConvertUToF SatConvertSToU SatConvertUToS") {
 		convert(name[len(name)-4], name[len(name)-1], "__spirv_"+name)
 	}

@@ -23,7 +23,7 @@ type Options struct {
 	// Invert flips every bit of the noise. Of two runs that differ in it, one shows any undefined bit.
 	Invert bool
 	// Strict holds the IR to its promises: a broken nsw, nuw, exact, disjoint or nneg, or too long
-	// a shift, gives noise, and an access that is less aligned than it claims is a fault.
+	// a shift, gives noise, and an access that is less aligned than it claims, or a false llvm.assume, is a fault.
 	Strict   bool
 	MaxSteps int
 	// SubGroupSize is how many items share a thread. If it is 0, each is lane 0 of a thread of its own.

@@ -19,17 +19,18 @@ var kernels = flag.Int("kernels", 150, "generated kernels to compare with the or
 
 func TestAgreesWithOracle(t *testing.T) {
 	for seed := range uint64(*kernels) {
-		generated := must.Get(gen.Generate(seed, gen.DefaultFeatures()))(t)
+		generated := must.Get(gen.Generate(seed, gen.BroadFeatures().Without("required8").Without("required32")))(t)
 		c := generated.Case
-		want := must.Get(oracle.Run(c, oracle.Options{}))(t)
-		got, err := Run(c.Module, &dump.Kernel{}, &c.Launch, Options{Invert: seed%2 == 0, Strict: true, MaxSteps: 1 << 30})
+		want := must.Get(oracle.Run(c, oracle.Options{SubGroupSize: 16}))(t)
+		got, err := Run(c.Module, &dump.Kernel{}, &c.Launch, Options{SubGroupSize: 16, Invert: seed%2 == 0, Strict: true, MaxSteps: 1 << 30})
 		if err != nil {
 			t.Errorf("seed %d: %v", seed, err)
 			continue
 		}
 		for i, buffer := range want.Buffers {
 			for at := range buffer.Expected().WrongBytes(expect.Output{Data: got.Buffers[i]}) {
-				t.Fatalf("seed %d: byte %d of %s is %#x, not %#x", seed, at, c.Buffers[i].Name, got.Buffers[i][at], buffer.Data[at])
+				t.Errorf("seed %d: byte %d of %s is %#x, not %#x", seed, at, c.Buffers[i].Name, got.Buffers[i][at], buffer.Data[at])
+				break
 			}
 		}
 	}
@@ -42,6 +43,7 @@ func runBody(t *testing.T, body string, options Options) (uint32, error) {
 declare {i32, i32} @llvm.genx.GenISA.add.pair(i32, i32, i32, i32)
 declare i32 @llvm.genx.GenISA.ldraw.indexed.i32(ptr addrspace(2490368), i32)
 declare i32 @mystery()
+declare void @llvm.assume(i1)
 define spir_kernel void @k(ptr addrspace(1) %out, i32 %bindlessOffset3) {
 `+body+"\nstore i32 %r, ptr addrspace(1) %out\nret void\n}"))
 	must.Do(t, err)
@@ -83,6 +85,15 @@ func TestUndefinedBitsShow(t *testing.T) {
 		second, err2 := runBody(t, body, Options{Strict: true, Invert: true})
 		if err := errors.Join(err1, err2); err != nil || first == second {
 			t.Errorf("%s\ngives %#x both times, %v", body, first, err)
+		}
+	}
+}
+
+func TestOnlyAStrictRunMindsAFalseAssumption(t *testing.T) {
+	for _, strict := range []bool{false, true} {
+		_, err := runBody(t, "call void @llvm.assume(i1 false)\n %r = add i32 0, 0", Options{Strict: strict})
+		if _, faulted := errors.AsType[*FaultError](err); faulted != strict {
+			t.Errorf("with Strict %t, the run gives %v", strict, err)
 		}
 	}
 }

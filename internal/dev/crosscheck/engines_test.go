@@ -21,10 +21,7 @@ var (
 	blameRefusesInstructions = strings.Fields("atomicrmw cmpxchg load-atomic store-atomic fence") // SPIR-V has made them calls
 
 	oracleRefuses = strings.Fields("invariant.start invariant.end canonicalize")
-	blameRefuses  = strings.Fields(`prefetch donothing trap cmp shl_sat minimum maximum convert fptoi.sat
-		to_global to_local to_private is.fpclass isnan isinf isnormal isfinite signbit isequal isnotequal isgreater isgreaterequal isless islessequal
-		islessgreater isordered isunordered any all reduce.add reduce.mul reduce.and
-		reduce.or reduce.xor reduce.min reduce.max reduce.fmin reduce.fmax reduce.fadd reduce.fmul nan`)
+	blameRefuses  = strings.Fields("prefetch donothing trap shl_sat")
 )
 
 // rowCase returns a kernel of some code, which stores its %r if it has one.

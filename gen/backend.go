@@ -105,11 +105,7 @@ func (g *generator) variableAlign(t *ir.Type) int {
 
 func isOverAligned(t *ir.Type, align int) bool { return align >= 32 && align > t.Align() }
 
-const (
-	requiredSize = "intel_reqd_sub_group_size"
-	// IGC cannot know who calls a function with this attribute, so it gives it the stack's convention.
-	referencedIndirectly = "referenced-indirectly"
-)
+const requiredSize = "intel_reqd_sub_group_size"
 
 var requiredSizes = map[uint64]feature{8: fRequired8, 16: fRequired16, 32: fRequired32}
 

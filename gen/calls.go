@@ -75,9 +75,6 @@ func (b *body) define(r request, effort int) *callee {
 	}
 	if b.maybe(fNoinline, 85) {
 		c.fn.Attrs = ir.Attrs{{Name: "noinline"}}
-		if b.maybe(fStackCall, 85) {
-			c.fn.Attrs = append(c.fn.Attrs, ir.Attr{Name: referencedIndirectly, Quoted: true})
-		}
 	} else if b.percent(25) {
 		c.fn.Attrs = ir.Attrs{{Name: "alwaysinline"}}
 	}

@@ -321,7 +321,7 @@ var catalog = [numFeatures]entry{
 	fPressure:      {"pressure", 1, "more live values than there are registers", []anyOf{{fI64}}},
 	fOverAligned:   {"over-aligned", 3, "variables aligned to between 32 and 512 bytes", []anyOf{anyObject}},
 	fManyThreads:   {"many-threads", 4, "launches of 64 to 288 work-items, each with inputs of its own", nil},
-	fStackCall:     {"stack-call", 2, "functions that IGC must call through its stack", []anyOf{{fNoinline}}},
+	fStackCall:     {"stack-call", 2, "calls through IGC's stack, in place of inlining and subroutines", []anyOf{{fCall}}},
 	fRequired8:     {"required8", 2, "a required sub-group size of 8", nil},
 	fRequired16:    {"required16", 2, "a required sub-group size of 16", nil},
 	fRequired32:    {"required32", 3, "a required sub-group size of 32", nil},

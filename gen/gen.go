@@ -9,7 +9,6 @@ package gen
 import (
 	"fmt"
 	"math/rand/v2"
-	"strings"
 
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -127,26 +126,23 @@ func (g *generator) chooseBuild(used Features) kernel.Build {
 	m.add(free && g.on(fSIMD16), 1, kernel.Build{SIMD: 16})
 	m.add(free && g.on(fSIMD32), 1, kernel.Build{SIMD: 32})
 	m.add(g.on(fLargeGRF), 1, kernel.Build{Options: largeGRF})
+	m.add(g.on(fStackCall) && used.has(fCall), 3, kernel.Build{Options: stackCalls})
 	var b kernel.Build
 	if !m.empty() {
 		b = m.choose(g.dice)
 	}
 	// opt turns phis into selects.
-	if used.hasAny(anyOf{fAggregateSelect, fVectorSelect, fOpt, fSubGroups, fPointerCasts, fOddWidth, fStackCall}) || !m.empty() {
+	if used.hasAny(anyOf{fAggregateSelect, fVectorSelect, fOpt, fSubGroups, fPointerCasts, fOddWidth}) || !m.empty() {
 		b.SPIRVVersion = "1.4"
 	}
-	var extensions []string
 	if used.has(fOddWidth) {
-		extensions = append(extensions, "+SPV_INTEL_arbitrary_precision_integers")
+		b.SPIRVExtensions = "+SPV_INTEL_arbitrary_precision_integers"
 	}
-	if used.has(fStackCall) {
-		extensions = append(extensions, "+SPV_INTEL_function_pointers")
-	}
-	b.SPIRVExtensions = strings.Join(extensions, ",")
 	return b
 }
 
 const (
 	optDisable = "-cl-opt-disable"
 	largeGRF   = "-cl-intel-256-GRF-per-thread"
+	stackCalls = "-igc_opts 'FunctionControl=3'"
 )

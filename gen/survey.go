@@ -34,6 +34,7 @@ func buildFeatures(b kernel.Build) Features {
 	var s Features
 	s.addIf(strings.Contains(b.Options, optDisable), fOptDisable)
 	s.addIf(strings.Contains(b.Options, largeGRF), fLargeGRF)
+	s.addIf(strings.Contains(b.Options, stackCalls), fStackCall)
 	s.addIf(b.FP64Emulation, fFP64Emulation)
 	s.addIf(b.SIMD == 8, fSIMD8)
 	s.addIf(b.SIMD == 16, fSIMD16)

@@ -50,7 +50,6 @@ func builtinFeatures(builtin ops.Builtin, result *ir.Type) Features {
 
 func backendFeatures(f *ir.Func) Features {
 	var s Features
-	s.addIf(f.Attrs.Has(referencedIndirectly), fStackCall)
 	for _, attachment := range f.Metadata {
 		if node := attachment.Node; attachment.Name == requiredSize && node != nil && len(node.Elems) == 1 && node.Elems[0] != nil && node.Elems[0].Const != nil {
 			required, ok := requiredSizes[node.Elems[0].Const.Bits]

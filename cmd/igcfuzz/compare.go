@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/igcfuzz/igcfuzz/corpus"
+	"github.com/igcfuzz/igcfuzz/internal/input/recipe"
 	"github.com/igcfuzz/igcfuzz/internal/job/compare"
 )
 
@@ -13,6 +14,7 @@ type compareFlags struct {
 	device        testerFlags
 	input         caseFlags
 	base, changed string
+	profile       string
 	seed          uint64
 	count         int
 }
@@ -32,6 +34,7 @@ func newCompareCommand() *cobra.Command {
 	flags.StringVar(&f.changed, "new", "", "the `toolchain` after the change")
 	flags.IntVar(&f.count, "count", 200, "generated kernels; with files, none unless this is given")
 	flags.Uint64Var(&f.seed, "seed", 1, "the first generated kernel's seed")
+	profileFlag(cmd, &f.profile)
 	require(cmd, "base", "new")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
@@ -59,6 +62,10 @@ func (f *compareFlags) run(cmd *cobra.Command, paths []string) (*compare.Report,
 	if len(paths) > 0 && !cmd.Flags().Changed("count") {
 		f.count = 0
 	}
+	mask, err := recipe.Mask(f.profile, "")
+	if err != nil {
+		return nil, err
+	}
 	entries, err := f.entries(cmd, paths)
 	if err != nil {
 		return nil, err
@@ -75,7 +82,7 @@ func (f *compareFlags) run(cmd *cobra.Command, paths []string) (*compare.Report,
 		return nil, err
 	}
 	defer changed.Close()
-	return compare.Run(cmd.Context(), base, changed, entries, f.seed, f.count)
+	return compare.Run(cmd.Context(), base, changed, entries, mask, f.seed, f.count)
 }
 
 func (f *compareFlags) entries(cmd *cobra.Command, paths []string) (entries []corpus.Entry, err error) {

@@ -51,6 +51,7 @@ The exit status is 1 only for a finding that is not a known bug, or a fixed one 
 	flags.StringVar(&f.config.Out, "out", "igcfuzz-out", "the `directory` for findings and reports; it must be new or empty")
 	flags.StringVar(&f.shard, "shard", "", "test part `I/N` of the seeds; I counts from 1")
 	flags.BoolVar(&f.config.Resume, "resume", false, "go on with the campaign in --out, if it holds one")
+	profileFlag(cmd, &f.config.Profile)
 	flags.StringVar(&f.config.Features, "features", "", "generator features to turn on or off, such as calls,-half (gen --list-features names them)")
 	flags.StringVar(&f.db, "db", "", "a database `directory`: its bugs are known, and the campaign is recorded in it")
 	flags.StringArrayVar(&f.known, "known", nil, "a `directory` of findings to treat as known bugs; may be repeated")

@@ -17,6 +17,7 @@ import (
 
 func newGenCommand() *cobra.Command {
 	var origin finding.Origin
+	var profile string
 	cmd := &cobra.Command{
 		Use:   "gen --seed N",
 		Short: "Print one generated case, or write many",
@@ -28,6 +29,7 @@ func newGenCommand() *cobra.Command {
 	flags.Uint64Var(&origin.Seed, "seed", 1, "the first case's seed; the next ones count up from it")
 	flags.StringVar(&origin.Features, "features", "", "features to turn on or off, such as calls,-half")
 	flags.StringSliceVar(&origin.Rewrites, "rewrite", nil, "rewrites to apply, as a finding's origin lists them")
+	profileFlag(cmd, &profile)
 	count := flags.Int("count", 1, "how many cases to write")
 	out := flags.String("out", "", "write SEED.ll files in this `directory`")
 	list := flags.Bool("list-features", false, "list the features and their families")
@@ -40,13 +42,14 @@ func newGenCommand() *cobra.Command {
 		case *count > 1 && *out == "":
 			return errors.New("--count needs --out: each case is a file of its own")
 		}
-		mask, err := gen.ParseFeatures(origin.Features, gen.DefaultFeatures())
+		mask, err := recipe.Mask(profile, origin.Features)
 		if err != nil {
 			return err
 		}
 		if warning := recipe.MaskWarning(origin.Features, mask); warning != "" {
 			logf(cmd, "%s", warning)
 		}
+		origin.Features = mask.String()
 		for range *count {
 			if err := writeGenerated(cmd, origin, *out); err != nil {
 				return err
@@ -56,6 +59,10 @@ func newGenCommand() *cobra.Command {
 		return nil
 	}
 	return cmd
+}
+
+func profileFlag(cmd *cobra.Command, profile *string) {
+	cmd.Flags().StringVar(profile, "profile", "", "which kernels to generate: "+gen.Broad+" (the default) or "+gen.Aggregates)
 }
 
 func writeGenerated(cmd *cobra.Command, origin finding.Origin, dir string) error {

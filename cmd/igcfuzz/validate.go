@@ -26,6 +26,7 @@ func newValidateCommand() *cobra.Command {
 	flags.StringVar(&config.Then, "then", "", "opt `passes` to run after the pass, such as instcombine or 'default<O2>'")
 	flags.IntVar(&config.Count, "count", 200, "generated kernels, beside the corpus")
 	flags.Uint64Var(&config.Seed, "seed", 1, "the first generated kernel's seed")
+	profileFlag(cmd, &config.Profile)
 	noDevice := flags.Bool("no-device", false, "ask only what needs no GPU compiler")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

@@ -26,6 +26,7 @@ import (
 var (
 	kernels   = flag.Int("kernels", 16, "how many generated kernels to run on the CPU runtimes")
 	firstSeed = flag.Uint64("first-seed", 1, "the seed of the first of them")
+	features  = flag.String("features", "", "their features, as for igcfuzz fuzz")
 )
 
 // A route is one way from a case to its output.
@@ -33,6 +34,7 @@ type route struct {
 	name        string
 	tools       difftest.Options
 	unoptimized bool
+	vectorized  bool
 	rewrite     func(*ir.Module) (changed bool)
 }
 
@@ -46,17 +48,21 @@ var (
 var routes = []route{
 	{name: "Intel's runtime", tools: intel},
 	{name: "PoCL", tools: pocl},
+	{name: "Intel's runtime with its vectorizer", tools: intel, vectorized: true}, // which sub-groups need, to diverge
 	{name: "Intel's runtime with -cl-opt-disable", tools: intel, unoptimized: true},
 	{name: "PoCL with -cl-opt-disable", tools: pocl, unoptimized: true},
 	{name: "Intel's runtime with memmove as two copies", tools: intel, rewrite: splitMemmoves},
 	{name: "Intel's runtime with by-value arguments copied", tools: intel, rewrite: copyArguments},
 	{name: "Intel's runtime with LLVM's translator", tools: difftest.Options{Device: intel.Device, Translator: "llvm"}},
 	{name: "PoCL with LLVM's translator", tools: difftest.Options{Device: pocl.Device, Translator: "llvm"}},
+	// Both runtimes get to_global and its kin wrong, and the vectorizer often crashes.
+	{name: "IGC on the emulator", tools: difftest.Options{Device: "emu:bmg"}},
 }
 
 // prepare returns the case as the route runs it, or nil if the route has nothing to rewrite.
 func (r route) prepare(t *testing.T, original *kernel.Case) *kernel.Case {
 	c := original.Clone()
+	c.Func().Metadata = nil              // a required sub-group size rules out all but the vectorizer
 	if c.Build.SIMD = 0; r.unoptimized { // without widths, more cases share a batch
 		c.Build.Options = "-cl-opt-disable"
 	}
@@ -66,8 +72,8 @@ func (r route) prepare(t *testing.T, original *kernel.Case) *kernel.Case {
 	if !r.rewrite(c.Module) {
 		return nil
 	}
-	want, errBefore := oracle.Run(original, oracle.Options{})
-	got, errAfter := oracle.Run(c, oracle.Options{})
+	want, errBefore := oracle.Run(original, oracle.Options{SubGroupSize: oracle.AnySubGroupSize})
+	got, errAfter := oracle.Run(c, oracle.Options{SubGroupSize: oracle.AnySubGroupSize})
 	err := errors.Join(errBefore, errAfter)
 	if err == nil {
 		err = oracle.Refines(want, got)
@@ -98,13 +104,12 @@ func (tr *trace) agreed() bool {
 type tracer struct {
 	t       *testing.T
 	routes  []route
-	testers map[difftest.Options]*difftest.Tester
+	testers map[string]*difftest.Tester
 }
 
 func newTracer(t *testing.T) *tracer {
 	tooltest.UseOpenCL(t)
-	t.Setenv("CL_CONFIG_USE_VECTORIZER", "False") // Intel's vectorizer is slow, and crashes on aggregates
-	return &tracer{t, routes, map[difftest.Options]*difftest.Tester{}}
+	return &tracer{t, routes, map[string]*difftest.Tester{}}
 }
 
 func (r *tracer) follow(traces []*trace) {
@@ -122,11 +127,14 @@ func (r *tracer) follow(traces []*trace) {
 		if len(open) == 0 {
 			continue
 		}
-		if r.testers[route.tools] == nil {
-			r.testers[route.tools] = testers.Open(r.t, route.tools)
-			r.testers[route.tools].BatchSize = 8 // a larger one would usually hold a kernel that does not translate
+		// Intel's vectorizer is slow, and crashes on aggregates.
+		r.t.Setenv("CL_CONFIG_USE_VECTORIZER", map[bool]string{true: "True", false: "False"}[route.vectorized])
+		key := fmt.Sprint(route.tools, route.vectorized)
+		if r.testers[key] == nil {
+			r.testers[key] = testers.Open(r.t, route.tools)
+			r.testers[key].BatchSize = 8 // a larger one would usually hold a kernel that does not translate
 		}
-		sides, err := r.testers[route.tools].RunSide(r.t.Context(), cases)
+		sides, err := r.testers[key].RunSide(r.t.Context(), cases)
 		if err != nil {
 			r.t.Fatal(err)
 		}
@@ -165,7 +173,8 @@ func (tr *trace) keep(t *testing.T) string {
 }
 
 func generate(t *testing.T, seed uint64) *trace {
-	generated, err := gen.Generate(seed, gen.DefaultFeatures())
+	mask := must.Get(recipe.Mask(gen.Broad, "-large-grf,-stack-call,-fp64-emulation,"+*features))(t) // only IGC has those
+	generated, err := gen.Generate(seed, mask)
 	if err == nil && generated.Used.Has("opt") {
 		generated.Case, err = recipe.Rewrite(t.Context(), generated.Case, []string{recipe.Optimizer})
 	}

@@ -2,6 +2,7 @@
 package recipe
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -59,29 +60,39 @@ func Rewrite(ctx context.Context, c *kernel.Case, names []string) (*kernel.Case,
 func Entry(seed uint64, mask gen.Features) (corpus.Entry, error) {
 	generated, err := gen.Generate(seed, mask)
 	name := fmt.Sprintf("gen --seed %d", seed)
-	if mask != gen.DefaultFeatures() {
+	if mask != gen.BroadFeatures() {
 		name += " --features " + mask.String()
 	}
 	return corpus.Entry{Name: name, Case: generated.Case}, err
 }
 
-// DefaultMask returns the default features that all the devices can run.
-func DefaultMask(devices ...runner.Capabilities) gen.Features {
-	mask := gen.DefaultFeatures()
-	for _, device := range devices {
-		mask = WithoutLacking(mask, device)
+// Mask returns a profile's features as a list adjusts them. The profile without a name is the broad one.
+func Mask(profile, features string) (gen.Features, error) {
+	base, err := gen.Profile(cmp.Or(profile, gen.Broad))
+	if err != nil {
+		return base, err
 	}
-	return mask
+	return gen.ParseFeatures(features, base)
+}
+
+// ForDevice leaves out the features that a device cannot build or run.
+func ForDevice(mask gen.Features, device runner.Info) gen.Features {
+	if device.IGC == nil {
+		mask = mask.Without("large-grf").Without("stack-call").Without("fp64-emulation")
+	}
+	return WithoutLacking(mask, device.Capabilities)
 }
 
 // WithoutLacking leaves out the features that a device cannot run.
 func WithoutLacking(mask gen.Features, device runner.Capabilities) gen.Features {
 	supported := map[string]bool{
-		"half": device.Half, "double": device.Double,
+		"half": device.Half, "double": device.Double || mask.Has("fp64-emulation"), "fp64-emulation": !device.Double,
+		"sub-groups": len(device.SIMDWidths) > 0, "many-threads": device.MaxGroupSize >= gen.MaxGroupSize,
 		"generic": device.GenericPointers, "pointer-args": device.IndirectPointers,
 	}
 	for _, width := range []int{8, 16, 32} {
 		supported[fmt.Sprintf("simd%d", width)] = slices.Contains(device.SIMDWidths, width)
+		supported[fmt.Sprintf("required%d", width)] = slices.Contains(device.SIMDWidths, width)
 	}
 	for feature, has := range supported {
 		if !has {

@@ -32,7 +32,8 @@ type Config struct {
 
 	Seed          *uint64 // nil picks one
 	Shard, Shards int     // Shard counts from 1
-	Features      string  // as for gen.ParseFeatures
+	Profile       string  // of the generator; empty for the default, or for that of a campaign that is resumed
+	Features      string  // adjusts it, as for gen.ParseFeatures
 
 	Count    int // kernels in all shards together
 	Duration time.Duration

@@ -17,19 +17,27 @@ func (c Config) check() error {
 	if c.Shards > 1 && c.Seed == nil {
 		return fmt.Errorf("--shard needs --seed, the same for all %d shards", c.Shards)
 	}
-	_, err := gen.ParseFeatures(c.Features, gen.DefaultFeatures())
+	_, err := recipe.Mask(c.Profile, c.Features)
 	return err
 }
 
 // plan returns the run that config asks for: a new one, or the stored one if that is the same campaign.
 func plan(config Config, environment finding.Environment, stored *finding.Run) (*finding.Run, error) {
-	mask, err := gen.ParseFeatures(config.Features, gen.DefaultFeatures())
+	profile := config.Profile
+	if profile == "" && stored != nil {
+		mask, err := gen.ParseFeatures(stored.Mask, gen.Features{})
+		if err != nil {
+			return nil, err
+		}
+		profile = mask.Profile()
+	}
+	mask, err := recipe.Mask(profile, config.Features)
 	if err != nil {
 		return nil, err
 	}
 	run := &finding.Run{
 		Seed: rand.Uint64N(1 << 31), Shard: cmp.Or(config.Shard, 1), Shards: cmp.Or(config.Shards, 1),
-		Mask: recipe.WithoutLacking(mask, environment.Device.Capabilities).String(), Environment: environment,
+		Mask: recipe.ForDevice(mask, environment.Device).String(), Environment: environment,
 		Count: DefaultCount, Started: time.Now().UTC().Truncate(time.Millisecond), Counts: finding.NewCounts(),
 	}
 	if config.Seed != nil {
@@ -58,7 +66,7 @@ func checkSameCampaign(config Config, asked, stored *finding.Run) error {
 	}{
 		{"seed", config.Seed != nil, asked.Seed, stored.Seed},
 		{"shard", config.Shards != 0, shardName(asked), shardName(stored)},
-		{"features", config.Features != "", asked.Mask, stored.Mask},
+		{"features", config.Features != "" || config.Profile != "", asked.Mask, stored.Mask},
 		{"device", true, asked.Environment.Device.Spec, stored.Environment.Device.Spec},
 		{"driver", true, driverOf(asked), driverOf(stored)},
 		{"IGC version", true, asked.Environment.Setup().IGC, stored.Environment.Setup().IGC},

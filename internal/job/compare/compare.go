@@ -11,6 +11,7 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/gen"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/input/recipe"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -41,7 +42,7 @@ func (r *Report) Judged() bool {
 const chunkSize = 256
 
 // Run compares two testers on the given cases and on count generated ones, from seed up.
-func Run(ctx context.Context, base, changed *difftest.Tester, entries []corpus.Entry, seed uint64, count int) (*Report, error) {
+func Run(ctx context.Context, base, changed *difftest.Tester, entries []corpus.Entry, mask gen.Features, seed uint64, count int) (*Report, error) {
 	testers := [2]*difftest.Tester{base, changed}
 	r := &Report{Regressed: []Change{}, Fixed: []Change{}, StillFailing: []Change{}, Inconclusive: []Change{}}
 	for _, entry := range entries {
@@ -49,7 +50,7 @@ func Run(ctx context.Context, base, changed *difftest.Tester, entries []corpus.E
 			return nil, err
 		}
 	}
-	mask := recipe.DefaultMask(base.Device.Info().Capabilities, changed.Device.Info().Capabilities)
+	mask = recipe.ForDevice(recipe.ForDevice(mask, base.Device.Info()), changed.Device.Info())
 	for ; count > 0; count -= chunkSize {
 		entries = nil
 		for range min(count, chunkSize) {

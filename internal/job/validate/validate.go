@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/corpus"
-	"github.com/igcfuzz/igcfuzz/gen"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/input/outsidepass"
 	"github.com/igcfuzz/igcfuzz/internal/input/recipe"
@@ -24,8 +23,9 @@ type Config struct {
 	PassTimeout    time.Duration
 	Then           string // an opt pipeline to run after Pass
 
-	Seed  uint64
-	Count int // generated kernels, beside the corpus
+	Profile string // of the generator; empty for the default
+	Seed    uint64
+	Count   int // generated kernels, beside the corpus
 
 	// OpenTester is called only once the questions that need no compiler are answered. If it is
 	// nil, the device is left out.
@@ -129,8 +129,12 @@ func (v *validation) gather(context.Context) error {
 	if err != nil {
 		return err
 	}
+	mask, err := recipe.Mask(v.Profile, "")
+	if err != nil {
+		return err
+	}
 	for seed, n := v.Seed, 0; n < v.Count; seed++ {
-		entry, err := recipe.Entry(seed, gen.DefaultFeatures())
+		entry, err := recipe.Entry(seed, mask)
 		if err != nil {
 			return err
 		}

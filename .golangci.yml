@@ -44,10 +44,10 @@ linters:
           files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/page,internal/bundle,internal/describe,internal/bugs,internal/blame,internal/input,minimize,corpus,internal/difftest,runner}/**"]
           deny: [{pkg: github.com/igcfuzz/igcfuzz/runner}]
         cases:
-          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/page,internal/bundle,internal/describe,internal/bugs,internal/blame,internal/input,minimize,corpus,internal/difftest,runner,gen,oracle,passes,finding}/**"]
-          deny: [{pkg: github.com/igcfuzz/igcfuzz/gen}, {pkg: github.com/igcfuzz/igcfuzz/oracle}, {pkg: github.com/igcfuzz/igcfuzz/passes}, {pkg: github.com/igcfuzz/igcfuzz/finding}]
+          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/page,internal/bundle,internal/describe,internal/bugs,internal/blame,internal/input,minimize,corpus,internal/difftest,runner,gen,internal/mutate,oracle,passes,finding}/**"]
+          deny: [{pkg: github.com/igcfuzz/igcfuzz/gen}, {pkg: github.com/igcfuzz/igcfuzz/internal/mutate}, {pkg: github.com/igcfuzz/igcfuzz/oracle}, {pkg: github.com/igcfuzz/igcfuzz/passes}, {pkg: github.com/igcfuzz/igcfuzz/finding}]
         host:
-          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/page,internal/bundle,internal/describe,internal/bugs,internal/blame,internal/input,minimize,corpus,internal/difftest,runner,gen,oracle,passes,finding,internal/host}/**"]
+          files: ["!$test", "!${config-path}/{cmd,internal/dev,internal/job,reports,internal/page,internal/bundle,internal/describe,internal/bugs,internal/blame,internal/input,minimize,corpus,internal/difftest,runner,gen,internal/mutate,oracle,passes,finding,internal/host}/**"]
           deny: [{pkg: github.com/igcfuzz/igcfuzz/internal/host}]
   exclusions:
     presets:

@@ -75,6 +75,9 @@ type Origin struct {
 	Features string   `json:"features"`
 	Rewrites []string `json:"rewrites,omitempty"`
 
+	// Mutant, if set, is the text of a case that stands in for the generated one. Seed then only names it.
+	Mutant string `json:"mutant,omitempty"`
+
 	// Before and After are its neighbours in the module, if it failed only beside them.
 	Before []Origin `json:"before,omitempty"`
 	After  []Origin `json:"after,omitempty"`

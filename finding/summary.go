@@ -98,6 +98,10 @@ type Run struct {
 	// Coverage is nil if it was not measured.
 	Coverage *Coverage `json:"coverage,omitempty"`
 
+	// Mutants counts those among Kernels, and Kept the kernels that feedback kept for reaching new blocks.
+	Mutants int `json:"mutants,omitempty"`
+	Kept    int `json:"kept,omitempty"`
+
 	// TakenUp lists the kernels that earlier nights left pending, and that this run took over.
 	TakenUp []Origin `json:"taken_up,omitempty"`
 

@@ -24,6 +24,7 @@ type fuzzFlags struct {
 	db     string
 
 	coverage bool
+	seeds    string
 }
 
 // maxJobs is more than any host has cores. Each job holds a compiler or two.
@@ -58,6 +59,8 @@ The exit status is 1 only for a finding that is not a known bug, or a fixed one 
 	flags.BoolVar(&f.config.NoBuiltinKnown, "no-builtin-known", false, "do not treat the built-in bugs as known")
 	flags.IntVar(&f.config.MaxHangs, "max-hangs", 3, "hangs and faults of a real device to put up with before giving up")
 	flags.BoolVar(&f.coverage, "coverage", false, "measure which of IGC's blocks run (default: from 1000 kernels or a minute up; --coverage=false turns it off)")
+	flags.BoolVar(&f.config.Feedback, "feedback", false, "keep the kernels that reach new blocks of IGC, in --db if given, and mutate them")
+	flags.StringVar(&f.seeds, "seeds", "", "a `directory` of your own kernels to mutate, in any form that check reads")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return f.run(cmd, *asJSON) }
 	return cmd
@@ -72,6 +75,11 @@ func (f *fuzzFlags) run(cmd *cobra.Command, asJSON bool) error {
 		return err
 	}
 	defer config.Tester.Close()
+	if cmd.Flags().Changed("seeds") {
+		if config.Seeds, err = campaign.LoadSeeds(cmd.Context(), f.seeds, config.Tester, logger(cmd)); err != nil {
+			return err
+		}
+	}
 	publisher := &bundle.Publisher{Tester: config.Tester, Out: config.Out}
 	defer publisher.Close()
 	config.Publish = publisher.Publish
@@ -109,7 +117,9 @@ func (f *fuzzFlags) parse(cmd *cobra.Command) (config campaign.Config, err error
 		return config, errors.New("--max-hangs must not be negative")
 	}
 	switch {
-	case f.coverage:
+	case config.Feedback && flags.Changed("coverage") && !f.coverage:
+		return config, errors.New("--feedback needs coverage: leave out --coverage=false")
+	case f.coverage || config.Feedback:
 		config.Coverage = campaign.MeasureAlways
 	case !flags.Changed("coverage"):
 		config.Coverage = campaign.MeasureIfLong

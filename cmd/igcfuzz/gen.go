@@ -33,10 +33,20 @@ func newGenCommand() *cobra.Command {
 	count := flags.Int("count", 1, "how many cases to write")
 	out := flags.String("out", "", "write SEED.ll files in this `directory`")
 	list := flags.Bool("list-features", false, "list the features and their families")
+	stored := flags.String("origin", "", "print the kernel with --seed that a finding.json `file` came from, even a mutant")
+	cmd.MarkFlagsMutuallyExclusive("origin", "features")
+	cmd.MarkFlagsMutuallyExclusive("origin", "rewrite")
+	cmd.MarkFlagsMutuallyExclusive("origin", "count")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		switch {
 		case *list:
 			return listFeatures(cmd)
+		case flags.Changed("origin"):
+			found, err := recipe.StoredOrigin(*stored, origin.Seed)
+			if err != nil {
+				return err
+			}
+			return writeGenerated(cmd, found, *out)
 		case *count < 1:
 			return errors.New("--count must be above zero")
 		case *count > 1 && *out == "":

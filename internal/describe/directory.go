@@ -52,6 +52,9 @@ func RebuildCommand(origin *finding.Origin) string {
 }
 
 func genCommand(origin finding.Origin) string {
+	if origin.Mutant != "" {
+		return quote.Shell("igcfuzz", "gen", "--origin", finding.FindingFile, "--seed", strconv.FormatUint(origin.Seed, 10))
+	}
 	words := []string{"igcfuzz", "gen", "--seed", strconv.FormatUint(origin.Seed, 10), "--features", origin.Features}
 	if len(origin.Rewrites) > 0 {
 		words = append(words, "--rewrite", strings.Join(origin.Rewrites, ","))

@@ -182,6 +182,13 @@ func (m *Map) Rearm(blocks []int) {
 	}
 }
 
+// Disarm undoes Rearm.
+func (m *Map) Disarm(blocks []int) {
+	for _, i := range blocks {
+		m.patched[m.blocks[i].offset()] = m.original[m.blocks[i].offset()]
+	}
+}
+
 // A Trace collects the breakpoints that one build hits.
 type Trace struct {
 	m *Map

@@ -13,6 +13,27 @@ import (
 	"github.com/igcfuzz/igcfuzz/finding"
 )
 
+var extensions = []string{".ll", ".bc", ".spv", ".spvasm", ".cl"}
+
+// List returns the files under a directory that are of a form that Read takes, and names what it cannot enter.
+func List(dir string, warn func(format string, args ...any)) (paths []string, err error) {
+	if _, err := os.ReadDir(dir); err != nil {
+		return nil, err
+	}
+	err = filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			warn("warning: skipping %s: %v", path, err)
+		case entry.IsDir() && strings.HasPrefix(entry.Name(), ".") && filepath.Clean(path) != filepath.Clean(dir):
+			return fs.SkipDir
+		case !entry.IsDir() && slices.Contains(extensions, filepath.Ext(path)):
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths, err
+}
+
 // LoadDir returns the cases under a directory: each finding's reproducer, and every other file of a form that Read takes.
 func LoadDir(ctx context.Context, dir string) ([]corpus.Entry, error) {
 	var entries []corpus.Entry
@@ -26,7 +47,7 @@ func LoadDir(ctx context.Context, dir string) ([]corpus.Entry, error) {
 				return fs.SkipDir
 			}
 			return loadFinding(path, &entries)
-		case !slices.Contains([]string{".ll", ".bc", ".spv", ".spvasm", ".cl"}, filepath.Ext(path)):
+		case !slices.Contains(extensions, filepath.Ext(path)):
 			return nil
 		}
 		file, err := Load(ctx, path, nil, Options{})

@@ -21,6 +21,16 @@ const Optimizer = "opt-O2"
 
 // Rebuild returns the kernel that an origin describes.
 func Rebuild(ctx context.Context, origin finding.Origin) (*kernel.Case, error) {
+	if origin.Mutant != "" {
+		c, err := kernel.Parse("the origin's mutant", []byte(origin.Mutant))
+		if err == nil {
+			err = c.Validate()
+		}
+		if err != nil {
+			return nil, err
+		}
+		return Rewrite(ctx, c, origin.Rewrites)
+	}
 	mask, err := gen.ParseFeatures(origin.Features, gen.DefaultFeatures())
 	if err != nil {
 		return nil, err

@@ -18,6 +18,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/host/heap"
 	"github.com/igcfuzz/igcfuzz/internal/input/recipe"
+	"github.com/igcfuzz/igcfuzz/internal/mutate"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -41,6 +42,9 @@ type Config struct {
 	MaxHangs int // hangs and faults of a real device to put up with
 
 	Coverage Measuring
+	// Feedback keeps the kernels that reach new blocks, and draws on them. It needs coverage.
+	Feedback bool
+	Seeds    []*mutate.Parent // the user's kernels, to be mutated
 
 	Known []*finding.Finding
 	// Database, if set, has more known bugs, the built-in ones among them unless NoBuiltinKnown, and records the run.
@@ -115,6 +119,7 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 	if c.openCoverage(ctx); c.covered != nil {
 		defer c.covered.Close()
 	}
+	c.openFeedback()
 	if c.duration > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadlineCause(ctx, c.started.Add(c.duration), errOutOfTime)
@@ -164,6 +169,7 @@ func newCampaign(ctx context.Context, config Config, dir *directory) (*campaign,
 	}
 	c.tester = config.Tester.WithDevice(device)
 	c.tester.TrustIR = c.tester.Pass == nil
+	c.tester.Patient = c.tester.Patient || len(config.Seeds) > 0
 	run, err := plan(config, config.Tester.Environment(ctx), dir.run)
 	if err != nil {
 		return nil, err

@@ -22,6 +22,8 @@ const (
 type chunk struct {
 	finding.Range
 	hazards []hazard
+	stock   stock
+	leads   []lead
 
 	unconfirmed int // batches that failed, but not again in a fresh process
 }
@@ -34,8 +36,11 @@ func (ch *chunk) run(ctx context.Context, c *campaign) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, k := range tested {
-		k.tally(&c.run.Counts)
+		if k.tally(&c.run.Counts); k.mutant {
+			c.run.Mutants++
+		}
 	}
+	c.feedback.addLeads(ch.leads)
 	for _, b := range c.bugs {
 		exposed := 1.0 // to a bug found since the chunk began
 		if i := slices.IndexFunc(ch.hazards, func(h hazard) bool { return h.bug == b }); i >= 0 {
@@ -63,7 +68,7 @@ func (c *campaign) markInFlight(r finding.Range) error {
 
 // test draws the kernels and tests them. It holds on to none but those that fail.
 func (ch *chunk) test(ctx context.Context, c *campaign) (tested []testedKernel, opened []*openFailure, err error) {
-	tester := c.tester.WithCoverage(c.covered, func([]*kernel.Case, []int) {})
+	tester := c.tester.WithCoverage(c.covered, func(cases []*kernel.Case, blocks []int) { ch.noteLead(c.feedback, cases, blocks) })
 	settle := func(d *drawnKernel, result finding.Result) error {
 		failures, err := c.open(ctx, d.c, d.origin, result)
 		tested, opened = append(tested, newTestedKernel(d, result)), append(opened, failures...)
@@ -131,7 +136,7 @@ func (ch *chunk) draw(ctx context.Context, c *campaign, from, to int) ([]*drawnK
 	for n := from; n < to; n++ {
 		seeds = append(seeds, kernelSeed(c.run, n))
 	}
-	drawn, err := draw(ctx, seeds, c.mask, ch.hazards)
+	drawn, err := draw(ctx, seeds, c.mask, ch.hazards, ch.stock)
 	if err != nil {
 		return nil, err
 	}

@@ -35,11 +35,15 @@ type drawnKernel struct {
 }
 
 // draw generates the kernels with the given seeds, steering each round the hazards.
-func draw(ctx context.Context, seeds []uint64, mask gen.Features, hazards []hazard) ([]*drawnKernel, error) {
+func draw(ctx context.Context, seeds []uint64, mask gen.Features, hazards []hazard, from stock) ([]*drawnKernel, error) {
 	drawn := make([]*drawnKernel, len(seeds))
 	for i, seed := range seeds {
 		d := newDrawnKernel(seed, hazards)
-		if err := d.generate(mask, d.incurable); err != nil {
+		varied, err := from.vary(d, mask)
+		if err == nil && !varied {
+			err = d.generate(mask, d.incurable)
+		}
+		if err != nil {
 			return nil, err
 		}
 		drawn[i] = d

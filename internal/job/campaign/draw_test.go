@@ -31,7 +31,7 @@ func TestKernelThatItsCuresBlowUpIsDrawnAgain(t *testing.T) {
 			break
 		}
 	}
-	drawn := must.Get(draw(t.Context(), []uint64{seed}, mask, []hazard{{routes: curable}}))(t)
+	drawn := must.Get(draw(t.Context(), []uint64{seed}, mask, []hazard{{routes: curable}}, stock{}))(t)
 	d := drawn[0]
 	if size := minimize.Measure(d.c).Instructions; size > maxCuredSize || !d.steered {
 		t.Errorf("seed %d has %d instructions; steered: %t", seed, size, d.steered)

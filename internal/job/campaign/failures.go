@@ -31,7 +31,7 @@ func (open *openFailure) fullOrigin() *finding.Origin {
 }
 
 func rewritten(origin finding.Origin, rewrites []string) finding.Origin {
-	full := finding.Origin{Seed: origin.Seed, Features: origin.Features, Rewrites: slices.Concat(origin.Rewrites, rewrites)}
+	full := finding.Origin{Seed: origin.Seed, Features: origin.Features, Mutant: origin.Mutant, Rewrites: slices.Concat(origin.Rewrites, rewrites)}
 	for _, neighbour := range origin.Before {
 		full.Before = append(full.Before, rewritten(neighbour, rewrites))
 	}

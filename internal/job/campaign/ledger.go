@@ -2,6 +2,7 @@ package campaign
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"math"
 	"slices"
@@ -49,7 +50,8 @@ type ledger struct {
 	recorder *database.Recorder // nil without a database
 	recorded time.Time
 
-	covered *coverage.Map // nil without coverage
+	covered  *coverage.Map // nil without coverage
+	feedback *feedback     // nil without
 
 	catalog
 }
@@ -129,6 +131,9 @@ func (c *campaign) nextTask() task {
 	if next := c.nextAudit(c.worked); next != nil {
 		return next
 	}
+	if next := c.nextLead(); next != nil {
+		return next
+	}
 	size, limit := min(max(c.tested/2, smallestChunk), largestChunk), math.MaxInt
 	if c.real {
 		size = min(size, largestRealChunk)
@@ -143,7 +148,11 @@ func (c *campaign) nextTask() task {
 		return nil
 	}
 	c.claimed = withRange(c.claimed, r)
-	return &chunk{Range: r, hazards: c.steering()}
+	next := &chunk{Range: r, hazards: c.steering(), stock: stock{seeds: c.Seeds}}
+	if c.feedback != nil {
+		next.stock.kept, next.stock.turns = c.feedback.kept, maps.Clone(c.run.Features)
+	}
+	return next
 }
 
 func total(ranges []finding.Range) int {
@@ -213,7 +222,7 @@ func (l *ledger) checkpoint() error {
 	maps.DeleteFunc(l.run.PendingHits, func(seed uint64, _ []string) bool {
 		return !slices.ContainsFunc(l.run.Pending, func(o finding.Origin) bool { return o.Seed == seed })
 	})
-	if err := l.saveCoverage(); err != nil {
+	if err := errors.Join(l.saveCoverage(), l.storeKept(false)); err != nil {
 		return err
 	}
 	if err := finding.Summarize(l.run).Save(l.out); err != nil || l.recorder == nil || time.Since(l.recorded) < recordEvery {
@@ -237,7 +246,7 @@ func (l *ledger) finish(orderly bool) (*Result, error) {
 			err = f.Save(l.out)
 		}
 	}
-	return result, err
+	return result, errors.Join(err, l.storeKept(true))
 }
 
 func (l *ledger) noteDiscovery(id string) {

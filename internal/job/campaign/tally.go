@@ -12,6 +12,7 @@ import (
 type testedKernel struct {
 	instructions int
 	used         gen.Features
+	mutant       bool
 	steered      bool
 	reached      bool // it got past the translator
 	verdict      finding.Verdict
@@ -20,7 +21,7 @@ type testedKernel struct {
 
 func newTestedKernel(d *drawnKernel, result finding.Result) testedKernel {
 	return testedKernel{
-		instructions: minimize.Measure(d.c).Instructions, used: d.used, steered: d.steered,
+		instructions: minimize.Measure(d.c).Instructions, used: d.used, steered: d.steered, mutant: d.origin.Mutant != "",
 		reached: result.Off.Built || result.Off.Outcome.Fails() && !result.Off.Outcome.InTranslation(),
 		verdict: result.Verdict, reason: result.Reason,
 	}

@@ -116,10 +116,7 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.openCoverage(ctx); c.covered != nil {
-		defer c.covered.Close()
-	}
-	c.openFeedback()
+	defer c.closeCoverage()
 	if c.duration > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadlineCause(ctx, c.started.Add(c.duration), errOutOfTime)
@@ -191,6 +188,8 @@ func (c *campaign) fuzz(ctx context.Context) error {
 	if err := c.begin(); err != nil {
 		return err
 	}
+	c.openCoverage(ctx) // only now, since a directory with files and no summary cannot be resumed
+	c.openFeedback()
 	if err := c.loadKnown(ctx); err != nil {
 		return err
 	}

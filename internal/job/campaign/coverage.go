@@ -57,6 +57,12 @@ func (c *campaign) openCoverage(ctx context.Context) {
 	c.covered = m
 }
 
+func (l *ledger) closeCoverage() {
+	if l.covered != nil {
+		l.covered.Close()
+	}
+}
+
 // saveCoverage brings the run's figures up to date.
 func (l *ledger) saveCoverage() error {
 	if l.covered == nil {

@@ -173,3 +173,11 @@ func TestPlotTakesEachBugAtItsEarliest(t *testing.T) {
 		t.Errorf("got %+v, want the line %s over 10 minutes", p, want)
 	}
 }
+
+func TestCoveragePlotFollowsTheRunThatReachedMost(t *testing.T) {
+	widest := &finding.Coverage{Blocks: 200_000, Points: []finding.CoveragePoint{{Seconds: 30, Blocks: 100_000}, {Seconds: 60, Blocks: 200_000}}}
+	c := campaign{Summary: finding.Summarize(&finding.Run{}, &finding.Run{Coverage: widest}, &finding.Run{Coverage: &finding.Coverage{Blocks: 5}})}
+	if p, want := c.CoveragePlot(), "M36 208H288V111H540V14H540"; p.Line != want || p.YTicks[len(p.YTicks)-1].Label != "200k" {
+		t.Errorf("got %+v, want the line %s", p.Plot, want)
+	}
+}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"github.com/igcfuzz/igcfuzz/finding"
 )
 
 // The edges of a plot's area, inside an SVG view box of 560 by 250.
@@ -35,7 +37,11 @@ func NewPlot(xEnd float64, most int, caption string) *Plot {
 	step := TickStep(count)
 	p := &Plot{Caption: caption, Left: left, Right: right, Bottom: bottom, xEnd: xEnd, yEnd: math.Ceil(count/step) * step}
 	for at := 0.0; at <= p.yEnd; at += step {
-		p.YTicks = append(p.YTicks, Tick{p.At(0, int(at)).Y, fmt.Sprint(at)})
+		label := fmt.Sprint(at)
+		if step >= 1000 && at > 0 { // the margin has room for four characters
+			label = fmt.Sprint(at/1000, "k")
+		}
+		p.YTicks = append(p.YTicks, Tick{p.At(0, int(at)).Y, label})
 	}
 	return p
 }
@@ -68,6 +74,16 @@ func TickStep(span float64) float64 {
 			}
 		}
 	}
+}
+
+// WidestCoverage returns that of the run which reached the most blocks, or nil. Runs overlap, so theirs cannot be added up.
+func WidestCoverage(runs []*finding.Run) (widest *finding.Coverage) {
+	for _, run := range runs {
+		if run.Coverage != nil && (widest == nil || run.Coverage.Blocks > widest.Blocks) {
+			widest = run.Coverage
+		}
+	}
+	return widest
 }
 
 func tenths(x float64) float64 { return math.Round(x*10) / 10 }

@@ -3,6 +3,7 @@ package morning
 import (
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/internal/bugs/database"
@@ -18,8 +19,9 @@ type tally struct {
 // A trend is the open bugs, and the changes, against nights.
 type trend struct {
 	Open, Changes *page.Plot
-	Bars          []bar // of Changes
-	Columns       []bar // one over each night, to explain it on hovering
+	Coverage      *page.Plot // nil if no night measured it
+	Bars          []bar      // of Changes
+	Columns       []bar      // one over each night, to explain it on hovering
 }
 
 type bar struct {
@@ -90,7 +92,32 @@ func (r *report) Trend() *trend {
 	}
 	plots.Open.Step(steps)
 	plots.Changes.XTicks = plots.Open.XTicks
+	if plots.Coverage = r.coveragePlot(caption); plots.Coverage != nil {
+		plots.Coverage.XTicks = plots.Open.XTicks
+	}
 	return plots
+}
+
+// coveragePlot shows the most blocks that a run of each night reached.
+func (r *report) coveragePlot(caption string) *page.Plot {
+	blocks := make([]int, len(r.Rounds))
+	for i, round := range r.Rounds {
+		for _, night := range round.Nights {
+			if widest := page.WidestCoverage(night.Runs); widest != nil {
+				blocks[i] = max(blocks[i], widest.Blocks)
+			}
+		}
+	}
+	if slices.Max(blocks) <= 0 {
+		return nil
+	}
+	p := page.NewPlot(float64(len(blocks)), slices.Max(blocks), caption)
+	var steps []page.Point
+	for i, n := range blocks {
+		steps = append(steps, p.At(float64(i), n))
+	}
+	p.Step(steps)
+	return p
 }
 
 func box(class change, topLeft, bottomRight page.Point) bar {

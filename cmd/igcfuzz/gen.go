@@ -33,7 +33,7 @@ func newGenCommand() *cobra.Command {
 	count := flags.Int("count", 1, "how many cases to write")
 	out := flags.String("out", "", "write SEED.ll files in this `directory`")
 	list := flags.Bool("list-features", false, "list the features and their families")
-	stored := flags.String("origin", "", "print the kernel with --seed that a finding.json `file` came from, even a mutant")
+	stored := flags.String("origin", "", "print the kernel with --seed, even a mutant, that a `file` records: a finding.json, or a summary.json with pending failures")
 	cmd.MarkFlagsMutuallyExclusive("origin", "features")
 	cmd.MarkFlagsMutuallyExclusive("origin", "rewrite")
 	cmd.MarkFlagsMutuallyExclusive("origin", "count")

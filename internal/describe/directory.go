@@ -43,17 +43,25 @@ func CheckCommand(f *finding.Finding) string {
 
 // RebuildCommand returns the command that prints the kernel which first ran into the bug: a line for
 // each kernel of the module, if it needed neighbours.
-func RebuildCommand(origin *finding.Origin) string {
+func RebuildCommand(origin *finding.Origin) string { return rebuildFrom(finding.FindingFile, origin) }
+
+// RebuildPendingCommand is RebuildCommand for a failure that is no finding yet.
+func RebuildPendingCommand(origin *finding.Origin) string {
+	return rebuildFrom(finding.SummaryFile, origin)
+}
+
+// rebuildFrom takes the file that holds the origin, from which a mutant is read.
+func rebuildFrom(file string, origin *finding.Origin) string {
 	var lines []string
 	for _, kernel := range slices.Concat(origin.Before, []finding.Origin{*origin}, origin.After) {
-		lines = append(lines, genCommand(kernel))
+		lines = append(lines, genCommand(file, kernel))
 	}
 	return strings.Join(lines, "\n")
 }
 
-func genCommand(origin finding.Origin) string {
+func genCommand(file string, origin finding.Origin) string {
 	if origin.Mutant != "" {
-		return quote.Shell("igcfuzz", "gen", "--origin", finding.FindingFile, "--seed", strconv.FormatUint(origin.Seed, 10))
+		return quote.Shell("igcfuzz", "gen", "--origin", file, "--seed", strconv.FormatUint(origin.Seed, 10))
 	}
 	words := []string{"igcfuzz", "gen", "--seed", strconv.FormatUint(origin.Seed, 10), "--features", origin.Features}
 	if len(origin.Rewrites) > 0 {
@@ -142,7 +150,7 @@ func Trials(f *finding.Finding, m *manifest.Manifest) []manifest.Trial {
 var Funcs = map[string]any{
 	"fieldName": FieldName, "fieldRemark": FieldRemark, "symptom": Symptom, "whereSeen": WhereSeen, "whyNotToFile": WhyNotToFile,
 	"caution": Caution, "tracker": Tracker, "issueCommand": IssueCommand, "passDiff": PassDiff, "versions": Versions,
-	"trials": Trials, "inIGC": InIGC, "rebuildCommand": RebuildCommand, "checkCommand": CheckCommand, "files": Files,
+	"trials": Trials, "inIGC": InIGC, "rebuildCommand": RebuildCommand, "rebuildPendingCommand": RebuildPendingCommand, "checkCommand": CheckCommand, "files": Files,
 	"withoutDriver": WithoutDriver, "oclocShows": OclocShows, "driverName": DriverName,
 	"regression": Regression, "standing": Standing, "linksHeading": LinksHeading, "kind": Kind, "flattenMatters": FlattenMatters, "witnesses": Witnesses, "faultyVISA": FaultyVISA, "hostCaveat": HostCaveat,
 	"minus": func(a, b int) int { return a - b },

@@ -21,6 +21,10 @@ func TestAFindingRebuildsTheMutantBesideItsKernel(t *testing.T) {
 	if got := must.Get(recipe.Rebuild(t.Context(), origin))(t).Marshal(); !bytes.Equal(got, text) {
 		t.Errorf("rebuilt as:\n%s", got)
 	}
+	must.Do(t, finding.Summarize(&finding.Run{Shard: 1, Shards: 1, Pending: []finding.Origin{*f.Origin}, Counts: finding.NewCounts()}).Save(out))
+	if pending := must.Get(recipe.StoredOrigin(filepath.Join(out, finding.SummaryFile), 2))(t); pending.Mutant != origin.Mutant {
+		t.Errorf("the pending mutant is %q", pending.Mutant)
+	}
 	if _, err := recipe.StoredOrigin(path, 3); err == nil {
 		t.Error("a seed that the finding lacks is taken")
 	}

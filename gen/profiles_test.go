@@ -59,7 +59,7 @@ func TestBroadDistribution(t *testing.T) {
 	}
 	t.Log(counts)
 	for what, percent := range map[string]int{
-		"nested": 34, "deep insert": 25, "deep insert, written by field": 17, "operations": 50, "operations and nested": 25,
+		"nested": 34, "deep insert": 25, "deep insert, written by field": 20, "operations": 50, "operations and nested": 25,
 	} {
 		if counts[what] < percent*n/100 {
 			t.Errorf("%s: %d of %d kernels, which is under %d%%", what, counts[what], n, percent)

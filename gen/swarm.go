@@ -93,11 +93,11 @@ func (d dice) swarm(allowed Features) Features {
 	if len(candidates) > 0 {
 		turnOn(pick(d, candidates...))
 	}
-	// A campaign flattens the kernels that store a deep insert whole, to steer round a known bug.
+	// A campaign flattens the kernels that store or select a deep insert whole, to steer round known bugs.
 	// Those that write it field by field stay as they are, so flatten off and on still differ.
-	if allowed.Profile() == Broad && allowed.has(fUnevenInsert) && d.percent(24) {
+	if allowed.Profile() == Broad && allowed.has(fUnevenInsert) && d.percent(29) {
 		turnOn(fUnevenInsert)
-		on = usable(on.minus(setOf(fAggregateStore, fAggregatePhi)))
+		on = usable(on.minus(setOf(fAggregateStore, fAggregatePhi, fAggregateSelect)))
 	}
 	return on
 }

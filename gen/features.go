@@ -41,6 +41,8 @@ func ParseFeatures(spec string, base Features) (Features, error) {
 			base = DefaultFeatures()
 		case Broad:
 			base = BroadFeatures()
+		case Julia:
+			base = juliaFeatures()
 		default:
 			name, remove := strings.CutPrefix(word, "-")
 			if !remove {
@@ -95,6 +97,9 @@ func (s Features) Names() []string {
 
 // String returns a list from which ParseFeatures rebuilds s, whatever its base.
 func (s Features) String() string {
+	if s.has(juliaDialect) {
+		return strings.Join(s.juliaMask(), ",")
+	}
 	words := append([]string{"none"}, s.Names()...)
 	name, start := "all", named("all")
 	if !start.covers(s) {

@@ -88,6 +88,9 @@ func (g *generator) isFull() bool {
 
 // build returns a kernel whose output buffers are not yet filled.
 func build(src source, allowed Features) Kernel {
+	if allowed.has(juliaDialect) {
+		return buildJulia(src, allowed)
+	}
 	g := &generator{dice: dice{src}, module: ir.NewModule(), pools: map[poolKind]bufferPool{}}
 	g.features = g.swarm(allowed)
 	g.uniformPercent = pick(g.dice, 0, 0, 25, 25, 50, 100)

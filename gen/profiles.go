@@ -6,6 +6,7 @@ import "fmt"
 const (
 	Broad      = "broad"      // the command line's default
 	Aggregates = "aggregates" // its seeds give the same kernels in every release
+	Julia      = "julia"      // kernels in the form that Julia's GPUCompiler gives them
 )
 
 // BroadFeatures returns the broad profile: every feature but those whose findings are arguable.
@@ -20,12 +21,17 @@ func Profile(name string) (Features, error) {
 		return BroadFeatures(), nil
 	case Aggregates:
 		return DefaultFeatures(), nil
+	case Julia:
+		return juliaFeatures(), nil
 	}
-	return Features{}, fmt.Errorf("no profile is named %q: there are %s and %s", name, Broad, Aggregates)
+	return Features{}, fmt.Errorf("no profile is named %q: there are %s, %s and %s", name, Broad, Aggregates, Julia)
 }
 
 // Profile returns the name of the narrowest profile from which s takes its features.
 func (s Features) Profile() string {
+	if s.has(juliaDialect) {
+		return Julia
+	}
 	if named("all").covers(s) {
 		return Aggregates
 	}

@@ -25,6 +25,7 @@ type Build struct {
 	Options         string // OpenCL build options, such as -cl-opt-disable
 	SIMD            int    // a forced SIMD width
 	FP64Emulation   bool   // IGC emulates doubles on a GPU that lacks them
+	LLCOptLevel     int    // the -O level of llc, 0 to 3, where LLVM's back end is the translator
 }
 
 // Func returns the kernel that the case launches, or nil if the module lacks it.

@@ -15,13 +15,17 @@ const (
 	headerEnd   = "end of igcfuzz case"
 )
 
-// The versions of the format. Version 2 adds the global offset, null arguments and emulated doubles.
-const firstVersion, newestVersion = "1", "2"
+// The versions of the format. Version 2 adds the global offset, null arguments and emulated doubles,
+// and version 3 the level of llc.
+const firstVersion, secondVersion, newestVersion = "1", "2", "3"
 
 // version returns the oldest version that can hold c, so that as many releases as possible read it.
 func (c *Case) version() string {
-	if c.Offset != [3]int{} || c.Build.FP64Emulation || slices.ContainsFunc(c.Args, func(arg Arg) bool { return arg.Kind == ArgNull }) {
+	if c.Build.LLCOptLevel != 0 {
 		return newestVersion
+	}
+	if c.Offset != [3]int{} || c.Build.FP64Emulation || slices.ContainsFunc(c.Args, func(arg Arg) bool { return arg.Kind == ArgNull }) {
+		return secondVersion
 	}
 	return firstVersion
 }

@@ -137,7 +137,7 @@ func TestADamagedHeaderNeverPassesForAPlainFile(t *testing.T) {
 
 func TestErrorsNameTheirCause(t *testing.T) {
 	for _, test := range []struct{ old, new, want string }{
-		{"case 1", "case 3", "k.ll:2:1: unsupported: case format version 3"},
+		{"case 1", "case 4", "k.ll:2:1: unsupported: case format version 4"},
 		{"; igcfuzz case 1\n", "", "its first line"},
 		{"; end of igcfuzz case\n", "", `"; end of igcfuzz case" is missing`},
 		{"; simd: 16", "; igcfuzz case 1", "a second header"},

@@ -84,7 +84,7 @@ func (r *headerReader) start(version string) error {
 	if r.inside || r.done {
 		return errors.New("a file holds one case, but a second header starts here")
 	}
-	if version != firstVersion && version != newestVersion {
+	if version != firstVersion && version != secondVersion && version != newestVersion {
 		return &ir.UnsupportedError{Construct: fmt.Sprintf(
 			"case format version %.20s; this igcfuzz reads up to version %s, so a newer one is needed", version, newestVersion)}
 	}
@@ -139,6 +139,8 @@ func (r *headerReader) readEntry(key, value string) error {
 		c.Build.SPIRVVersion = f.text()
 	case "spirv-extensions":
 		c.Build.SPIRVExtensions = f.text()
+	case "llc-opt-level":
+		c.Build.LLCOptLevel = f.number()
 	case "options":
 		c.Build.Options = f.text()
 	case "simd":

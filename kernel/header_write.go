@@ -35,6 +35,9 @@ func (w *headerWriter) header(c *Case) {
 	}
 	w.setting("spirv-version", c.Build.SPIRVVersion)
 	w.setting("spirv-extensions", c.Build.SPIRVExtensions)
+	if c.Build.LLCOptLevel != 0 {
+		w.setting("llc-opt-level", strconv.Itoa(c.Build.LLCOptLevel))
+	}
 	w.setting("options", c.Build.Options)
 	if c.Build.SIMD != 0 {
 		w.setting("simd", strconv.Itoa(c.Build.SIMD))

@@ -71,6 +71,8 @@ func (b Build) validate() error {
 		return fmt.Errorf("the SPIR-V version %q is not of the form 1.4", b.SPIRVVersion)
 	case b.SPIRVExtensions != "" && !spirvExtensions.MatchString(b.SPIRVExtensions):
 		return fmt.Errorf("the SPIR-V extensions %q are not of the form +SPV_A,-SPV_B", b.SPIRVExtensions)
+	case b.LLCOptLevel < 0 || b.LLCOptLevel > 3:
+		return fmt.Errorf("the level of llc is %d, not 0 to 3", b.LLCOptLevel)
 	case !buildOptions.MatchString(b.Options):
 		return errors.New("the build options must be one line of text")
 	case !slices.Contains([]int{0, 8, 16, 32}, b.SIMD):

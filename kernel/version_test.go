@@ -8,7 +8,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
-func TestOnlyWhatVersion1LacksMakesVersion2(t *testing.T) {
+func TestACaseGetsTheOldestVersionThatHoldsIt(t *testing.T) {
 	const launch = "; kernel: k\n; global: 4 2\n; local: 2 1\n"
 	const buffer = "; buffer: b 1 = 00\n; arg: buffer b\n"
 	parse := func(header string) (*kernel.Case, error) {
@@ -19,6 +19,7 @@ func TestOnlyWhatVersion1LacksMakesVersion2(t *testing.T) {
 		"; igcfuzz case 2\n" + launch + "; offset: 0 7\n" + buffer,
 		"; igcfuzz case 2\n" + launch + "; fp64: emulated\n" + buffer,
 		"; igcfuzz case 2\n" + launch + "; arg: null\n",
+		"; igcfuzz case 3\n" + launch + "; llc-opt-level: 2\n" + buffer,
 	} {
 		c, err := parse(header)
 		if err != nil {
@@ -28,7 +29,7 @@ func TestOnlyWhatVersion1LacksMakesVersion2(t *testing.T) {
 			t.Errorf("%s\nis written as\n%s", header, text)
 		}
 	}
-	for line, want := range map[string]string{"offset: 1": "offset has 1", "offset: 2147483646 0": "below 2^31", "fp64: yes": `"emulated"`} {
+	for line, want := range map[string]string{"offset: 1": "offset has 1", "offset: 2147483646 0": "below 2^31", "fp64: yes": `"emulated"`, "llc-opt-level: 4": "not 0 to 3"} {
 		if _, err := parse("; igcfuzz case 2\n" + launch + "; " + line + "\n" + buffer); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", line, err, want)
 		}

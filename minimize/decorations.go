@@ -50,6 +50,7 @@ func listSettings(s *state) []edit {
 		func(b *kernel.Build) { b.SPIRVExtensions = "" },
 		func(b *kernel.Build) { b.Options = "" },
 		func(b *kernel.Build) { b.SIMD = 0 },
+		func(b *kernel.Build) { b.LLCOptLevel = 0 },
 	} {
 		plain := s.Build
 		if reset(&plain); plain != s.Build {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/igcfuzz/igcfuzz/finding"
@@ -42,7 +43,7 @@ func blameTranslation(ctx context.Context, translator *spirv.Translator, c *kern
 	} else if m := runningPass.FindStringSubmatch(side.Message); m != nil {
 		blame.Pass = className(m[1])
 		if blame.Pass == "ModuleVerifier" && blame.Component == finding.LLVM {
-			blameBrokenIR(ctx, &blame)
+			blameBrokenIR(ctx, &blame, c.Build)
 		}
 	}
 	return blame
@@ -64,12 +65,12 @@ var (
 
 // blameBrokenIR moves the blame from LLVM's verifier to the pass that wrote what it complains of:
 // the first whose output holds all the instructions that the complaint quotes.
-func blameBrokenIR(ctx context.Context, blame *finding.Blame) {
+func blameBrokenIR(ctx context.Context, blame *finding.Blame, build kernel.Build) {
 	llc, err := toolchain.FindTool("llc")
 	if err != nil {
 		return
 	}
-	args := []string{"-O0", "-mtriple=spirv64-unknown-unknown", "-filetype=null", "-print-after-all", "-"}
+	args := []string{"-O" + strconv.Itoa(build.LLCOptLevel), "-mtriple=spirv64-unknown-unknown", "-filetype=null", "-print-after-all", "-"}
 	exit, err := llc.Run(ctx, process.Command{Args: args, Stdin: []byte(blame.Before)})
 	log, _, broken := strings.Cut(string(exit.Stderr), "LLVM ERROR: Broken")
 	end := strings.LastIndex(log, "\n}\n")

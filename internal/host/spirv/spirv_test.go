@@ -88,6 +88,24 @@ func TestVersionIsTheOneAskedFor(t *testing.T) {
 	}
 }
 
+func TestOnlyTheBackEndHasALevel(t *testing.T) {
+	const foldable = `target triple = "spir64-unknown-unknown"
+define spir_kernel void @k(ptr addrspace(1) %p, i32 %x) {
+  %a = add i32 %x, 1
+  br label %next
+next:
+  store i32 %a, ptr addrspace(1) %p
+  ret void
+}`
+	for kind, differs := range map[string]bool{Khronos: false, LLVM: true} {
+		plain := must.Get(translate(t, kind, "", foldable, kernel.Build{}))(t)
+		optimized := must.Get(translate(t, kind, "", foldable, kernel.Build{LLCOptLevel: 2}))(t)
+		if bytes.Equal(plain, optimized) == differs {
+			t.Errorf("%s: the level changes the module: %t", kind, !differs)
+		}
+	}
+}
+
 // The command line also shows that raising the version gives what llvm-spirv itself would write.
 func TestCommandLineGivesTheSameModule(t *testing.T) {
 	dir := t.TempDir()

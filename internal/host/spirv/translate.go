@@ -146,11 +146,12 @@ func (t *Translator) runTool(ctx context.Context, input []byte, build kernel.Bui
 
 func (t *Translator) flags(build kernel.Build) []string {
 	var flags []string
+	level := "-O" + strconv.Itoa(build.LLCOptLevel)
 	switch {
 	case t.kind == LLVM && build.SPIRVVersion != "":
-		flags = []string{"-O0", "-mtriple=spirv64v" + build.SPIRVVersion + "-unknown-unknown", "-filetype=obj"}
+		flags = []string{level, "-mtriple=spirv64v" + build.SPIRVVersion + "-unknown-unknown", "-filetype=obj"}
 	case t.kind == LLVM:
-		flags = []string{"-O0", "-mtriple=spirv64-unknown-unknown", "-filetype=obj"}
+		flags = []string{level, "-mtriple=spirv64-unknown-unknown", "-filetype=obj"}
 	case build.SPIRVVersion != "":
 		flags = []string{"--spirv-max-version=" + build.SPIRVVersion}
 	}

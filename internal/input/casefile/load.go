@@ -69,6 +69,7 @@ func Open(ctx context.Context, path string, stdin io.Reader, options Options) (*
 		Options:         cmp.Or(build.Options, c.Build.Options),
 		SIMD:            cmp.Or(build.SIMD, c.Build.SIMD),
 		FP64Emulation:   build.FP64Emulation || c.Build.FP64Emulation,
+		LLCOptLevel:     cmp.Or(build.LLCOptLevel, c.Build.LLCOptLevel),
 	}
 	if file.fromSource && build.SPIRVVersion != "" && build.SPIRVVersion != spirv.Version(file.SPIRV) {
 		file.SPIRV = nil // the front end writes only one version, and the translator any

@@ -89,17 +89,23 @@ func TestVersionIsTheOneAskedFor(t *testing.T) {
 }
 
 func TestOnlyTheBackEndHasALevel(t *testing.T) {
-	const foldable = `target triple = "spir64-unknown-unknown"
+	const counted = `target triple = "spir64-unknown-unknown"
 define spir_kernel void @k(ptr addrspace(1) %p, i32 %x) {
-  %a = add i32 %x, 1
-  br label %next
-next:
-  store i32 %a, ptr addrspace(1) %p
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %to = getelementptr i32, ptr addrspace(1) %p, i64 %i
+  store i32 %x, ptr addrspace(1) %to
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, 8
+  br i1 %more, label %loop, label %done
+done:
   ret void
 }`
 	for kind, differs := range map[string]bool{Khronos: false, LLVM: true} {
-		plain := must.Get(translate(t, kind, "", foldable, kernel.Build{}))(t)
-		optimized := must.Get(translate(t, kind, "", foldable, kernel.Build{LLCOptLevel: 2}))(t)
+		plain := must.Get(translate(t, kind, "", counted, kernel.Build{}))(t)
+		optimized := must.Get(translate(t, kind, "", counted, kernel.Build{LLCOptLevel: 2}))(t)
 		if bytes.Equal(plain, optimized) == differs {
 			t.Errorf("%s: the level changes the module: %t", kind, !differs)
 		}

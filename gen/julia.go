@@ -58,7 +58,11 @@ func buildJulia(src source, allowed Features) Kernel {
 		checked:     g.percent(juliaErrorPathPercent) && allowed.has(fPrintf),
 		stepBack:    g.percent(50) && allowed.has(fByteOffset),
 	}
-	g.features = g.juliaSwarm(allowed, helper, style.cartesian)
+	mask := allowed
+	if style.checked { // a way out of the kernel changes where lanes meet again, even if none takes it
+		mask = mask.minus(setOf(fSubGroups))
+	}
+	g.features = g.juliaSwarm(mask, helper, style.cartesian)
 	g.uniformPercent = pick(g.dice, 0, 0, 25, 50)
 	g.chooseGrid()
 	b := g.newBody(g.module.NewFunc(g.launch.Kernel, ir.SPIRKernel, ir.Void), nil)

@@ -146,6 +146,18 @@ func TestCommandLineGivesTheSameModule(t *testing.T) {
 }
 
 func TestWhoIsToBlame(t *testing.T) {
+	const sixLanes = `define spir_kernel void @k(ptr addrspace(1) %p) {
+  %x = extractelement <6 x i32> zeroinitializer, i32 0
+  store i32 %x, ptr addrspace(1) %p
+  ret void
+}`
+	const saturating = `target triple = "spir64-unknown-unknown"
+declare spir_func i8 @_Z16convert_char_satj(i32)
+define spir_kernel void @k(ptr addrspace(1) %p, i32 %x) {
+  %y = call spir_func i8 @_Z16convert_char_satj(i32 %x)
+  store i8 %y, ptr addrspace(1) %p
+  ret void
+}`
 	useBeforeDefinition := strings.Replace(withGlobals, "  %a =", "  store i32 %a, ptr addrspace(1) %p\n  %a =", 1)
 	for _, test := range []struct {
 		kind, command, text string
@@ -162,6 +174,10 @@ func TestWhoIsToBlame(t *testing.T) {
 		{kind: Khronos, text: oddWidth, want: "unsupported"},
 		{kind: Khronos, text: oddWidth, build: kernel.Build{SPIRVExtensions: "SPV_INTEL_arbitrary_precision_integers"}, want: "ok"},
 		{kind: Khronos, text: oddLength, want: "unsupported"},
+		{kind: LLVM, text: sixLanes, want: "unsupported"},
+		{kind: LLVM, text: oddWidth, build: kernel.Build{SPIRVExtensions: "+SPV_INTEL_arbitrary_precision_integers"}, want: "unsupported"},
+		{kind: LLVM, text: saturating, want: "unsupported"},
+		{kind: Khronos, text: saturating, want: "ok"},
 		{command: "no-such-translator", want: "error"},
 		{command: "true", want: "error"},
 		{command: "kill -TERM $$", want: "error"},

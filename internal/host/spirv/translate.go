@@ -89,7 +89,8 @@ func (t *Translator) Translate(ctx context.Context, llvmText []byte, build kerne
 	if err != nil {
 		return nil, reclassify(err)
 	}
-	return finish(ctx, module, build)
+	module, err = finish(ctx, module, build)
+	return module, excuseLanes(err, llvmText)
 }
 
 // TranslateTrusted is Translate for IR that is known to be valid. It spares llvm-as, and with it
@@ -124,6 +125,9 @@ func finish(ctx context.Context, module []byte, build kernel.Build) ([]byte, err
 		return nil, err
 	}
 	if err := Validate(ctx, module); err != nil {
+		return nil, err
+	}
+	if err := checkSaturation(module); err != nil {
 		return nil, err
 	}
 	return module, nil
@@ -189,6 +193,8 @@ var (
 	// misuse matches complaints about the command line or the installation, which no kernel causes.
 	misuse = regexp.MustCompile(`(?m)^.*(Unknown command line argument|for the --?[\w-]+ option|Unknown extension '|Invalid value of --spirv-ext|` +
 		`unable to get target for|Producer: '.*' Reader: |Invalid bitcode signature|[Uu]sage:).*$`)
+	// renamed matches llc 22's complaint about an extension that it knows only by a newer name.
+	renamed = regexp.MustCompile(`Unknown SPIR-V extension: \+?SPV_INTEL_arbitrary_precision_integers\b`)
 	// limitation matches a refusal of what the chosen version and extensions cannot express.
 	limitation = regexp.MustCompile(`(?i)RequiresVersion|RequiresExtension|requires? the following SPIR-V extension|` +
 		`InvalidBitWidth|Cannot translate source of bitcast|Unsupported vector type|` +
@@ -200,10 +206,10 @@ func reclassify(err error) error {
 	if !ok {
 		return err
 	}
-	if line := misuse.FindString(f.Output); line != "" {
+	if line := misuse.FindString(f.Output); line != "" && !renamed.MatchString(line) {
 		return fmt.Errorf("%s: %s", f.Tool, line)
 	}
-	if limitation.MatchString(f.Output) {
+	if limitation.MatchString(f.Output) || renamed.MatchString(f.Output) {
 		f.Kind, f.Signal = process.Unsupported, ""
 	}
 	return f

@@ -15,13 +15,14 @@ func (m mutator) splice(v *ir.Value) bool {
 	i, ok := m.operand(v)
 	// The donor's code may need what its build turns on.
 	own, theirs := m.c.Build, m.donor.Build
-	own.Options, own.SIMD = theirs.Options, theirs.SIMD
+	own.Options, own.SIMD, own.LLCOptLevel = theirs.Options, theirs.SIMD, theirs.LLCOptLevel
 	if !ok || !plain(v.Args[i].Type) || own != theirs {
 		return false
 	}
 	x := v.Args[i]
 	roots := slices.DeleteFunc(slices.Collect(m.donor.Module.Instructions()), func(root *ir.Value) bool {
-		return !m.portable(root) || !root.Type.Equal(x.Type) && !(scalarInteger(x.Type) && plain(root.Type))
+		fits := root.Type.Equal(x.Type) || scalarInteger(x.Type) && plain(root.Type)
+		return !fits || !m.portable(root)
 	})
 	if len(roots) == 0 {
 		return false

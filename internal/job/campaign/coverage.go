@@ -26,7 +26,7 @@ type Measuring int
 const (
 	MeasureNever Measuring = iota
 	MeasureAlways
-	// MeasureIfLong spares a short campaign the second or two that breakpoints cost. A resumed one goes on as it began.
+	// MeasureIfLong spares a short campaign the start-up, which is seconds on a library's first use. A resumed one goes on as it began.
 	MeasureIfLong
 )
 

@@ -20,7 +20,7 @@ const (
 func juliaFeatures() Features {
 	s := usable(BroadFeatures().minus(setOf(
 		fVector, fVec3, fWideVector, fPacked, fNamed, fExported, fByval, fVolatile, fConstantArgs, fLocalArgs,
-		fGroupFunctions, fOverAligned, fOptDisable, fSIMD8, fSIMD16, fSIMD32, fStackCall, fLargeGRF)))
+		fGroupFunctions, fOverAligned, fOpt, fOptDisable, fSIMD8, fSIMD16, fSIMD32, fStackCall, fLargeGRF)))
 	s.add(juliaDialect)
 	return s
 }

@@ -25,7 +25,9 @@ func (g *generator) respellAsJulia(style juliaStyle) Features {
 		for _, v := range slices.Collect(f.Instructions()) {
 			switch v.Op {
 			case ir.OpCall:
-				g.loadID(v)
+				if !g.on(fOpt) { // opt would narrow the load, and the translators misread that
+					g.loadID(v)
+				}
 			case ir.OpFreeze: // GPUCompiler removes it; ours never has an undefined operand
 				f.ReplaceUses(v, v.Args[0])
 				v.Block.Remove(v)

@@ -34,17 +34,21 @@ func (f *testerFlags) registerPass(cmd *cobra.Command) {
 }
 
 func (f *testerFlags) registerDevice(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringVar(&f.Device, "device", "auto", "where kernels run: auto, opencl[:TEXT], level-zero[:TEXT] or emu:TARGET")
-	flags.StringVar(&f.Driver, "driver", "", "who builds for emu:TARGET: ocloc (the default), or Intel's opencl or level-zero driver")
-	flags.StringVar(&f.Translator, "translator", "khronos", "LLVM to SPIR-V translator: khronos or llvm")
-	flags.StringVar(&f.TranslatorCommand, "translator-command", "", "your own translator, a shell `command`: bitcode in, SPIR-V out")
-	flags.DurationVar(&f.BuildTimeout, "build-timeout", 0, "how long a build may take before it counts as a hang (default: by the work that the kernel implies)")
+	cmd.Flags().StringVar(&f.Device, "device", "auto", "where kernels run: auto, opencl[:TEXT], level-zero[:TEXT] or emu:TARGET")
 	devices := []string{"auto", "opencl", "level-zero"}
 	for _, target := range runner.Targets() {
 		devices = append(devices, "emu:"+target)
 	}
 	complete(cmd, "device", devices...)
+	f.registerBuild(cmd)
+}
+
+func (f *testerFlags) registerBuild(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.Driver, "driver", "", "who builds for emu:TARGET: ocloc (the default), or Intel's opencl or level-zero driver")
+	flags.StringVar(&f.Translator, "translator", "khronos", "LLVM to SPIR-V translator: khronos or llvm")
+	flags.StringVar(&f.TranslatorCommand, "translator-command", "", "your own translator, a shell `command`: bitcode in, SPIR-V out")
+	flags.DurationVar(&f.BuildTimeout, "build-timeout", 0, "how long a build may take before it counts as a hang (default: by the work that the kernel implies)")
 	complete(cmd, "driver", "ocloc", "opencl", "level-zero")
 	complete(cmd, "translator", "khronos", "llvm")
 }

@@ -66,6 +66,7 @@ Exit status: 0 nothing wrong, 1 a failing verdict, 2 could not do the job.`,
 		return fmt.Errorf("%w (see `%s --help`)", err, cmd.CommandPath())
 	})
 	root.AddCommand(
+		newAdviseCommand(),
 		newBlameCommand(),
 		newBugsCommand(),
 		newCheckCommand(),

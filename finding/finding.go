@@ -1,6 +1,8 @@
 package finding
 
 import (
+	"time"
+
 	"github.com/igcfuzz/igcfuzz/internal/device"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -23,6 +25,8 @@ type Finding struct {
 
 	// Status is a known bug's, from its database: unfiled, filed, fixed, ignored or duplicate.
 	Status string `json:"status,omitempty"`
+	// FirstSeen is the night on which its database first saw a known bug.
+	FirstSeen time.Time `json:"first_seen,omitzero"`
 	// Returned marks a bug that was fixed and is back. It counts as new.
 	Returned bool `json:"returned,omitempty"`
 

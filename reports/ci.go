@@ -44,9 +44,7 @@ func (c *campaign) writeJUnit(w io.Writer) error {
 	for _, e := range c.Findings {
 		var text strings.Builder
 		fmt.Fprintf(&text, "%s\n%s\n", describe.Symptom(e.Finding), describe.WhereSeen(e.Finding))
-		if err := WriteResult(&text, filepath.Join(e.Path(), finding.ReproFile), e.Result); err != nil {
-			return err
-		}
+		text.WriteString(quote.Printable(describe.Result(filepath.Join(e.Path(), finding.ReproFile), e.Result, e.Environment.Pass)))
 		text.WriteString(strings.TrimSpace(describe.Standing(e.Finding) + "\n" + describe.WhyNotToFile(e.Finding, e.Bundle)))
 		message := &junitMessage{Message: quote.Line(e.Title), Text: quote.Printable(text.String())}
 		test := junitCase{Class: "igcfuzz.findings", Name: e.ID, Failure: message}
@@ -91,14 +89,14 @@ func (c *campaign) writeMarkdown(w io.Writer) error {
 				status = "**" + status + "**"
 			}
 			fmt.Fprintf(&text, "| %s | %s | %s | %s | %s | %s | %d | %s | %s |\n", status, quote.Markdown(e.Title),
-				quote.Markdown(describe.Kind(e.Signature.Symptom)), quote.Markdown(string(e.Component)), quote.Markdown(e.Blame.Pass), quote.Markdown(string(e.Verdict)),
+				quote.Markdown(describe.Kind(e.Signature.Symptom)), quote.Markdown(string(e.Component)), quote.Markdown(e.Blame.Pass), quote.Markdown(e.VerdictName()),
 				e.Hits, quote.Markdown(cmp.Or(strings.Join(e.Cures, ", "), "none")), quote.Code(e.ID))
 		}
 		text.WriteByte('\n')
 	}
 	text.WriteString("| Verdict | Kernels |\n| --- | ---: |\n")
 	for _, verdict := range finding.Verdicts() {
-		fmt.Fprintf(&text, "| %s | %d |\n", verdict, c.Verdicts[verdict])
+		fmt.Fprintf(&text, "| %s | %d |\n", describe.OfPass(passOf(c.Summary), verdict), c.Verdicts[verdict])
 	}
 	text.WriteByte('\n')
 	for _, remark := range remarks(c.Summary) {

@@ -46,7 +46,10 @@ func duration(seconds float64) string {
 
 // Age says when a finding was first seen, as far as its campaign knows.
 func (c *campaign) Age(e entry) string {
-	if e.Known || e.Returned {
+	switch {
+	case !e.FirstSeen.IsZero() && len(c.Runs) > 0:
+		return page.Plural(max(0, int(c.Runs[0].Started.Sub(e.FirstSeen).Hours()/24+0.5)), "day")
+	case e.Known || e.Returned:
 		return "older"
 	}
 	return "this run"
@@ -62,13 +65,16 @@ type labelledSide struct {
 
 // Sides returns both sides of the test.
 func (e entry) Sides() []labelledSide {
-	return []labelledSide{{"Flatten off", e.Off}, {"Flatten on", e.On}}
+	return []labelledSide{{describe.OfPass(e.Environment.Pass, "Flatten off"), e.Off}, {describe.OfPass(e.Environment.Pass, "Flatten on"), e.On}}
 }
 
+// VerdictName returns the verdict in words for people.
+func (e entry) VerdictName() string { return describe.OfPass(e.Environment.Pass, e.Verdict) }
+
 type verdictRow struct {
-	Verdict finding.Verdict
-	Meaning string
-	Kernels int
+	Verdict              finding.Verdict
+	VerdictName, Meaning string
+	Kernels              int
 }
 
 var verdictMeanings = map[finding.Verdict]string{
@@ -82,8 +88,9 @@ var verdictMeanings = map[finding.Verdict]string{
 // VerdictRows returns the verdict table.
 func (c *campaign) VerdictRows() []verdictRow {
 	var rows []verdictRow
+	pass := passOf(c.Summary)
 	for _, verdict := range finding.Verdicts() {
-		rows = append(rows, verdictRow{verdict, verdictMeanings[verdict], c.Verdicts[verdict]})
+		rows = append(rows, verdictRow{verdict, describe.OfPass(pass, verdict), describe.OfPass(pass, verdictMeanings[verdict]), c.Verdicts[verdict]})
 	}
 	return rows
 }

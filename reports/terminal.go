@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bundle/manifest"
@@ -19,32 +18,15 @@ import (
 
 // WriteResult prints the verdict on one case, and each side that is not ok by field.
 func WriteResult(w io.Writer, name string, result finding.Result) error {
-	var text strings.Builder
-	fmt.Fprintf(&text, "%s: %s\n", name, result)
-	if result.Off.Outcome.Fails() || result.On.Outcome.Fails() {
-		writeSide(&text, "flatten off", result.Off)
-		writeSide(&text, "flatten on", result.On)
-	}
-	return quote.WritePrintable(w, text.String())
+	return quote.WritePrintable(w, describe.Result(name, result, ""))
 }
 
-func writeSide(text *strings.Builder, label string, side finding.Side) {
-	fmt.Fprintf(text, "  %s: %s", label, side.Outcome)
-	if side.Signal != "" {
-		fmt.Fprintf(text, " (%s)", side.Signal)
+// passOf returns the command that stood in for flatten in a campaign, if any did.
+func passOf(summary *finding.Summary) string {
+	if len(summary.Runs) == 0 {
+		return ""
 	}
-	text.WriteByte('\n')
-	for line := range strings.Lines(strings.TrimSpace(side.Message + "\n" + side.Limit)) {
-		fmt.Fprintf(text, "    %s\n", strings.TrimRight(line, "\n"))
-	}
-	table := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)
-	for _, diff := range side.Diffs {
-		fmt.Fprintf(table, "    %s\t%s\texpected %s\tgot %s%s\n", describe.FieldName(diff), diff.Type, diff.Expected, diff.Got, describe.FieldRemark(diff))
-	}
-	_ = table.Flush() // a strings.Builder takes every write
-	if more := side.WrongFields - len(side.Diffs); more > 0 {
-		fmt.Fprintf(text, "    and %d more\n", more)
-	}
+	return summary.Runs[0].Environment.Pass
 }
 
 // WriteCampaign prints what the campaign directory dir holds.
@@ -52,7 +34,7 @@ func WriteCampaign(w io.Writer, dir string, summary *finding.Summary, findings [
 	var text strings.Builder
 	var verdicts []string
 	for _, verdict := range finding.Verdicts() {
-		verdicts = append(verdicts, fmt.Sprintf("%d %s", summary.Verdicts[verdict], verdict))
+		verdicts = append(verdicts, fmt.Sprintf("%d %s", summary.Verdicts[verdict], describe.OfPass(passOf(summary), verdict)))
 	}
 	fmt.Fprintf(&text, "%d kernels: %s\n", summary.Kernels, strings.Join(verdicts, ", "))
 	for _, remark := range remarks(summary) {
@@ -68,7 +50,7 @@ func WriteCampaign(w io.Writer, dir string, summary *finding.Summary, findings [
 		if !f.Blame.Confirmed {
 			label += ", unconfirmed"
 		}
-		facts := fmt.Sprintf("%s; hits: %d; cures: %s", f.Verdict, f.Hits, cmp.Or(strings.Join(f.Cures, ", "), "none"))
+		facts := fmt.Sprintf("%s; hits: %d; cures: %s", describe.OfPass(f.Environment.Pass, f.Verdict), f.Hits, cmp.Or(strings.Join(f.Cures, ", "), "none"))
 		if f.Known {
 			facts += "; status: " + string(describe.Status(f))
 		}

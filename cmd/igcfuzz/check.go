@@ -10,13 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/describe"
 	"github.com/igcfuzz/igcfuzz/internal/inorder"
 	"github.com/igcfuzz/igcfuzz/internal/input/casefile"
 	"github.com/igcfuzz/igcfuzz/internal/job/check"
 	"github.com/igcfuzz/igcfuzz/internal/params"
 	"github.com/igcfuzz/igcfuzz/internal/quote"
 	"github.com/igcfuzz/igcfuzz/kernel"
-	"github.com/igcfuzz/igcfuzz/reports"
 )
 
 // A checkLine is one line of `check --json`. It has a result or an error.
@@ -29,7 +29,7 @@ type checkLine struct {
 	Error    string          `json:"error,omitempty"`
 	*knownBug
 
-	label string // for people
+	label, pass string // for people; pass is the command that stood in for flatten
 }
 
 func newCheckCommand() *cobra.Command {
@@ -104,6 +104,9 @@ func newCheckCommand() *cobra.Command {
 
 func newCheckLine(path string, file *judgedFile, v check.Verdict) checkLine {
 	line := checkLine{File: path, Kernel: v.Kernel, Result: &v.Result, Evidence: v.Evidence, label: path}
+	if file.tester != nil {
+		line.pass = file.tester.PassCommand
+	}
 	if len(file.verdicts) > 1 {
 		line.label += ", kernel " + v.Kernel
 	}
@@ -140,6 +143,7 @@ func (line checkLine) print(cmd *cobra.Command, asJSON bool) error {
 
 func (line checkLine) printText(w io.Writer) error {
 	var text strings.Builder
+	text.WriteString(describe.Result(line.label, *line.Result, line.pass))
 	if e := line.Evidence; e != nil {
 		fmt.Fprintf(&text, "  inputs: %d; bytes compared: %d; blocks reached: %d of %d\n", e.Inputs, e.BytesCompared, e.BlocksReached, e.Blocks)
 	}
@@ -149,5 +153,5 @@ func (line checkLine) printText(w io.Writer) error {
 	if line.knownBug != nil {
 		text.WriteString(line.text())
 	}
-	return errors.Join(reports.WriteResult(w, line.label, *line.Result), quote.WritePrintable(w, text.String()))
+	return quote.WritePrintable(w, text.String())
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/input/casefile"
 	"github.com/igcfuzz/igcfuzz/internal/job/validate"
 )
 
@@ -13,11 +14,11 @@ func newValidateCommand() *cobra.Command {
 	var device testerFlags
 	var config validate.Config
 	cmd := &cobra.Command{
-		Use:   "validate",
-		Short: "Judge a pass that is meant to do flatten's job",
+		Use:   "validate [FILE|DIR...]",
+		Short: "Judge a pass that does flatten's job, or any other workaround",
 		Example: `  igcfuzz validate --pass 'julia flatten.jl'
-  igcfuzz validate --then instcombine`,
-		Args: cobra.NoArgs,
+  igcfuzz validate --then instcombine
+  igcfuzz validate --workaround --pass 'igcfuzz rewrite split-stores -' kernels/`,
 	}
 	device.register(cmd)
 	device.registerPass(cmd)
@@ -27,13 +28,17 @@ func newValidateCommand() *cobra.Command {
 	flags.IntVar(&config.Count, "count", 200, "generated kernels, beside the corpus")
 	flags.Uint64Var(&config.Seed, "seed", 1, "the first generated kernel's seed")
 	profileFlag(cmd, &config.Profile)
+	flags.BoolVar(&config.Workaround, "workaround", false, "judge any pass that keeps the meaning: do not ask whether it flattens, and compare with no pass")
 	noDevice := flags.Bool("no-device", false, "ask only what needs no GPU compiler")
 	asJSON := jsonFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
 		if config.Count < 0 {
 			return errors.New("--count must not be negative")
 		}
-		config.Pass, config.PassTimeout = device.pass.Line, device.pass.Timeout
+		config.Pass, config.PassTimeout, config.Log = device.pass.Line, device.pass.Timeout, logger(cmd)
+		if config.Kernels, err = casefile.Collect(cmd.Context(), paths, config.Log); err != nil {
+			return err
+		}
 		if !*noDevice {
 			config.OpenTester = func() (*difftest.Tester, error) { return device.open(cmd) }
 		}

@@ -162,7 +162,8 @@ func HasName(bug *finding.Finding, id string) bool {
 func WithIdentity(w, bug *finding.Finding) *finding.Finding {
 	named := *w
 	named.ID, named.Aliases, named.Known, named.KnownAs, named.Links = bug.ID, bug.Aliases, bug.Known, bug.KnownAs, bug.Links
-	named.Status, named.Returned, named.Routes, named.Fallbacks = bug.Status, bug.Returned, bug.Routes, bug.Fallbacks
+	named.Status, named.Returned, named.FirstSeen = bug.Status, bug.Returned, bug.FirstSeen
+	named.Routes, named.Fallbacks = bug.Routes, bug.Fallbacks
 	if bug.Known || bug.Returned {
 		named.Title = bug.Title
 		if !bug.CutShort { // or the remark would outlive its reason

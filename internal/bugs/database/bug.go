@@ -115,7 +115,7 @@ func (b *Bug) Finding() *finding.Finding { return b.finding(b.Witnesses) }
 func (b *Bug) finding(witnesses []*Witness) *finding.Finding {
 	f := *witnesses[0].Finding
 	f.ID, f.Title, f.Links, f.Remark, f.Aliases, f.Hits = b.ID, b.Title, b.Links, b.Remark, b.Aliases, b.Hits
-	f.Known, f.KnownAs, f.Status, f.Returned = true, b.ID, string(b.Status), b.fixedHere
+	f.Known, f.KnownAs, f.Status, f.Returned, f.FirstSeen = true, b.ID, string(b.Status), b.fixedHere, b.FirstSeen
 	for _, w := range witnesses[1:] {
 		f.Routes, f.Fallbacks = append(f.Routes, bugs.AsRoute(w.Finding)), union(f.Fallbacks, w.Fallbacks)
 	}

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,11 +22,41 @@ type DeviceReport struct {
 
 	Passing      int `json:"passing"`
 	Inconclusive int `json:"inconclusive"`
+
+	// Counts has the same cases by source, with the base pass beside the new one.
+	Counts map[Source]*Counts `json:"counts"`
+}
+
+// Counts says what both passes do to the cases of one source.
+type Counts struct {
+	Base Tally `json:"base"`
+	With Tally `json:"with"`
+}
+
+// A Tally sorts cases by what one pass does to them, against no pass.
+type Tally struct {
+	Passing      int `json:"passing"`
+	Cured        int `json:"cured"`
+	Left         int `json:"left"`
+	Caused       int `json:"caused"`
+	Inconclusive int `json:"inconclusive"`
+}
+
+func verdictOf(without, with finding.Outcome) finding.Verdict {
+	return finding.Judge(finding.Side{Outcome: without}, finding.Side{Outcome: with}).Verdict
+}
+
+func (t *Tally) count(verdict finding.Verdict) {
+	*map[finding.Verdict]*int{
+		finding.Pass: &t.Passing, finding.FixedByFlatten: &t.Cured, finding.SurvivesFlatten: &t.Left,
+		finding.CausedByFlatten: &t.Caused, finding.Inconclusive: &t.Inconclusive,
+	}[verdict]++
 }
 
 // An Effect is one case's outcome with no pass, with the base pass and with the pass under test.
 type Effect struct {
 	Case    string          `json:"case"`
+	Source  Source          `json:"source"`
 	Without finding.Outcome `json:"without"`
 	Base    finding.Outcome `json:"base"`
 	With    finding.Outcome `json:"with"`
@@ -43,6 +74,7 @@ func (v *validation) checkDevice(ctx context.Context) error {
 		return fmt.Errorf("%w (--no-device asks only what needs no compiler)", err)
 	}
 	defer tester.Close()
+	v.Log("running %d cases on the device with no pass, the base pass and this one", len(v.subjects))
 	effects, err := v.effects(ctx, tester)
 	if err != nil {
 		return err
@@ -64,7 +96,7 @@ func (v *validation) checkDevice(ctx context.Context) error {
 		if err != nil {
 			return nil, err
 		}
-		base, err := outcomesAfter(ctx, tester, v.pass(v.BasePass), cases)
+		base, err := outcomesAfter(ctx, tester, v.base(), cases)
 		details := make([]string, len(base))
 		for i := range base {
 			if with[i] == outcome && base[i] == finding.OK {
@@ -75,9 +107,15 @@ func (v *validation) checkDevice(ctx context.Context) error {
 	})
 }
 
-// effects runs each subject three ways, and repeats alone what looks like a regression.
+// effects runs each subject three ways, and repeats alone what looks like a regression or like wrong code,
+// which a kernel may owe to its neighbours in a batch.
 func (v *validation) effects(ctx context.Context, tester *difftest.Tester) ([]Effect, error) {
-	based, err := v.pass(v.BasePass)(ctx, casesOf(v.subjects, original))
+	for _, s := range v.subjects {
+		if err := v.chooseInput(ctx, tester, s); err != nil {
+			return nil, err
+		}
+	}
+	based, err := v.base()(ctx, casesOf(v.subjects, original))
 	if err != nil {
 		return nil, err
 	}
@@ -94,25 +132,55 @@ func (v *validation) effects(ctx context.Context, tester *difftest.Tester) ([]Ef
 	}
 	effects := make([]Effect, len(v.subjects))
 	for i, s := range v.subjects {
-		effects[i] = Effect{s.Name, sides[3*i].Outcome, sides[3*i+1].Outcome, sides[3*i+2].Outcome}
-		if !effects[i].Regressed() {
-			continue
-		}
-		for j, outcome := range []*finding.Outcome{&effects[i].Base, &effects[i].With} {
-			side, err := tester.Confirm(ctx, forms[3*i+1+j])
-			if err != nil {
-				return nil, err
+		e := &effects[i]
+		*e = Effect{s.Name, s.source, sides[3*i].Outcome, sides[3*i+1].Outcome, sides[3*i+2].Outcome}
+		regressed, confirmed := e.Regressed(), map[*kernel.Case]finding.Outcome{}
+		for j, outcome := range []*finding.Outcome{&e.Without, &e.Base, &e.With} {
+			form := forms[3*i+j]
+			if confirmed[form] == "" && (regressed && j > 0 || sides[3*i+j].WrongCode()) {
+				side, err := tester.Confirm(ctx, form)
+				if err != nil {
+					return nil, err
+				}
+				confirmed[form] = side.Outcome
 			}
-			*outcome = side.Outcome
+			*outcome = cmp.Or(confirmed[form], *outcome)
 		}
 	}
 	return effects, nil
 }
 
+// chooseInput gives a user's kernel an input on which it goes wrong with the pass, or else without, if it has one.
+func (v *validation) chooseInput(ctx context.Context, tester *difftest.Tester, s *subject) error {
+	if len(s.inputs) < 2 {
+		return nil
+	}
+	withPass := tester.WithDevice(tester.Device)
+	withPass.Pass = func(_ context.Context, cases []*kernel.Case) (rewritten []difftest.Rewritten, _ error) {
+		for _, c := range cases {
+			rewritten = append(rewritten, difftest.Rewritten{Case: c.WithModule(s.final.Module)})
+		}
+		return rewritten, nil
+	}
+	checked, err := withPass.CheckInputs(ctx, s.inputs, nil)
+	for _, verdict := range []finding.Verdict{finding.CausedByFlatten, finding.SurvivesFlatten, finding.FixedByFlatten} {
+		if i := slices.IndexFunc(checked, func(c difftest.Checked) bool { return c.Verdict == verdict }); i >= 0 {
+			s.Case = s.inputs[i].Case
+			s.final = s.Case.WithModule(s.final.Module)
+			break
+		}
+	}
+	return err
+}
+
 func sortEffects(effects []Effect) *DeviceReport {
-	report := &DeviceReport{Cured: []Effect{}, Left: []Effect{}, Caused: []Effect{}}
+	report := &DeviceReport{Cured: []Effect{}, Left: []Effect{}, Caused: []Effect{}, Counts: map[Source]*Counts{}}
 	for _, e := range effects {
-		switch finding.Judge(finding.Side{Outcome: e.Without}, finding.Side{Outcome: e.With}).Verdict {
+		counts := cmp.Or(report.Counts[e.Source], new(Counts))
+		counts.Base.count(verdictOf(e.Without, e.Base))
+		counts.With.count(verdictOf(e.Without, e.With))
+		report.Counts[e.Source] = counts
+		switch verdictOf(e.Without, e.With) {
 		case finding.Pass:
 			report.Passing++
 		case finding.FixedByFlatten:

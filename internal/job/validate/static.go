@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/difftest/batch"
 	"github.com/igcfuzz/igcfuzz/internal/input/outsidepass"
 	"github.com/igcfuzz/igcfuzz/internal/input/recipe"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -17,9 +18,22 @@ import (
 
 // runPass asks whether the pass finishes and writes valid IR.
 func (v *validation) runPass(ctx context.Context) error {
-	culprit, fault, err := v.rewrite(ctx, v.subjects)
-	if err != nil {
-		return err
+	v.Log("running the pass on %d cases", v.Cases)
+	modules := [][]*subject{nil}
+	for _, s := range v.subjects {
+		if batch.Linkable(s.Case) {
+			modules[0] = append(modules[0], s)
+		} else {
+			modules = append(modules, []*subject{s})
+		}
+	}
+	var culprit *subject
+	var fault *outsidepass.Fault
+	for i := 0; i < len(modules) && fault == nil; i++ {
+		var err error
+		if culprit, fault, err = v.rewrite(ctx, modules[i]); err != nil {
+			return err
+		}
 	}
 	if fault == nil {
 		v.answer(Finishes).Answer, v.answer(ValidIR).Answer = Yes, Yes
@@ -98,9 +112,20 @@ func (v *validation) checkMeaning(ctx context.Context) error {
 		}
 		return err.Error(), true
 	}
+	v.Log("comparing each case's meaning before and after the pass")
 	unjudgeable := map[*subject]bool{}
 	for _, s := range v.subjects {
-		detail, judged := changed(s.Case, s.passed)
+		var detail string
+		judged := difftest.Judgeable(s.Case)
+		if judged {
+			detail, judged = changed(s.Case, s.passed)
+		}
+		for i := 1; i < len(s.inputs) && judged && detail == "" && s.passed != s.Case; i++ {
+			input := s.inputs[i].Case
+			if detail, _ = changed(input, input.WithModule(s.passed.Module)); detail != "" {
+				s.Case = input
+			}
+		}
 		if unjudgeable[s] = !judged; detail == "" {
 			continue
 		}
@@ -127,6 +152,15 @@ func (v *validation) checkFlat(ctx context.Context) error {
 		s.final = finals[i]
 	}
 	v.drop(func(s *subject) bool { return s.final == nil })
+	if v.Workaround {
+		for _, s := range v.subjects {
+			// Linking alone takes a module's other kernels out.
+			if s.passed != s.Case && (s.source == User || !batch.HasNeighbours(s.Case)) {
+				v.Exercised++
+			}
+		}
+		return nil
+	}
 	var smallest *subject
 	for _, s := range slices.Backward(v.subjects) {
 		if longestInsert(s.Case) > 1 && (v.Then == "" || longestInsert(s.final) > 0) {

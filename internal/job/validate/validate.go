@@ -1,4 +1,4 @@
-// Package validate judges a pass that is meant to stand in for flatten.
+// Package validate judges a pass: one that is meant to stand in for flatten, or any other workaround.
 package validate
 
 import (
@@ -10,6 +10,7 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/input/casefile"
 	"github.com/igcfuzz/igcfuzz/internal/input/outsidepass"
 	"github.com/igcfuzz/igcfuzz/internal/input/recipe"
 	"github.com/igcfuzz/igcfuzz/ir"
@@ -26,6 +27,12 @@ type Config struct {
 	Profile string // of the generator; empty for the default
 	Seed    uint64
 	Count   int // generated kernels, beside the corpus
+
+	Kernels []casefile.Kernel // the user's own
+
+	// Workaround leaves out the flatten question, and makes no pass at all the default base.
+	Workaround bool
+	Log        func(format string, args ...any)
 
 	// OpenTester is called only once the questions that need no compiler are answered. If it is
 	// nil, the device is left out.
@@ -67,8 +74,14 @@ type Report struct {
 	Accepted bool `json:"accepted"`
 	Cases    int  `json:"cases"`
 
+	AsWorkaround bool           `json:"workaround,omitempty"`
+	Sources      map[Source]int `json:"sources"` // how many of the cases come from each
+	// SkippedSeeds counts the generated kernels that were passed over for having no multi-index insertvalue.
+	SkippedSeeds int `json:"skipped_seeds"`
+
 	// Exercised counts the cases with a multi-index insertvalue; with Then, those of them that
 	// still have any insertvalue afterwards. Leftovers counts those that end with a multi-index one.
+	// For a workaround, Exercised counts the cases that it changes.
 	Exercised int `json:"exercised"`
 	Leftovers int `json:"leftovers"`
 	Unjudged  int `json:"unjudged"` // rewritten into something that the oracle cannot run
@@ -77,12 +90,25 @@ type Report struct {
 	Device  *DeviceReport `json:"device,omitempty"`
 }
 
+// A Source is where a case comes from.
+type Source string
+
+// The sources.
+const (
+	User      Source = "user"
+	Corpus    Source = "corpus"
+	Generated Source = "generated"
+)
+
 // ErrNotExercised means that a validation proved nothing.
 var ErrNotExercised = errors.New("no case exercises the pass, so nothing was validated")
 
 // A subject is one case, and what the pass has made of it.
 type subject struct {
 	corpus.Entry
+	source Source
+	inputs []difftest.Input // for a user's kernel: all on which it must keep its meaning
+
 	passed *kernel.Case // after the pass
 	final  *kernel.Case // after Then as well
 }
@@ -95,7 +121,7 @@ type validation struct {
 
 // Run validates a pass. With an error it returns the answers it has so far.
 func Run(ctx context.Context, config Config) (*Report, error) {
-	v := &validation{Config: config}
+	v := &validation{Config: config, Report: Report{AsWorkaround: config.Workaround, Sources: map[Source]int{}}}
 	for _, question := range []Question{Finishes, ValidIR, KeepsMeaning, Flattens, NoRegression} {
 		v.Answers = append(v.Answers, &Answer{Question: question, Answer: Skipped})
 	}
@@ -122,28 +148,37 @@ func (v *validation) answer(question Question) *Answer {
 	return v.Answers[slices.IndexFunc(v.Answers, func(a *Answer) bool { return a.Question == question })]
 }
 
-// gather takes the corpus and generated kernels, the smallest first. Three in four generated ones
-// have work for the pass; the others show whether it leaves well alone.
+// gather takes the user's kernels, the corpus and generated kernels, the smallest first. For a flatten,
+// three in four generated ones have work for it; the others show whether it leaves well alone.
 func (v *validation) gather(context.Context) error {
+	add := func(s *subject) {
+		v.subjects = append(v.subjects, s)
+		v.Sources[s.source]++
+	}
+	for _, k := range v.Kernels {
+		add(&subject{Entry: corpus.Entry{Name: k.Name, Case: k.Inputs[0].Case}, source: User, inputs: k.Inputs})
+	}
 	entries, err := corpus.All()
 	if err != nil {
 		return err
+	}
+	for _, entry := range entries {
+		add(&subject{Entry: entry, source: Corpus})
 	}
 	mask, err := recipe.Mask(v.Profile, "")
 	if err != nil {
 		return err
 	}
-	for seed, n := v.Seed, 0; n < v.Count; seed++ {
+	for seed := v.Seed; v.Sources[Generated] < v.Count; seed++ {
 		entry, err := recipe.Entry(seed, mask)
 		if err != nil {
 			return err
 		}
-		if n%4 == 3 || longestInsert(entry.Case) > 1 {
-			entries, n = append(entries, entry), n+1
+		if v.Workaround || v.Sources[Generated]%4 == 3 || longestInsert(entry.Case) > 1 {
+			add(&subject{Entry: entry, source: Generated})
+		} else {
+			v.SkippedSeeds++
 		}
-	}
-	for _, entry := range entries {
-		v.subjects = append(v.subjects, &subject{Entry: entry})
 	}
 	slices.SortStableFunc(v.subjects, func(a, b *subject) int {
 		return cmp.Compare(minimize.Measure(a.Case).Instructions, minimize.Measure(b.Case).Instructions)
@@ -181,6 +216,19 @@ func (v *validation) pass(line string) difftest.Pass {
 	return outsidepass.Command{Line: line, Timeout: v.PassTimeout}.Rewrite
 }
 
+// base returns the pass to compare with.
+func (v *validation) base() difftest.Pass {
+	if v.BasePass != "" || !v.Workaround {
+		return v.pass(v.BasePass)
+	}
+	return func(_ context.Context, cases []*kernel.Case) (same []difftest.Rewritten, _ error) {
+		for _, c := range cases {
+			same = append(same, difftest.Rewritten{Case: c})
+		}
+		return same, nil
+	}
+}
+
 // shrinkTime bounds the search for one counter-example, since a pass may take a minute to start.
 const shrinkTime = 3 * time.Minute
 
@@ -191,6 +239,11 @@ type test func(context.Context, []*kernel.Case) ([]string, error)
 func (v *validation) reject(ctx context.Context, question Question, s *subject, detail string, wrong test) error {
 	answer := v.answer(question)
 	answer.Answer, answer.Detail, answer.Case = No, detail, s.Name
+	v.Log("%s: no, on %s; minimizing that", question, s.Name)
+	if !difftest.Judgeable(s.Case) { // the minimizer needs a defined case
+		answer.CounterExample = string(s.Case.Marshal())
+		return nil
+	}
 	shrinking, cancel := context.WithTimeout(ctx, shrinkTime)
 	defer cancel()
 	details := map[string]string{}

@@ -35,7 +35,7 @@ func TestSameSeedSameKernel(t *testing.T) {
 	}
 }
 
-// maskFor returns the broad profile for half the seeds, and for the rest a mask with many features gone.
+// maskFor returns the default profile for half the seeds, and for the rest a mask with many features gone.
 func maskFor(seed uint64) Features {
 	if seed%2 == 0 {
 		return BroadFeatures()

@@ -4,12 +4,12 @@ import "fmt"
 
 // The names of the profiles. A profile is a set of features.
 const (
-	Broad      = "broad"      // the command line's default
+	Broad      = "default"    // every kind of construct
 	Aggregates = "aggregates" // its seeds give the same kernels in every release
 	Julia      = "julia"      // kernels in the form that Julia's GPUCompiler gives them
 )
 
-// BroadFeatures returns the broad profile: every feature but those whose findings are arguable.
+// BroadFeatures returns the command line's default profile: every feature but those whose findings are arguable.
 func BroadFeatures() Features {
 	return DefaultFeatures().With("operations").With("parallel").With("backend").minus(setOf(fOddWidth))
 }

@@ -4,7 +4,7 @@ import "fmt"
 
 // The names of the profiles. A profile is a set of features.
 const (
-	Broad      = "default"    // every kind of construct
+	Broad      = "broad"      // the command line's default, and so also named "default"
 	Aggregates = "aggregates" // its seeds give the same kernels in every release
 	Julia      = "julia"      // kernels in the form that Julia's GPUCompiler gives them
 )
@@ -17,7 +17,7 @@ func BroadFeatures() Features {
 // Profile returns the features of the named profile.
 func Profile(name string) (Features, error) {
 	switch name {
-	case Broad:
+	case Broad, "default":
 		return BroadFeatures(), nil
 	case Aggregates:
 		return DefaultFeatures(), nil

@@ -72,7 +72,7 @@ func newGenCommand() *cobra.Command {
 }
 
 func profileFlag(cmd *cobra.Command, profile *string) {
-	cmd.Flags().StringVar(profile, "profile", "", "which kernels to generate: "+gen.Broad+", "+gen.Aggregates+" or "+gen.Julia)
+	cmd.Flags().StringVar(profile, "profile", "", "which kernels to generate: default, "+gen.Aggregates+" or "+gen.Julia)
 }
 
 func writeGenerated(cmd *cobra.Command, origin finding.Origin, dir string) error {

@@ -66,7 +66,7 @@ func describe(ctx context.Context, tester *difftest.Tester, c *kernel.Case, resu
 			f.Trigger = Shape(failing)
 		}
 		f.Signature.Symptom, f.Signature.Message = symptomOf(side)
-		f.Signature.Shape, f.Signature.Detail = f.Trigger, detail(f)
+		f.Signature.Shape, f.Signature.Detail = withArithmetic(f.Trigger, f), detail(f)
 	} else {
 		f.Signature.Neighbours = batch.HasNeighbours(c)
 		f.Remark = "Not reduced: each attempt could hang the GPU. " + howToReduce(f.Environment.Device)

@@ -28,20 +28,21 @@ type traits struct {
 // stacks of one build of IGC. The zero site says nothing.
 type site struct {
 	scope, place string
-	cures        []string // for a wide place, such as a pass: two faults there have none in common
+	marks        []string // cures, or else rare constructs: two faults in a wide place, such as a pass, have none in common
 }
 
 func (s site) same(other site) bool {
-	return s.place == other.place && (len(s.cures)+len(other.cures) == 0 || len(commonTo(s.cures, other.cures)) > 0)
+	return s.place == other.place && (len(s.marks)+len(other.marks) == 0 || len(commonTo(s.marks, other.marks)) > 0)
 }
 
 func traitsOf(w *finding.Finding) traits {
 	s := w.Signature
 	t := traits{reproducer: CaseKey(w.Case), reducedFrom: w.ReducedFrom, signature: s.ID(), shape: s.Shape, neighbours: s.Neighbours}
-	if len(namedCalls(s.Shape)) == 0 && w.Switches == nil { // early releases left them out of a shape
-		t.shape = slices.Concat(s.Shape, namedCalls(Shape(w.Case)))
+	if len(namedCalls(s.Shape)) == 0 && w.Switches == nil { // early releases left these out of a shape
+		t.shape = withArithmetic(slices.Concat(s.Shape, namedCalls(Shape(w.Case))), w)
 	}
-	t.rare, t.site = rare(t.shape), siteOf(w, namedCalls(t.shape))
+	t.rare = rare(t.shape)
+	t.site = siteOf(w, t.rare)
 	switch {
 	case Unsteady(w): // how and where it strikes is chance
 		s.Symptom, s.Pass, s.Origin, s.Message = "unsteady", "", "", ""
@@ -57,16 +58,23 @@ func traitsOf(w *finding.Finding) traits {
 const libraryImport = "BIImport"
 
 // siteOf takes the most telling evidence that a witness has.
-func siteOf(w *finding.Finding, calls []string) site {
-	s, blame := w.Signature, w.Blame
+func siteOf(w *finding.Finding, rare []string) site {
+	s, blame, calls := w.Signature, w.Blame, namedCalls(rare)
 	at := func(scope string, place ...string) site { return site{scope: scope, place: strings.Join(place, ", ")} }
+	inPass := func(place []string) site {
+		found := byCure("pass", w.Cures, place)
+		if len(w.Cures) == 0 {
+			found.marks = rare
+		}
+		return found
+	}
 	switch {
 	case s.Symptom == string(finding.InvalidSPIRV):
 		return at("validator", string(s.Component), s.Message)
 	case s.Symptom == string(finding.Timeout) && blame.Stage == finding.StagePass:
 		return at("hang", s.Pass) // a cure only keeps the input from the pass
 	case s.Origin != "": // which pass falls over its invalid IR, and how, depends on what uses it
-		return byCure("pass", w.Cures, append(calls, s.Origin))
+		return inPass(append(calls, s.Origin))
 	case Unsteady(w):
 		return site{}
 	case blame.Stack != nil:
@@ -76,7 +84,7 @@ func siteOf(w *finding.Finding, calls []string) site {
 	case blame.Unwritten && len(w.Cures) > 0:
 		return byCure(s.Pass, w.Cures, []string{"a variable is never written"})
 	case blame.Stage == finding.StagePass && s.Pass != libraryImport && s.Symptom == finding.WrongCode:
-		return byCure("pass", w.Cures, append(calls, s.Pass)) // it lowers each built-in by code of its own
+		return inPass(append(calls, s.Pass)) // it lowers each built-in by code of its own
 	}
 	return site{}
 }
@@ -88,8 +96,8 @@ func byCure(scope string, cures, place []string) site {
 	for i, cure := range cures {
 		if cure == FlattenName || cure == "inline-calls" {
 			found.place += ", without " + cure
-		} else if cure := keyCure(cures[i:]); !slices.Contains(found.cures, cure) {
-			found.cures = append(found.cures, cure)
+		} else if cure := keyCure(cures[i:]); !slices.Contains(found.marks, cure) {
+			found.marks = append(found.marks, cure)
 		}
 	}
 	return found

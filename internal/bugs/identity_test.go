@@ -1,6 +1,7 @@
 package bugs
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"testing"
@@ -75,6 +76,23 @@ func TestWhatMakesTwoWitnessesOneBug(t *testing.T) {
 		bug, other := witness("i16", test.both), witness("i32", test.both, test.other)
 		if got := Owner([]*finding.Finding{bug}, other) == bug; got != test.want || got != (Owner([]*finding.Finding{other}, bug) == other) {
 			t.Errorf("%s: one bug is not %t both ways", name, test.want)
+		}
+	}
+}
+
+func TestPlainArithmeticTellsFindingsApart(t *testing.T) {
+	computing := func(op string, constant int, stage finding.Stage) *finding.Finding {
+		c := testers.Parse(t, fmt.Sprintf(`define spir_kernel void @k(ptr addrspace(1) %%out, i32 %%x) {
+  %%r = %s i32 %%x, %d
+  store i32 %%r, ptr addrspace(1) %%out
+  ret void
+}`, op, constant))
+		return &finding.Finding{Case: c, Blame: finding.Blame{Stage: stage}, Signature: finding.Signature{Symptom: finding.WrongCode, Shape: Shape(c)}}
+	}
+	for _, stage := range []finding.Stage{finding.StagePass, finding.StageEmission} {
+		known := []*finding.Finding{computing("shl", 1, stage)}
+		if Owner(known, computing("shl", 2, stage)) == nil || Owner(known, computing("mul", 2, stage)) != nil {
+			t.Errorf("stage %s: a shift does not own just the shifts", stage)
 		}
 	}
 }

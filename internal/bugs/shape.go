@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/ops"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -50,6 +51,22 @@ func rare(shape []string) []string {
 	return slices.DeleteFunc(slices.Clone(shape), func(construct string) bool {
 		return slices.Contains(commonplace, construct) || slices.Contains(ofCalls, construct)
 	})
+}
+
+// withArithmetic adds a witness's arithmetic instructions to a shape, where nothing else would tell its
+// wrong code from the next: it has no cure and no rare construct.
+func withArithmetic(constructs []string, w *finding.Finding) []string {
+	if w.Signature.Symptom != finding.WrongCode || len(w.Cures) > 0 || len(rare(constructs)) > 0 {
+		return constructs
+	}
+	constructs = slices.Clone(constructs)
+	for v := range w.Case.Module.Instructions() {
+		if v.Op.IsBinary() || v.Op.IsCast() || v.Op == ir.OpICmp || v.Op == ir.OpFCmp {
+			constructs = append(constructs, v.Op.String())
+		}
+	}
+	slices.Sort(constructs)
+	return slices.Compact(constructs)
 }
 
 // longArray is the length from which an array is a construct of its own.

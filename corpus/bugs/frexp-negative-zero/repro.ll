@@ -1,0 +1,21 @@
+; igcfuzz case 1
+; kernel: k
+; global: 1
+; local: 1
+; buffer: p0 16 = 11121314 15161718 191a1b1c 1d1e1f20
+; buffer: p1 16 = 11121314 15161718 191a1b1c 1d1e1f20
+; arg: buffer p0
+; arg: buffer p1
+; end of igcfuzz case
+
+target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+target triple = "spir64-unknown-unknown"
+
+declare spir_func <3 x float> @_Z5frexpDv3_fPU3AS1Dv3_i(<3 x float>, ptr addrspace(1))
+
+define spir_kernel void @k(ptr addrspace(1) %p0, ptr addrspace(1) %p1) {
+b0:
+  %v0 = call spir_func <3 x float> @_Z5frexpDv3_fPU3AS1Dv3_i(<3 x float> <float 0.0, float 0.0, float -0.0>, ptr addrspace(1) %p0)
+  store <3 x float> %v0, ptr addrspace(1) %p1, align 16
+  ret void
+}

@@ -29,7 +29,7 @@ func witness(t *testing.T, pass string, size int) *finding.Finding {
 	f := &finding.Finding{
 		Case: must.Get(kernel.Parse("case", []byte(source)))(t), Switches: []string{}, Environment: environment("1", "bmg"),
 		Component: finding.IGC, Blame: finding.Blame{Component: finding.IGC, Stage: finding.StagePass, Pass: pass},
-		Signature: finding.Signature{Symptom: finding.WrongCode, Pass: pass, Shape: []string{fmt.Sprint(size)}},
+		Signature: finding.Signature{Symptom: finding.WrongCode, Pass: pass, Shape: []string{fmt.Sprint(size), "volatile"}},
 	}
 	f.ID = f.Signature.ID()
 	return f

@@ -154,8 +154,7 @@ func (v *validation) checkFlat(ctx context.Context) error {
 	v.drop(func(s *subject) bool { return s.final == nil })
 	if v.Workaround {
 		for _, s := range v.subjects {
-			// Linking alone takes a module's other kernels out.
-			if s.passed != s.Case && (s.source == User || !batch.HasNeighbours(s.Case)) {
+			if s.passed != s.Case && s.passed.Module.String() != relinked(s.Case) {
 				v.Exercised++
 			}
 		}
@@ -181,6 +180,17 @@ func (v *validation) checkFlat(ctx context.Context) error {
 		return fmt.Sprintf("an insertvalue with %d indices is left", longestInsert(r.Case))
 	}
 	return v.reject(ctx, Flattens, smallest, leftover(nil, difftest.Rewritten{Case: smallest.final}), each(v.pipeline, leftover))
+}
+
+// relinked returns a case's text as a pass that does nothing leaves it: linking drops what its kernel does not use.
+func relinked(c *kernel.Case) string {
+	pair := []*kernel.Case{c, c}
+	linked, _ := batch.Link(pair)
+	parts, err := batch.Unlink(linked, pair)
+	if err != nil {
+		return ""
+	}
+	return parts[0].Module.String()
 }
 
 // then runs the pipeline that follows the pass. A case is nil where the oracle cannot vouch for the result.

@@ -221,3 +221,17 @@ func TestBugWithNothingToGoByExplainsNoFailure(t *testing.T) {
 		}
 	}
 }
+
+func TestReadingAnIDIsNoConstruct(t *testing.T) {
+	c := testers.Parse(t, `@__spirv_BuiltInGlobalInvocationId = external addrspace(1) constant <3 x i64>
+define spir_kernel void @k(ptr addrspace(1) %out) {
+  %ids = load <3 x i64>, ptr addrspace(1) @__spirv_BuiltInGlobalInvocationId, align 32
+  %id = extractelement <3 x i64> %ids, i32 0
+  %at = getelementptr i64, ptr addrspace(1) %out, i64 %id
+  store i64 %id, ptr addrspace(1) %at
+  ret void
+}`)
+	if shape := Shape(c); len(shape) > 0 {
+		t.Errorf("got %v", shape)
+	}
+}

@@ -23,6 +23,9 @@ func Shape(c *kernel.Case) []string {
 	}
 	s.addIf(c.Build.SIMD != 0, fmt.Sprintf("SIMD%d", c.Build.SIMD))
 	for _, g := range c.Module.Globals {
+		if isID(g) {
+			continue
+		}
 		s.addIf(g.Init != nil && g.Space != ir.SpaceLocal, "constant global")
 		s.addType(g.Type)
 	}
@@ -121,7 +124,15 @@ var sources = map[ir.Op]string{
 	ir.OpExtractValue: "an extracted value", ir.OpSelect: "a select", ir.OpPhi: "a phi",
 }
 
+// isID reports whether a global holds a work-item's ids. Reading them is scaffolding, as get_global_id is.
+func isID(g *ir.Global) bool { return g != nil && strings.HasPrefix(g.Name, "__spirv_BuiltIn") }
+
+func loadsID(v *ir.Value) bool { return v.Op == ir.OpLoad && isID(v.Args[0].Global) }
+
 func (s shape) addInstruction(v *ir.Value) {
+	if loadsID(v) || v.Op == ir.OpExtractElement && loadsID(v.Args[0]) {
+		return
+	}
 	s.addType(v.Type)
 	word := ops.Instruction(v.Op.String()).Shape
 	s.addIf(word != "", word)

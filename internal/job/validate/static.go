@@ -21,7 +21,7 @@ func (v *validation) runPass(ctx context.Context) error {
 	v.Log("running the pass on %d cases", v.Cases)
 	modules := [][]*subject{nil}
 	for _, s := range v.subjects {
-		if batch.Linkable(s.Case) {
+		if s.source != User || batch.Linkable(s.Case) { // linking would drop its metadata and its neighbours
 			modules[0] = append(modules[0], s)
 		} else {
 			modules = append(modules, []*subject{s})

@@ -22,6 +22,7 @@ type Counts struct {
 	Hits         map[string]int          `json:"hits,omitempty"` // by finding ID
 
 	Steered     int `json:"steered"`     // rewritten or redrawn to get past a bug already found
+	Flattened   int `json:"flattened"`   // that flatten changes, as they were tested
 	Unconfirmed int `json:"unconfirmed"` // failed once, but not again in a fresh compiler process
 	Skipped     int `json:"skipped"`     // not run again, since they may have hung the GPU; not in Kernels
 }
@@ -50,6 +51,7 @@ func (c *Counts) Add(other Counts) {
 	c.Kernels += other.Kernels
 	c.Instructions += other.Instructions
 	c.Steered += other.Steered
+	c.Flattened += other.Flattened
 	c.Unconfirmed += other.Unconfirmed
 	c.Skipped += other.Skipped
 	addAll(c.Verdicts, other.Verdicts)

@@ -94,6 +94,9 @@ func remarks(summary *finding.Summary) []string {
 			lines = append(lines, fmt.Sprintf("%d %s", n, what))
 		}
 	}
+	if passOf(summary) == "" {
+		count(summary.Flattened, "changed by flatten")
+	}
 	count(pending(summary), "failing kernels not explained yet: fuzz --resume with more time takes them first")
 	count(summary.Unconfirmed, "failed once but not in a fresh compiler process, and are not reported")
 	count(summary.Skipped, "skipped, since one of them may have hung the device")

@@ -5,6 +5,8 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/gen"
+	"github.com/igcfuzz/igcfuzz/ir"
+	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/minimize"
 )
 
@@ -14,6 +16,7 @@ type testedKernel struct {
 	used         gen.Features
 	mutant       bool
 	steered      bool
+	flattened    bool
 	reached      bool // it got past the translator
 	verdict      finding.Verdict
 	reason       string
@@ -23,8 +26,17 @@ func newTestedKernel(d *drawnKernel, result finding.Result) testedKernel {
 	return testedKernel{
 		instructions: minimize.Measure(d.c).Instructions, used: d.used, steered: d.steered, mutant: d.origin.Mutant != "",
 		reached: result.Off.Built || result.Off.Outcome.Fails() && !result.Off.Outcome.InTranslation(),
-		verdict: result.Verdict, reason: result.Reason,
+		verdict: result.Verdict, reason: result.Reason, flattened: flattenChanges(d.c),
 	}
+}
+
+func flattenChanges(c *kernel.Case) bool {
+	for v := range c.Module.Instructions() {
+		if v.Op == ir.OpInsertValue && len(v.Indices) > 1 {
+			return true
+		}
+	}
+	return false
 }
 
 // maxReasons bounds the table of reasons for inconclusive verdicts.
@@ -39,6 +51,9 @@ func (k testedKernel) tally(counts *finding.Counts) {
 	counts.Verdicts[k.verdict]++
 	if k.steered {
 		counts.Steered++
+	}
+	if k.flattened {
+		counts.Flattened++
 	}
 	if k.verdict == finding.Inconclusive {
 		reason := particulars.ReplaceAllString(k.reason, "N")

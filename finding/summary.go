@@ -21,10 +21,10 @@ type Counts struct {
 	Features     map[string]FeatureCount `json:"features,omitempty"`
 	Hits         map[string]int          `json:"hits,omitempty"` // by finding ID
 
-	Steered     int `json:"steered"`     // rewritten or redrawn to get past a bug already found
-	Flattened   int `json:"flattened"`   // that flatten changes, as they were tested
-	Unconfirmed int `json:"unconfirmed"` // failed once, but not again in a fresh compiler process
-	Skipped     int `json:"skipped"`     // not run again, since they may have hung the GPU; not in Kernels
+	Steered     int `json:"steered"`             // rewritten or redrawn to get past a bug already found
+	Flattened   int `json:"flattened,omitempty"` // that flatten changes, as they were tested
+	Unconfirmed int `json:"unconfirmed"`         // failed once, but not again in a fresh compiler process
+	Skipped     int `json:"skipped"`             // not run again, since they may have hung the GPU; not in Kernels
 }
 
 // A FeatureCount says how many kernels had a generator feature, and how many of those got

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
@@ -154,7 +155,7 @@ func (v *validation) checkFlat(ctx context.Context) error {
 	v.drop(func(s *subject) bool { return s.final == nil })
 	if v.Workaround {
 		for _, s := range v.subjects {
-			if s.passed != s.Case && s.passed.Module.String() != relinked(s.Case) {
+			if s.passed != s.Case && code(s.passed) != code(s.Case) {
 				v.Exercised++
 			}
 		}
@@ -182,15 +183,14 @@ func (v *validation) checkFlat(ctx context.Context) error {
 	return v.reject(ctx, Flattens, smallest, leftover(nil, difftest.Rewritten{Case: smallest.final}), each(v.pipeline, leftover))
 }
 
-// relinked returns a case's text as a pass that does nothing leaves it: linking drops what its kernel does not use.
-func relinked(c *kernel.Case) string {
+var declarations = regexp.MustCompile(`(?m)^(declare .*)?\n`)
+
+// code returns a case's text as it comes out of linking, which moves declarations and drops what its kernel does not use.
+func code(c *kernel.Case) string {
 	pair := []*kernel.Case{c, c}
 	linked, _ := batch.Link(pair)
-	parts, err := batch.Unlink(linked, pair)
-	if err != nil {
-		return ""
-	}
-	return parts[0].Module.String()
+	parts, _ := batch.Unlink(linked, pair) // no kernel can be gone
+	return declarations.ReplaceAllString(parts[0].Module.String(), "")
 }
 
 // then runs the pipeline that follows the pass. A case is nil where the oracle cannot vouch for the result.

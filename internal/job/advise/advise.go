@@ -32,8 +32,11 @@ type Report struct {
 	// HeldBack is false if there were too few kernels to halve, so that the report is on those of the search.
 	HeldBack bool `json:"held_back"`
 
-	Before  Tally     `json:"before"`
-	Steps   []Step    `json:"steps"`
+	Before Tally  `json:"before"`
+	Steps  []Step `json:"steps"`
+	// Removed and Caused compare the whole chain with what is shipped. One step may break what the next mends.
+	Removed int       `json:"removed"`
+	Caused  []Failure `json:"caused"`
 	Uncured []Failure `json:"uncured"` // what the whole chain leaves
 }
 

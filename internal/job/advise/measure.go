@@ -15,20 +15,16 @@ func (b *bench) measure(ctx context.Context, report *Report, chain []string, run
 		return err
 	}
 	report.Before = tally(before)
+	shipped := before
 	for n, cure := range chain {
 		after, err := b.confirmed(ctx, runs, chain[:n+1], before)
 		if err != nil {
 			return err
 		}
-		step := Step{Cure: cure, Shipped: n < len(b.Start), Tally: tally(after), Bugs: map[string]int{}, Caused: []Failure{}}
-		var removed []int
-		for i, r := range runs {
-			switch {
-			case after[i].Outcome.Fails() && (!before[i].Outcome.Fails() || r.harm(after[i]) > r.harm(before[i])):
-				step.Caused = append(step.Caused, Failure{Kernel: r.name, Setup: setupName(r.tester), Outcome: after[i].Outcome})
-			case before[i].Outcome.Fails() && r.harm(after[i]) == 0:
-				removed = append(removed, i)
-			}
+		removed, caused := compare(runs, before, after)
+		step := Step{Cure: cure, Shipped: n < len(b.Start), Tally: tally(after), Bugs: map[string]int{}, Caused: caused}
+		if step.Shipped {
+			shipped = after
 		}
 		behind := make([][]string, len(removed))
 		err = each(ctx, len(removed), func(ctx context.Context, j int) (err error) {
@@ -52,8 +48,24 @@ func (b *bench) measure(ctx context.Context, report *Report, chain []string, run
 		step.Removed, before = len(removed), after
 		report.Steps = append(report.Steps, step)
 	}
+	removed, caused := compare(runs, shipped, before)
+	report.Removed, report.Caused = len(removed), caused
 	report.Uncured, err = b.uncured(ctx, runs, chain, before)
 	return err
+}
+
+// compare returns the runs that no longer fail, and those that are worse off.
+func compare(runs []*run, before, after []finding.Side) (removed []int, caused []Failure) {
+	caused = []Failure{}
+	for i, r := range runs {
+		switch {
+		case after[i].Outcome.Fails() && (!before[i].Outcome.Fails() || r.harm(after[i]) > r.harm(before[i])):
+			caused = append(caused, Failure{Kernel: r.name, Setup: setupName(r.tester), Outcome: after[i].Outcome})
+		case before[i].Outcome.Fails() && r.harm(after[i]) == 0:
+			removed = append(removed, i)
+		}
+	}
+	return removed, caused
 }
 
 // confirmed is try, with each failure that differs from the one before built again by itself. A batch

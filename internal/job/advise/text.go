@@ -33,6 +33,11 @@ func (r *Report) Method() string {
 	return text + "; each runs on " + strings.Join(r.Setups, " and on ")
 }
 
+// Balance compares the whole chain with what is shipped.
+func (r *Report) Balance() string {
+	return fmt.Sprintf("against what is shipped, the chain removes %s, and makes %s worse", page.Plural(r.Removed, "failure"), page.Plural(len(r.Caused), "run"))
+}
+
 // BugList names the bugs behind a step's failures, the commonest first.
 func (s Step) BugList() string {
 	ids := slices.SortedFunc(maps.Keys(s.Bugs), func(a, b string) int { return cmp.Or(s.Bugs[b]-s.Bugs[a], cmp.Compare(a, b)) })
@@ -80,13 +85,9 @@ func (r *Report) String() string {
 	if n := r.Final().Inconclusive; n > 0 {
 		fmt.Fprintf(&text, "\n%s could not be judged\n", page.Plural(n, "run"))
 	}
-	for _, s := range r.Steps {
-		if len(s.Caused) > 0 {
-			fmt.Fprintf(&text, "\n%s causes:\n", s.Cure)
-		}
-		for _, f := range s.Caused {
-			fmt.Fprintf(&text, "  %s (%s): %s\n", quote.Line(f.Kernel), f.Setup, f.Outcome)
-		}
+	fmt.Fprintf(&text, "\n%s\n", r.Balance())
+	for _, f := range r.Caused {
+		fmt.Fprintf(&text, "  %s (%s): %s\n", quote.Line(f.Kernel), f.Setup, f.Outcome)
 	}
 	if len(r.Uncured) > 0 {
 		text.WriteString("\nthe chain leaves:\n")

@@ -54,7 +54,7 @@ func traitsOf(w *finding.Finding) traits {
 	return t
 }
 
-// libraryImport links in all of IGC's built-in functions, so two faults in it have nothing in common.
+// libraryImport links in all of IGC's built-in functions, so the pass says nothing of which is at fault.
 const libraryImport = "BIImport"
 
 // siteOf takes the most telling evidence that a witness has.
@@ -83,6 +83,8 @@ func siteOf(w *finding.Finding, rare []string) site {
 		return at(s.Pass, s.Detail)
 	case blame.Unwritten && len(w.Cures) > 0:
 		return byCure(s.Pass, w.Cures, []string{"a variable is never written"})
+	case s.Pass == libraryImport && s.Symptom == finding.WrongCode && len(calls) > 0:
+		return at("library", calls...) // one source serves each type and width
 	case blame.Stage == finding.StagePass && s.Pass != libraryImport && s.Symptom == finding.WrongCode:
 		return inPass(append(calls, s.Pass)) // it lowers each built-in by code of its own
 	}

@@ -56,6 +56,7 @@ func TestWhatMakesTwoWitnessesOneBug(t *testing.T) {
 		"only one needs a call":          {nothing, cures("split-phis"), false},
 		"another pass":                   {nothing, in("Q"), false},
 		"another built-in":               {shaped("clz()"), shaped("ctz()"), false},
+		"one built-in, other types":      {all(in(libraryImport), shaped("double", "fract()")), shaped("fract()", "half"), true},
 		"the library":                    {in(libraryImport), nothing, false},
 		"a hang with other cures":        {func(f *finding.Finding) { f.Signature.Symptom = string(finding.Timeout) }, cures("flatten"), true},
 		"invalid IR, another victim":     {fromO, in("Q"), true},

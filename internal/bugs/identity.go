@@ -121,7 +121,6 @@ const (
 
 func linkOf(a, b traits) link {
 	comparable := a.site.scope != "" && a.site.scope == b.site.scope
-	lookAlike := a.class == b.class && a.resembles(b)
 	switch {
 	case a.reproducer == b.reproducer || a.reducedFrom == b.reproducer || b.reducedFrom == a.reproducer:
 		return oneReproducer
@@ -131,7 +130,7 @@ func linkOf(a, b traits) link {
 		return unlinked
 	case comparable:
 		return oneSite
-	case lookAlike:
+	case a.class == b.class && a.resembles(b):
 		return alike
 	}
 	return unlinked

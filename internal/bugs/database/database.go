@@ -91,17 +91,18 @@ func checkMarker(dir string) error {
 
 // Open reads a database, or with no dir only the built-in one. A damaged file costs only itself.
 func Open(dir string, warn Warn) (*Database, error) {
+	if dir != "" {
+		if err := checkMarker(dir); errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%s is not a database: it has no %s; `igcfuzz fuzz --db` and `igcfuzz bugs import` make one", dir, markerFile)
+		} else if err != nil {
+			return nil, err
+		}
+	}
 	d := &Database{Dir: dir}
 	d.read(corpus.Database(), true, warn)
-	if dir == "" {
-		return d, nil
+	if dir != "" {
+		d.read(os.DirFS(dir), false, warn)
 	}
-	if err := checkMarker(dir); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is not a database: it has no %s; `igcfuzz fuzz --db` and `igcfuzz bugs import` make one", dir, markerFile)
-	} else if err != nil {
-		return nil, err
-	}
-	d.read(os.DirFS(dir), false, warn)
 	return d, nil
 }
 

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
-	"pault.ag/go/debian/version"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
 	"github.com/igcfuzz/igcfuzz/internal/bugs/database"
+	"github.com/igcfuzz/igcfuzz/internal/describe"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
@@ -158,9 +158,7 @@ func fixedBy(known *finding.Finding, setup finding.Setup) bool {
 	})
 }
 
-func older(a, b string) bool {
-	return version.Compare(version.Version{Version: a}, version.Version{Version: b}) < 0
-}
+func older(a, b string) bool { return describe.CompareVersions(a, b) < 0 }
 
 // expectedToFail reports whether a bug was seen with this IGC and driver, or, if it was never tried with
 // this IGC, with any other on the same target and translator. One IGC under another driver has fixed nothing.

@@ -15,7 +15,7 @@ import (
 // Merge joins campaign directories into out, which must be new or empty. Each bug becomes one
 // finding, under the ID that it had first, and a run that several directories hold is counted once.
 func Merge(paths []string, out string, warn Warn) (*Result, error) {
-	var m merger
+	var runs []*finding.Run
 	var parts []*Result
 	var found []*storedFinding
 	for _, path := range paths {
@@ -32,7 +32,8 @@ func Merge(paths []string, out string, warn Warn) (*Result, error) {
 	for i, part := range parts {
 		for _, run := range part.Runs {
 			rename(run, renamed)
-			if err := m.addRun(run); err != nil {
+			var err error
+			if runs, err = withRun(runs, run); err != nil {
 				return nil, fmt.Errorf("%s: %w", paths[i], err)
 			}
 		}
@@ -42,8 +43,8 @@ func Merge(paths []string, out string, warn Warn) (*Result, error) {
 		return nil, err
 	}
 	defer dir.close()
-	slices.SortStableFunc(m.runs, func(a, b *finding.Run) int { return cmp.Or(cmp.Compare(a.Seed, b.Seed), a.Shard-b.Shard) })
-	result := &Result{Summary: finding.Summarize(m.runs...)}
+	slices.SortStableFunc(runs, func(a, b *finding.Run) int { return cmp.Or(cmp.Compare(a.Seed, b.Seed), a.Shard-b.Shard) })
+	result := &Result{Summary: finding.Summarize(runs...)}
 	for _, f := range merged {
 		f.Hits = max(result.Hits[f.ID]+f.Hits, 1)
 		if err := os.CopyFS(f.Dir(out), os.DirFS(f.source)); err != nil {
@@ -57,8 +58,6 @@ func Merge(paths []string, out string, warn Warn) (*Result, error) {
 	// The summary comes last: without it, a merge that was cut short is not taken for a campaign.
 	return result, result.Save(out)
 }
-
-type merger struct{ runs []*finding.Run }
 
 type storedFinding struct {
 	*finding.Finding
@@ -146,23 +145,22 @@ func rename(run *finding.Run, renamed map[string]string) {
 	}
 }
 
-// addRun keeps the one that got further of two runs over the same kernels.
-func (m *merger) addRun(run *finding.Run) error {
-	for i, other := range m.runs {
+// withRun keeps the one that got further of two runs over the same kernels.
+func withRun(runs []*finding.Run, run *finding.Run) ([]*finding.Run, error) {
+	for i, other := range runs {
 		switch {
 		case !sameKernels(run, other):
 		case run.Shard == other.Shard && run.Shards == other.Shards:
 			if run.Kernels > other.Kernels {
-				m.runs[i] = run
+				runs[i] = run
 			}
-			return nil
+			return runs, nil
 		case (run.Shard-other.Shard)%gcd(run.Shards, other.Shards) == 0:
-			return fmt.Errorf("its shard %s of seed %d has kernels in common with shard %s, which would count them twice",
+			return nil, fmt.Errorf("its shard %s of seed %d has kernels in common with shard %s, which would count them twice",
 				shardName(run), run.Seed, shardName(other))
 		}
 	}
-	m.runs = append(m.runs, run)
-	return nil
+	return append(runs, run), nil
 }
 
 // sameKernels reports whether two runs are shards of one campaign.

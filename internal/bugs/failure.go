@@ -5,6 +5,7 @@ package bugs
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/igcfuzz/igcfuzz/finding"
@@ -51,6 +52,13 @@ func Failures(c, flattened *kernel.Case, result finding.Result) []Failure {
 		return []Failure{on} // it has the same bug, less those that flatten cures
 	}
 	return []Failure{off, on}
+}
+
+// Harmful reports whether either side hangs or faults the device, so that a real one must not run the case again.
+func Harmful(result finding.Result) bool {
+	return slices.ContainsFunc([]finding.Side{result.Off, result.On}, func(side finding.Side) bool {
+		return side.WrongCode() && side.Outcome != finding.Mismatch
+	})
 }
 
 // symptomOf returns a side's part of a signature: the symptom and the steady part of the message.

@@ -18,8 +18,8 @@ import (
 // a witness's site and trigger, or else reduce to a case that belongs to the bug.
 func Name(ctx context.Context, tester *difftest.Tester, c *kernel.Case, result finding.Result, known []*finding.Finding) (*finding.Finding, error) {
 	side := result.FailingSide()
-	if !tester.Device.Info().Emulated && side.WrongCode() && side.Outcome != finding.Mismatch {
-		return nil, nil // another run could hang the GPU
+	if !tester.Device.Info().Emulated && Harmful(result) {
+		return nil, nil
 	}
 	here := tester.Environment(ctx)
 	suspects := slices.DeleteFunc(Witnesses(known...), func(w *finding.Finding) bool {

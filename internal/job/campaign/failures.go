@@ -41,18 +41,12 @@ func rewritten(origin finding.Origin, rewrites []string) finding.Origin {
 	return full
 }
 
-func harmful(result finding.Result) bool {
-	return slices.ContainsFunc([]finding.Side{result.Off, result.On}, func(side finding.Side) bool {
-		return side.WrongCode() && side.Outcome != finding.Mismatch
-	})
-}
-
 // open returns what is to be explained about a kernel.
 func (c *campaign) open(ctx context.Context, tested *kernel.Case, origin finding.Origin, result finding.Result) ([]*openFailure, error) {
 	if !result.Verdict.Fails() {
 		return nil, nil
 	}
-	if c.real && harmful(result) {
+	if c.real && bugs.Harmful(result) {
 		return []*openFailure{{Failure: bugs.Failure{Case: tested}, origin: origin, harmful: &result}}, nil
 	}
 	flattened := tested

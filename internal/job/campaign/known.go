@@ -32,7 +32,7 @@ func (c *campaign) loadKnown(ctx context.Context) error {
 			}
 		}
 		switch {
-		case c.real && harmful(known.Result): // it was not run, so there is no news of it
+		case c.real && bugs.Harmful(known.Result): // it was not run, so there is no news of it
 			if !known.Returned {
 				c.addKnown(known, result)
 			}
@@ -72,7 +72,7 @@ func (c *campaign) confirmFix(ctx context.Context, known *finding.Finding) error
 		return nil
 	}
 	for _, w := range bugs.Witnesses(known)[1:] {
-		if c.real && harmful(w.Result) {
+		if c.real && bugs.Harmful(w.Result) {
 			continue
 		}
 		result, err := c.tester.Check(ctx, w.Case)
@@ -96,7 +96,7 @@ func (c *campaign) replayKnown(ctx context.Context) ([]finding.Result, error) {
 	batches := [][]int{nil}
 	for i, known := range c.Known {
 		switch {
-		case c.real && harmful(known.Result), !known.Off.Built && sameCompilers(known.Environment, c.run.Environment):
+		case c.real && bugs.Harmful(known.Result), !known.Off.Built && sameCompilers(known.Environment, c.run.Environment):
 			results[i] = known.Result
 		case known.Off.Built && known.On.Built && known.Environment.Translator == c.run.Environment.Translator:
 			batches[0] = append(batches[0], i)

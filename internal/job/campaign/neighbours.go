@@ -15,7 +15,7 @@ import (
 func (c *campaign) openModule(ctx context.Context, m batch.Module, origins []finding.Origin, side finding.Side) (*openFailure, error) {
 	// Only the side as it was compiled has been run, and on a real device the other must not be.
 	result := finding.Judge(side, finding.Side{Outcome: finding.Unsupported, Message: "not run: it could hang the GPU"})
-	mayRun := !c.real || !harmful(result)
+	mayRun := !c.real || !bugs.Harmful(result)
 	if mayRun {
 		needed, err := bugs.NeededKernels(ctx, c.tester, m, side)
 		if err != nil {

@@ -47,6 +47,8 @@ func generate(src source, allowed Features) (Kernel, error) {
 
 // A generator holds what all functions of one kernel share.
 type generator struct {
+	julia bool // the kernel is built with the few SPIR-V extensions that Julia asks for
+
 	dice
 	features Features // those turned on for this kernel
 	noted    Features // those emitted, of the ones that a survey of the case may not see

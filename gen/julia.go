@@ -1,6 +1,8 @@
 package gen
 
 import (
+	"strings"
+
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -50,7 +52,7 @@ var juliaHabits = []struct {
 
 // buildJulia is build for Julia's dialect: it makes a kernel in the usual way, and then respells it.
 func buildJulia(src source, allowed Features) Kernel {
-	g := &generator{dice: dice{src}, module: ir.NewModule(), pools: map[poolKind]bufferPool{}}
+	g := &generator{julia: true, dice: dice{src}, module: ir.NewModule(), pools: map[poolKind]bufferPool{}}
 	helper := g.percent(juliaHelperPercent) && allowed.has(fCall)
 	style := juliaStyle{
 		descriptors: allowed.has(fPointerArgs),
@@ -105,4 +107,9 @@ func (d dice) juliaSwarm(allowed Features, helper, divides bool) Features {
 		on = on.union(setOf(fCall, fNoinline, fPrivate, pick(d, fSret, fSret, fAggregateResult), pick(d, fPointerParam, fAggregateParam)))
 	}
 	return usable(on.minus(on.minus(allowed)))
+}
+
+// needsBitInstructions reports whether a kernel can have f only with SPV_KHR_bit_instructions.
+func (f form) needsBitInstructions() bool {
+	return strings.HasPrefix(f.SPIRV, "BitReverse") || strings.HasPrefix(f.SPIRV, "BitField")
 }

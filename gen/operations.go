@@ -63,7 +63,7 @@ func (b *body) fromTable(t *ir.Type, effort int, loose bool) *ir.Value {
 	for range tries {
 		feature := pick(b.dice, on...)
 		f := pick(b.dice, forms[feature]...)
-		if old, ok := intrinsicFeatures[f.Name]; ok && f.isIntrinsic() && !b.on(old) || !loose && f.isLoose() {
+		if old, ok := intrinsicFeatures[f.Name]; ok && f.isIntrinsic() && !b.on(old) || !loose && f.isLoose() || b.julia && f.needsBitInstructions() {
 			continue
 		}
 		if params := b.signature(f, t); params != nil && b.canJudge(f, params[0]) {

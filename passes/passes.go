@@ -38,6 +38,8 @@ var table = []Pass{
 	{"lower-switches", "turn each switch into a chain of branches", lowerSwitches},
 	{"split-vector-accesses", "load and store a vector lane by lane", everywhere(splitVectorAccess)},
 	{"split-vector-operations", "do vector arithmetic, casts, comparisons and selects lane by lane", everywhere(splitVectorOperation)},
+	{"offset-pointer-allocas", "move each private variable that holds pointers into an array of integers", offsetPointerAllocas},
+	{"mask-truncations", "turn a zext of a trunc into a mask and at most one cast", everywhere(maskTruncation)},
 }
 
 // All returns every pass, flatten first.

@@ -72,6 +72,10 @@ var targets = map[string]func(v *ir.Value) bool{
 	"lower-switches":           func(v *ir.Value) bool { return v.Op == ir.OpSwitch },
 	"split-vector-accesses":    is(ir.OpStore, anyArg(func(v *ir.Value) bool { return v.Type.Kind == ir.KindVector })),
 	"split-vector-operations":  func(v *ir.Value) bool { return v.Op.IsBinary() && v.Type.Kind == ir.KindVector },
+	"offset-pointer-allocas": is(ir.OpAlloca, func(v *ir.Value) bool {
+		return slices.ContainsFunc(v.Elem.Leaves(), func(l ir.Leaf) bool { return l.Type.Kind == ir.KindPointer })
+	}),
+	"mask-truncations": is(ir.OpZExt, anyArg(func(v *ir.Value) bool { return v.Op == ir.OpTrunc })),
 }
 
 // count looks only at reachable code.

@@ -100,5 +100,15 @@ done:
   %word = load <4 x i8>, ptr %inside, align 1
   %beyond = getelementptr i8, ptr addrspace(1) %mine, i64 32
   store <4 x i8> %word, ptr addrspace(1) %beyond
+
+  %nibbles = trunc <4 x i8> %word to <4 x i4>
+  %wider = zext <4 x i4> %nibbles to <4 x i16>
+  %at.wider = getelementptr i8, ptr addrspace(1) %mine, i64 40
+  store <4 x i16> %wider, ptr addrspace(1) %at.wider
+  %short = zext i8 %byte to i16
+  %long = zext i16 %short to i32
+  %at.long = getelementptr i8, ptr addrspace(1) %mine, i64 48
+  store i32 %long, ptr addrspace(1) %at.long
+  call void @llvm.lifetime.end.p0(i64 32, ptr %arrays)
   ret void
 }

@@ -22,7 +22,8 @@ func excuseLanes(err error, llvmText []byte) error {
 }
 
 // checkSaturation refuses an OpSatConvert that is also decorated as saturating, which llc writes.
-// SPIR-V does not allow that, but spirv-val lets it pass, and the device's compiler would get the blame.
+// The specification forbids that, in its entry for SaturatedConversion. But spirv-val lets it pass, and
+// the device's compiler would get the blame.
 func checkSaturation(module []byte) error {
 	const opDecorate, saturatedConversion, opSatConvertSToU, opSatConvertUToS = 71, 28, 118, 119
 	decorated := map[[4]byte]bool{}

@@ -16,6 +16,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/kernel"
+	"github.com/igcfuzz/igcfuzz/passes"
 )
 
 var update = flag.String("update", "", "record anew what the installed compilers make of the entries whose names start with this; * is all")
@@ -76,10 +77,14 @@ func TestCases(t *testing.T) {
 			entry.Observations = observe(t, b.tester(t, options), entry)
 		}
 		observed[entry.Name] = entry.Observations
-		// Each is a shape of the dropped-store bug, which Debian 12's IGC will always have.
+		// Each that flatten changes is a shape of the dropped-store bug, which Debian 12's IGC will always have.
+		off := finding.OK
+		if passes.Flatten(entry.Case.Module.Clone()) {
+			off = finding.Mismatch
+		}
 		frozen, _ := entry.Observations.In(b.tester(t, setups[2]).Environment(t.Context()).Setup())
-		if frozen.Off != finding.Mismatch || frozen.On != finding.OK {
-			t.Errorf("%s: got %+v, want mismatch off and ok on", entry.Name, frozen)
+		if frozen.Off != off || frozen.On != finding.OK {
+			t.Errorf("%s: got %+v, want %s off and ok on", entry.Name, frozen, off)
 		}
 	}
 	if *update != "" {

@@ -23,9 +23,23 @@ func TestAChainGivesWhatRewriteDoes(t *testing.T) {
 				slices.Reverse(chain)
 			}
 			shipped := must.Get(recipe.Rewrite(t.Context(), r.c.WithModule(reread(r.c.Module)), chain))(t)
-			if diff := cmp.Diff(r.after(chain).Module.String(), shipped.Module.String()); diff != "" {
+			if diff := cmp.Diff(unnamed(r.after(chain).Module), unnamed(shipped.Module)); diff != "" {
 				t.Fatalf("%s, seed %d: -tested +shipped:\n%s", profile, seed, diff)
 			}
 		}
 	}
+}
+
+// unnamed prints a module without its local names, whose suffixes depend on how often it has been printed.
+func unnamed(m *ir.Module) string {
+	m = m.Clone()
+	for _, f := range m.Funcs {
+		for _, block := range f.Blocks {
+			block.Name = ""
+		}
+		for _, v := range slices.AppendSeq(slices.Clone(f.Params), f.Instructions()) {
+			v.Name = ""
+		}
+	}
+	return m.String()
 }

@@ -24,6 +24,7 @@ type fuzzFlags struct {
 	db     string
 
 	coverage bool
+	feedback bool
 	seeds    string
 }
 
@@ -59,7 +60,7 @@ The exit status is 1 only for a finding that is not a known bug, or a fixed one 
 	flags.BoolVar(&f.config.NoBuiltinKnown, "no-builtin-known", false, "do not treat the built-in bugs as known")
 	flags.IntVar(&f.config.MaxHangs, "max-hangs", 3, "hangs and faults of a real device to put up with before giving up")
 	flags.BoolVar(&f.coverage, "coverage", false, "measure which of IGC's blocks run (default: from 1000 kernels or a minute up; --coverage=false turns it off)")
-	flags.BoolVar(&f.config.Feedback, "feedback", false, "keep the kernels that reach new blocks of IGC, in --db if given, and mutate them")
+	flags.BoolVar(&f.feedback, "feedback", false, "pick and mutate kernels by what reaches new blocks of IGC (default: with coverage and no --count; --feedback=false turns it off)")
 	flags.StringVar(&f.seeds, "seeds", "", "a `directory` of your own kernels to mutate, in any form that check reads")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return f.run(cmd, *asJSON) }
@@ -117,12 +118,17 @@ func (f *fuzzFlags) parse(cmd *cobra.Command) (config campaign.Config, err error
 		return config, errors.New("--max-hangs must not be negative")
 	}
 	switch {
-	case config.Feedback && flags.Changed("coverage") && !f.coverage:
+	case f.feedback && flags.Changed("coverage") && !f.coverage:
 		return config, errors.New("--feedback needs coverage: leave out --coverage=false")
-	case f.coverage || config.Feedback:
-		config.Coverage = campaign.MeasureAlways
+	case f.coverage || f.feedback:
+		config.Coverage = campaign.Always
 	case !flags.Changed("coverage"):
-		config.Coverage = campaign.MeasureIfLong
+		config.Coverage = campaign.IfLong
+	}
+	if f.feedback {
+		config.Feedback = campaign.Always
+	} else if !flags.Changed("feedback") {
+		config.Feedback = campaign.IfLong
 	}
 	if flags.Changed("seed") {
 		config.Seed = &f.seed

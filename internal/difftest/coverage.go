@@ -1,8 +1,6 @@
 package difftest
 
 import (
-	"context"
-
 	"github.com/igcfuzz/igcfuzz/internal/host/coverage"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
@@ -13,16 +11,6 @@ func (t *Tester) WithCoverage(m *coverage.Map, reached func(cases []*kernel.Case
 	clone := *t
 	clone.coverage, clone.reached = m, reached
 	return &clone
-}
-
-// BuildTogether builds cases that have shared a module before, for the sake of their coverage.
-func (t *Tester) BuildTogether(ctx context.Context, cases []*kernel.Case) error {
-	runs := make([]*sideRun, len(cases))
-	for i, c := range cases {
-		runs[i] = &sideRun{c: c, buildOnly: true}
-	}
-	_, err := t.attempt(ctx, runs)
-	return err
 }
 
 // beginTrace returns nil for a build that must be the stock compiler's: a fresh one, or a slow one's second try.

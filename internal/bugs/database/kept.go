@@ -17,6 +17,7 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/host/coverage"
+	"github.com/igcfuzz/igcfuzz/internal/novelty"
 )
 
 const (
@@ -30,9 +31,10 @@ const (
 // Kept is what feedback has learned.
 type Kept struct {
 	header
-	Library string       `json:"library"` // the ID under which Blocks are numbered
-	Blocks  coverage.Set `json:"blocks"`  // all that have been reached
-	Kernels []string     `json:"kernels"` // as case files, oldest first
+	Library string        `json:"library"` // the ID under which Blocks are numbered
+	Blocks  coverage.Set  `json:"blocks"`  // all that have been reached
+	Kernels []string      `json:"kernels"` // as case files, oldest first
+	Novelty novelty.State `json:"novelty"`
 }
 
 // A Shelf is where the runs of one device, translator and set of features keep kernels. A file on it
@@ -42,7 +44,7 @@ type Shelf struct {
 	absorbed []string
 }
 
-// Shelf returns a run's shelf and what is on it. Blocks of another library are left out.
+// Shelf returns a run's shelf and what is on it. What was learned of another library is left out.
 func (d *Database) Shelf(run *finding.Run, library string, warn Warn) (*Shelf, Kept) {
 	s := &Shelf{dir: filepath.Join(d.Dir, keptDir, digest([]any{lane(run), run.Mask}))}
 	all := Kept{Library: library}
@@ -59,7 +61,7 @@ func (d *Database) Shelf(run *finding.Run, library string, warn Warn) (*Shelf, K
 			continue
 		}
 		if kept.Library == library {
-			all.Blocks = all.Blocks.Union(kept.Blocks)
+			all.Blocks, all.Novelty = all.Blocks.Union(kept.Blocks), kept.Novelty
 		}
 		for _, text := range kept.Kernels {
 			if !slices.Contains(all.Kernels, text) {

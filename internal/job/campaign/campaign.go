@@ -41,9 +41,10 @@ type Config struct {
 	Jobs     int // 0 means one for each core
 	MaxHangs int // hangs and faults of a real device to put up with
 
-	Coverage Measuring
-	// Feedback keeps the kernels that reach new blocks, and draws on them. It needs coverage.
-	Feedback bool
+	Coverage When
+	// Feedback picks kernels by what has reached new blocks, and needs coverage. IfLong leaves a campaign with a
+	// Count alone, which is then a test of just its seeds.
+	Feedback When
 	Seeds    []*mutate.Parent // the user's kernels, to be mutated
 
 	Known []*finding.Finding

@@ -68,8 +68,18 @@ func (c *campaign) markInFlight(r finding.Range) error {
 
 // test draws the kernels and tests them. It holds on to none but those that fail.
 func (ch *chunk) test(ctx context.Context, c *campaign) (tested []testedKernel, opened []*openFailure, err error) {
-	tester := c.tester.WithCoverage(c.covered, func(cases []*kernel.Case, blocks []int) { ch.noteLead(c.feedback, cases, blocks) })
+	waiting := map[*kernel.Case]*drawnKernel{}
+	tester := c.tester.WithCoverage(c.covered, func(cases []*kernel.Case, blocks []int) {
+		var batch []*drawnKernel
+		for _, built := range cases {
+			if d := waiting[built]; d != nil { // else it is a flattened side
+				batch = append(batch, d)
+			}
+		}
+		ch.noteBlocks(c.feedback, batch, blocks)
+	})
 	settle := func(d *drawnKernel, result finding.Result) error {
+		delete(waiting, d.c)
 		failures, err := c.open(ctx, d.c, d.origin, result)
 		tested, opened = append(tested, newTestedKernel(d, result)), append(opened, failures...)
 		return err
@@ -81,10 +91,8 @@ func (ch *chunk) test(ctx context.Context, c *campaign) (tested []testedKernel, 
 		}
 		return settle(d, results[0])
 	}
-	waiting := map[*kernel.Case]*drawnKernel{}
 	stream := tester.NewStream(func(batched *kernel.Case, result finding.Result) error {
 		d := waiting[batched]
-		delete(waiting, batched)
 		if d.recheck && result.Verdict == finding.Pass {
 			return testAlone(d)
 		}
@@ -116,8 +124,8 @@ func (ch *chunk) test(ctx context.Context, c *campaign) (tested []testedKernel, 
 		}
 		var together []*kernel.Case
 		for _, d := range drawn {
-			if firstTriggered(d.c, d.risky) == nil { // else it is likely to break a batch
-				waiting[d.c], together = d, append(together, d.c)
+			if waiting[d.c] = d; firstTriggered(d.c, d.risky) == nil { // else it is likely to break a batch
+				together = append(together, d.c)
 			} else if err := testAlone(d); err != nil {
 				return nil, nil, err
 			}

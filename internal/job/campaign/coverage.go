@@ -19,20 +19,20 @@ import (
 // blocksFile holds the map's ID and then the set of blocks reached, so that a resumed run counts on.
 const blocksFile = "coverage.bin"
 
-// Measuring says when a campaign measures which of IGC's blocks its kernels reach.
-type Measuring int
+// When says in which campaigns coverage is measured, or fed back.
+type When int
 
 // The choices.
 const (
-	MeasureNever Measuring = iota
-	MeasureAlways
-	// MeasureIfLong spares a short campaign the start-up, which is seconds on a library's first use. A resumed one goes on as it began.
-	MeasureIfLong
+	Never When = iota
+	Always
+	// IfLong spares a short campaign the start-up, which is seconds on a library's first use. A resumed one goes on as it began.
+	IfLong
 )
 
-func (m Measuring) wanted(run *finding.Run) bool {
+func (m When) wanted(run *finding.Run) bool {
 	long := (run.Count == 0 || run.Count >= DefaultCount) && (run.Duration == 0 || run.Duration >= 60)
-	return m == MeasureAlways || m == MeasureIfLong && (run.Coverage != nil || long && run.Kernels == 0)
+	return m == Always || m == IfLong && (run.Coverage != nil || long && run.Kernels == 0)
 }
 
 // openCoverage starts measuring, or says why it cannot.

@@ -9,6 +9,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/gen"
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
 	"github.com/igcfuzz/igcfuzz/internal/input/recipe"
+	"github.com/igcfuzz/igcfuzz/internal/novelty"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/minimize"
 )
@@ -26,6 +27,7 @@ type drawnKernel struct {
 	c      *kernel.Case
 	used   gen.Features
 	origin finding.Origin
+	stake  novelty.Stake // with feedback
 
 	curable, incurable []*finding.Finding // the bugs to steer round
 	risky              []*finding.Finding // bugs that break builds, to which it is left exposed for once
@@ -39,11 +41,7 @@ func draw(ctx context.Context, seeds []uint64, mask gen.Features, hazards []haza
 	drawn := make([]*drawnKernel, len(seeds))
 	for i, seed := range seeds {
 		d := newDrawnKernel(seed, hazards)
-		varied, err := from.vary(d, mask)
-		if err == nil && !varied {
-			err = d.generate(mask, d.incurable)
-		}
-		if err != nil {
+		if err := from.fill(d, mask); err != nil {
 			return nil, err
 		}
 		drawn[i] = d

@@ -10,19 +10,21 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/bugs/database"
 	"github.com/igcfuzz/igcfuzz/internal/host/coverage"
 	"github.com/igcfuzz/igcfuzz/internal/mutate"
+	"github.com/igcfuzz/igcfuzz/internal/novelty"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
 const (
-	// searchShare of the time may go on finding out which kernel of a batch reached its new blocks.
-	searchShare = 0.08
+	// searchShare of the time may go on checking that a kernel reaches its batch's new blocks.
+	searchShare = 0.02
 	maxLeads    = 16
 	storeEvery  = 5 * time.Minute
 )
 
-// feedback is the ledger's part that keeps the kernels which reach new blocks.
+// feedback is the ledger's part that learns from new blocks, and keeps the kernels which reach them.
 type feedback struct {
 	earlier  coverage.Set // what earlier nights reached; it never changes
+	model    *novelty.Model
 	kept     []*mutate.Parent
 	leads    []lead // the most promising first
 	searched time.Duration
@@ -31,28 +33,30 @@ type feedback struct {
 	stored time.Time
 }
 
-// A lead is a batch that reached new blocks.
+// A lead is the new blocks of a batch, and the kernel in it that most was expected of.
 type lead struct {
-	cases  []*kernel.Case
-	blocks []int
+	suspect *kernel.Case
+	blocks  []int
+	share   float64 // of them that it is likely to reach
+	alone   bool
 }
 
-func (l lead) promise() float64 { return float64(len(l.blocks)) / float64(len(l.cases)) }
+func (l lead) promise() float64 { return l.share * float64(len(l.blocks)) }
 
 func (c *campaign) openFeedback() {
-	if !c.Feedback {
+	if c.Feedback == Never || c.Feedback == IfLong && (c.run.Count > 0 || c.covered == nil) {
 		return
 	}
 	if c.covered == nil {
 		c.log("going on without feedback, which needs coverage")
 		return
 	}
-	c.feedback = &feedback{stored: time.Now()}
+	c.feedback = &feedback{model: novelty.New(novelty.State{}), stored: time.Now()}
 	if c.Database == nil {
 		return
 	}
 	shelf, kept := c.Database.Shelf(c.run, c.covered.ID, c.log)
-	c.feedback.shelf, c.feedback.earlier = shelf, kept.Blocks
+	c.feedback.shelf, c.feedback.earlier, c.feedback.model = shelf, kept.Blocks, novelty.New(kept.Novelty)
 	for _, text := range kept.Kernels {
 		parent, err := mutate.ParseParent([]byte(text))
 		if err != nil {
@@ -72,7 +76,7 @@ func (l *ledger) storeKept(final bool) error {
 	if f == nil || f.shelf == nil || !final && time.Since(f.stored) < storeEvery {
 		return nil
 	}
-	kept := database.Kept{Library: l.covered.ID, Blocks: f.earlier.Union(l.covered.Seen())}
+	kept := database.Kept{Library: l.covered.ID, Blocks: f.earlier.Union(l.covered.Seen()), Novelty: f.model.Learned()}
 	for _, parent := range f.kept {
 		kept.Kernels = append(kept.Kernels, string(parent.Text))
 	}
@@ -80,16 +84,23 @@ func (l *ledger) storeKept(final bool) error {
 	return f.shelf.Store(kept)
 }
 
-// noteLead is called by a chunk's builds.
-func (ch *chunk) noteLead(f *feedback, cases []*kernel.Case, blocks []int) {
-	if f == nil {
+// noteBlocks is called by a chunk's builds that reach new blocks.
+func (ch *chunk) noteBlocks(f *feedback, batch []*drawnKernel, blocks []int) {
+	if f == nil || len(batch) == 0 {
 		return
 	}
-	if blocks = slices.DeleteFunc(blocks, f.earlier.Has); len(blocks) > 0 {
-		ch.leads = append(ch.leads, lead{cases, blocks})
-		slices.SortStableFunc(ch.leads, func(a, b lead) int { return cmp.Compare(b.promise(), a.promise()) })
-		ch.leads = ch.leads[:min(len(ch.leads), maxLeads)]
+	if blocks = slices.DeleteFunc(blocks, f.earlier.Has); len(blocks) == 0 {
+		return
 	}
+	stakes, total := make([]novelty.Stake, len(batch)), 0.0
+	for i, d := range batch {
+		stakes[i], total = d.stake, total+d.stake.Total
+	}
+	f.model.Reward(stakes, len(blocks))
+	suspect := slices.MaxFunc(batch, func(a, b *drawnKernel) int { return cmp.Compare(a.stake.Total, b.stake.Total) })
+	ch.leads = append(ch.leads, lead{suspect.c, blocks, suspect.stake.Total / total, len(batch) == 1})
+	slices.SortStableFunc(ch.leads, func(a, b lead) int { return cmp.Compare(b.promise(), a.promise()) })
+	ch.leads = ch.leads[:min(len(ch.leads), maxLeads)]
 }
 
 // addLeads puts a chunk's leads first: what is new later in a run is rarer.
@@ -106,7 +117,7 @@ func (l *ledger) nextLead() task {
 		return nil
 	}
 	inBudget := f.searched.Seconds() <= searchShare*l.worked.Seconds()
-	i := slices.IndexFunc(f.leads, func(next lead) bool { return inBudget || len(next.cases) == 1 })
+	i := slices.IndexFunc(f.leads, func(next lead) bool { return inBudget || next.alone })
 	if i < 0 {
 		return nil
 	}
@@ -115,32 +126,22 @@ func (l *ledger) nextLead() task {
 	return next
 }
 
-// run halves the batch, following the most blocks, and keeps the kernel that is left if it reaches any alone.
+// run keeps the suspect if it reaches any of the blocks alone.
 func (l lead) run(ctx context.Context, c *campaign) error {
-	started := time.Now()
-	for verified := true; len(l.blocks) > 0 && (len(l.cases) > 1 || !verified); {
-		half := l.cases[:(len(l.cases)+1)/2]
-		hit := map[int]bool{}
+	started, reaches := time.Now(), l.alone
+	if !reaches {
 		c.covered.Rearm(l.blocks)
-		err := c.tester.WithCoverage(c.covered, func(_ []*kernel.Case, blocks []int) {
-			for _, b := range blocks {
-				hit[b] = true
-			}
-		}).BuildTogether(ctx, half)
+		_, err := c.tester.WithCoverage(c.covered, func(_ []*kernel.Case, blocks []int) {
+			reaches = slices.ContainsFunc(blocks, func(b int) bool { return slices.Contains(l.blocks, b) })
+		}).BuildAlone(ctx, l.suspect)
 		c.covered.Disarm(l.blocks)
 		if err != nil {
 			return err
 		}
-		rest := slices.DeleteFunc(slices.Clone(l.blocks), func(b int) bool { return hit[b] })
-		if verified = 2*len(rest) <= len(l.blocks) || len(l.cases) == 1; verified {
-			l = lead{half, slices.DeleteFunc(l.blocks, func(b int) bool { return !hit[b] })}
-		} else {
-			l = lead{l.cases[len(half):], rest}
-		}
 	}
 	var parent *mutate.Parent
-	if len(l.blocks) > 0 {
-		parent, _ = mutate.NewParent(l.cases[0]) // one that is too large is not kept
+	if reaches {
+		parent, _ = mutate.NewParent(l.suspect) // one that is too large is not kept
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/gen"
@@ -16,6 +17,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/dev/testers"
 	"github.com/igcfuzz/igcfuzz/internal/input/recipe"
 	"github.com/igcfuzz/igcfuzz/internal/mutate"
+	"github.com/igcfuzz/igcfuzz/internal/novelty"
 	"github.com/igcfuzz/igcfuzz/runner"
 )
 
@@ -27,7 +29,7 @@ func logged(config *Config) *strings.Builder {
 
 func TestCoverageAndKeptKernelsOutliveARun(t *testing.T) {
 	config, dir := quiet(t, 8), t.TempDir()
-	config.Coverage, config.Feedback, config.Jobs, config.NoBuiltinKnown = MeasureAlways, true, 1, true
+	config.Coverage, config.Feedback, config.Jobs, config.NoBuiltinKnown = Always, Always, 1, true
 	log := logged(&config)
 	must.Do(t, database.Create(dir))
 	config.Database = must.Get(database.Open(dir, t.Errorf))(t)
@@ -36,7 +38,7 @@ func TestCoverageAndKeptKernelsOutliveARun(t *testing.T) {
 		t.Fatalf("kept %d kernels and reached %+v", first.Kept, first.Coverage)
 	}
 
-	config.Resume, config.Count, config.Coverage = true, 9, MeasureIfLong
+	config.Resume, config.Count, config.Coverage = true, 9, IfLong
 	config.Database = must.Get(database.Open(dir, t.Errorf))(t)
 	second := mustRun(t, config).Runs[0].Coverage
 	must.Contain(t, log.String(), fmt.Sprint("earlier runs kept: ", first.Kept))
@@ -52,12 +54,25 @@ func TestCoverageAndKeptKernelsOutliveARun(t *testing.T) {
 func TestCampaignGoesOnWhereCoverageCannotBeHad(t *testing.T) {
 	config := quiet(t, 1)
 	config.Tester = config.Tester.WithDevice(struct{ runner.Device }{config.Tester.Device})
-	config.Coverage, config.Feedback = MeasureAlways, true
+	config.Coverage, config.Feedback = Always, Always
 	log := logged(&config)
 	if run := mustRun(t, config).Runs[0]; run.Coverage != nil || run.Verdicts[finding.Pass] != 1 {
 		t.Errorf("got %+v", run)
 	}
 	must.Contain(t, log.String(), "going on without coverage: only ocloc", "going on without feedback")
+}
+
+func TestFeedbackByDefaultLeavesACountedCampaignItsSeeds(t *testing.T) {
+	for count, want := range map[int]bool{0: true, DefaultCount: false} {
+		config := quiet(t, count)
+		config.Coverage, config.Feedback, config.Duration = IfLong, IfLong, time.Hour
+		c := opened(t, config)
+		c.openCoverage(t.Context())
+		if c.openFeedback(); c.covered == nil || (c.feedback != nil) != want {
+			t.Errorf("count %d: coverage %t, feedback %t", count, c.covered != nil, c.feedback != nil)
+		}
+		c.closeCoverage()
+	}
 }
 
 func TestANightHasFewPoints(t *testing.T) {
@@ -72,12 +87,15 @@ func TestANightHasFewPoints(t *testing.T) {
 
 func TestEveryVariedKernelIsRebuiltFromItsOrigin(t *testing.T) {
 	mask := gen.DefaultFeatures().Without("opt")
-	from := stock{turns: map[string]finding.FeatureCount{"loop": {Generated: 1}, "call": {Generated: 5}}}
+	from := stock{model: novelty.New(novelty.State{})}
 	var seeds []uint64
 	for seed := range uint64(fewParents) {
-		from.kept = append(from.kept, must.Get(mutate.NewParent(must.Get(gen.Generate(seed, mask))(t).Case))(t))
-		seeds = append(seeds, 100+seed)
+		if parent, err := mutate.NewParent(must.Get(gen.Generate(seed, mask))(t).Case); err == nil { // a few are too large
+			from.kept = append(from.kept, parent)
+		}
+		seeds = append(seeds, 1000+seed)
 	}
+	seeds = seeds[:32]
 	mutants, favoured := 0, 0
 	for i, d := range must.Get(draw(t.Context(), seeds, mask, nil, from))(t) {
 		if d.origin.Mutant != "" {

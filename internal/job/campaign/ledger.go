@@ -150,7 +150,7 @@ func (c *campaign) nextTask() task {
 	c.claimed = withRange(c.claimed, r)
 	next := &chunk{Range: r, hazards: c.steering(), stock: stock{seeds: c.Seeds}}
 	if c.feedback != nil {
-		next.stock.kept, next.stock.turns = c.feedback.kept, maps.Clone(c.run.Features)
+		next.stock.kept, next.stock.model = c.feedback.kept, c.feedback.model
 	}
 	return next
 }

@@ -4,42 +4,70 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/gen"
 	"github.com/igcfuzz/igcfuzz/internal/mutate"
+	"github.com/igcfuzz/igcfuzz/internal/novelty"
 )
 
-// The shares of a campaign's kernels that do not come straight from the generator.
 const (
-	seedShare     = 0.25 // mutants of the user's kernels
-	mutantShare   = 0.25 // mutants of kept kernels
-	favouredShare = 0.25 // generated, with a feature that a kept kernel has
+	// The shares of a campaign's kernels that do not come from the generator.
+	seedShare   = 0.25 // mutants of the user's kernels
+	mutantShare = 0.25 // mutants of kept kernels
+	// fewParents is how many kept kernels it takes to fill that share. Mutants of a few are too much alike.
+	fewParents = 128
 
-	// fewParents is how many kept kernels it takes to fill those shares. Mutants of a few are too much alike.
-	fewParents = 32
-	// maxFavourDraws bounds the search for a seed whose kernel has a feature.
-	maxFavourDraws = 8
+	// With feedback, so many kernels are drawn for each that is built. Drawing one costs a thirtieth of building it.
+	candidates = 4
 )
 
 // A stock is what a chunk can draw on besides the generator.
 type stock struct {
 	seeds, kept []*mutate.Parent
-	turns       map[string]finding.FeatureCount
+	model       *novelty.Model // nil without feedback
 }
 
-// vary makes d's kernel from the stock, or reports false if it is the generator's turn.
-func (s stock) vary(d *drawnKernel, mask gen.Features) (bool, error) {
+// fill gives d its kernel: with feedback, the most promising of several from one source.
+func (s stock) fill(d *drawnKernel, mask gen.Features) error {
 	random := rand.New(rand.NewPCG(d.origin.Seed, 0x3a7e))
-	turn, filled := random.Float64(), min(1, float64(len(s.kept))/fewParents)
-	switch {
-	case turn >= 1-seedShare && len(s.seeds) > 0:
-		return s.mutant(d, s.seeds, mask, random)
-	case turn < filled*mutantShare:
-		return s.mutant(d, s.kept, mask, random)
-	case turn < filled*(mutantShare+favouredShare):
-		return true, s.favour(d, mask, random)
+	var parents []*mutate.Parent
+	switch turn := random.Float64(); {
+	case turn >= 1-seedShare:
+		parents = s.seeds
+	case turn < mutantShare*min(1, float64(len(s.kept))/fewParents):
+		parents = s.kept
 	}
-	return false, nil
+	blank := *d
+	if err := s.drawOne(d, parents, mask, random); err != nil || s.model == nil {
+		return err
+	}
+	best := novelty.SketchOf(d.c)
+	promise, flattened := s.model.Promise(best), flattenChanges(d.c)
+	for range candidates - 1 {
+		rival := blank
+		rival.origin.Seed = random.Uint64()
+		if err := s.drawOne(&rival, parents, mask, random); err != nil {
+			return err
+		}
+		if flattened && !flattenChanges(rival.c) { // feedback must not starve the comparison of off and on
+			continue
+		}
+		sketch := novelty.SketchOf(rival.c)
+		if p := s.model.Promise(sketch); p > promise {
+			*d, best, promise = rival, sketch, p
+		}
+	}
+	d.stake = s.model.Take(best)
+	return nil
+}
+
+// drawOne mutates one of the parents, or failing that turns to the generator.
+func (s stock) drawOne(d *drawnKernel, parents []*mutate.Parent, mask gen.Features, random *rand.Rand) error {
+	if len(parents) > 0 {
+		if made, err := s.mutant(d, parents, mask, random); made || err != nil {
+			return err
+		}
+	}
+	return d.generate(mask, d.incurable)
 }
 
 func (s stock) mutant(d *drawnKernel, parents []*mutate.Parent, mask gen.Features, random *rand.Rand) (bool, error) {
@@ -62,23 +90,4 @@ func (s stock) mutant(d *drawnKernel, parents []*mutate.Parent, mask gen.Feature
 	}
 	d.c, d.origin.Mutant = mutant.Case, string(mutant.Text)
 	return true, nil
-}
-
-// favour looks for a kernel with a feature of a kept one's, the likelier the fewer turns that has had.
-// So a feature's further turns go by the kernels kept for each turn so far.
-func (s stock) favour(d *drawnKernel, mask gen.Features, random *rand.Rand) error {
-	wanted, sum := "", 0.0
-	for _, name := range gen.FeaturesOf(s.kept[random.IntN(len(s.kept))].Case).Names() {
-		if turns := s.turns[name].Generated; turns > 0 {
-			if sum += 1 / float64(turns); random.Float64()*sum < 1/float64(turns) {
-				wanted = name
-			}
-		}
-	}
-	for draws := 1; ; draws++ {
-		if err := d.generate(mask, d.incurable); err != nil || wanted == "" || d.used.Has(wanted) || draws == maxFavourDraws {
-			return err
-		}
-		d.origin.Seed = random.Uint64()
-	}
 }

@@ -52,6 +52,23 @@ func TestWorkersAgreeWithTheCommand(t *testing.T) {
 	}
 }
 
+// IGC reads -igc_opts once in a process, so they must still hold for a worker's later modules.
+func TestRepeatedSettingsGetAWorkerThatKeepsThem(t *testing.T) {
+	compiler := tooltest.IGC(t, toolchain.Default)
+	job := igc.Job{SPIRV: translate(t, testcases.Source("ret_struct_decoy")), Target: "bmg"}
+	plain := must.Get(compiler.CompileByCommand(t.Context(), job))(t)
+	job.Options = "-igc_opts 'FunctionControl=3'"
+	want := must.Get(compiler.Compile(t.Context(), job))(t)
+	for range 3 {
+		if got := must.Get(compiler.Compile(t.Context(), job))(t); !bytes.Equal(got, want) || len(got) == len(plain) {
+			t.Errorf("%d bytes; the command made %d, and %d without the setting", len(got), len(want), len(plain))
+		}
+	}
+	if idle := compiler.Workers(); len(idle) != 1 || idle[0].Compiles != 3 {
+		t.Errorf("want one worker that has made three compiles, got %d workers", len(idle))
+	}
+}
+
 var kernels = flag.Int("kernels", 4, "how many generated kernels to compile both in a worker and by the command")
 
 func TestWorkersAgreeOnGeneratedKernels(t *testing.T) {

@@ -32,6 +32,8 @@ type oclocWorkers struct {
 	failures float64 // the share of recent jobs that failed
 	served   bool    // a worker has succeeded, so workers can run here
 	misses   int     // jobs in a row that the command could do and a worker could not
+
+	lastSettings string // the options of the last job with -igc_opts
 }
 
 type oclocWorker struct {
@@ -61,13 +63,20 @@ func newOclocWorkers(ocloc *process.Program, libOcloc string) *oclocWorkers {
 // suit reports whether a worker should try the job.
 func (ws *oclocWorkers) suit(job Job) bool {
 	// IGC reads its settings once, and changes some of them as it goes.
-	if ws.libOcloc == "" || job.Fresh || job.DumpDir != "" || len(job.Env) > 0 || job.FP64Emulation || strings.Contains(job.Options, "igc_opts") {
+	if ws.libOcloc == "" || job.Fresh || job.DumpDir != "" || len(job.Env) > 0 || job.FP64Emulation {
 		return false
 	}
 	// A failure costs a worker and two compiles, so while a crash is being shrunk the command is cheaper.
 	const maxFailures, maxMisses = 0.3, 3
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
+	// A sweep of switches builds once with each, and a worker for that would only add its start-up.
+	if strings.Contains(job.Options, "igc_opts") && job.Trace == nil {
+		again := job.Options == ws.lastSettings
+		if ws.lastSettings = job.Options; !again {
+			return false
+		}
+	}
 	return (job.Trace != nil || ws.jobs > 0 && ws.failures < maxFailures) && ws.misses < maxMisses
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/ops"
 )
 
 // Identity, in a sentence: two witnesses are one bug if they have one reproducer, signature or site, or look
@@ -83,12 +84,23 @@ func siteOf(w *finding.Finding, rare []string) site {
 		return at(s.Pass, s.Detail)
 	case blame.Unwritten && len(w.Cures) > 0:
 		return byCure(s.Pass, w.Cures, []string{"a variable is never written"})
-	case s.Pass == libraryImport && s.Symptom == finding.WrongCode && len(calls) > 0:
-		return at("library", calls...) // one source serves each type and width
+	case s.Pass == libraryImport && s.Symptom == finding.WrongCode && len(libraryCalls(rare)) > 0:
+		return at("library", libraryCalls(rare)...) // one source serves each type and width
 	case blame.Stage == finding.StagePass && s.Pass != libraryImport && s.Symptom == finding.WrongCode:
 		return inPass(append(calls, s.Pass)) // it lowers each built-in by code of its own
 	}
 	return site{}
+}
+
+// libraryCalls returns a shape's built-ins, and those that the translator makes of its intrinsics.
+func libraryCalls(shape []string) []string {
+	calls := namedCalls(shape)
+	for _, construct := range shape {
+		if row := ops.Named(construct); strings.HasPrefix(construct, "llvm.") && row != nil && row.OpenCL != "" {
+			calls = append(calls, strings.Fields(row.OpenCL)[0]+"()")
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(calls)))
 }
 
 // byCure returns a wide place. Flatten and inlining cure too much to be a cure in common, so it only

@@ -57,6 +57,8 @@ func TestWhatMakesTwoWitnessesOneBug(t *testing.T) {
 		"another pass":                   {nothing, in("Q"), false},
 		"another built-in":               {shaped("clz()"), shaped("ctz()"), false},
 		"one built-in, other types":      {all(in(libraryImport), shaped("double", "fract()")), shaped("fract()", "half"), true},
+		"one built-in, as an intrinsic":  {all(in(libraryImport), shaped("double", "floor()")), shaped("double", "llvm.floor"), true},
+		"another intrinsic":              {all(in(libraryImport), shaped("double", "floor()")), shaped("double", "llvm.ceil"), false},
 		"the library":                    {in(libraryImport), nothing, false},
 		"a hang with other cures":        {func(f *finding.Finding) { f.Signature.Symptom = string(finding.Timeout) }, cures("flatten"), true},
 		"invalid IR, another victim":     {fromO, in("Q"), true},

@@ -4,12 +4,13 @@ import (
 	"context"
 	"errors"
 
+	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
 // An adoption writes the finding for a known bug that a kernel has run into or that is back, from the known
-// reproducer, or a smaller one, and evidence gathered on this device.
+// reproducer, or a smaller one, and evidence gathered on this device. What these very compilers gave before stands.
 type adoption struct {
 	*bug
 	reproducer *kernel.Case
@@ -26,10 +27,18 @@ func (l *ledger) nextAdoption() task {
 }
 
 func (a adoption) run(ctx context.Context, c *campaign) error {
-	f, err := bugs.Identify(ctx, c.tester, a.reproducer)
-	if errors.Is(err, bugs.ErrNotReproduced) { // it did at the start, so the device is not steady
+	var f *finding.Finding
+	var err error
+	onRecord := a.reproducer == a.listed.Case && a.listed.Switches != nil && sameCompilers(a.listed.Environment, c.run.Environment)
+	if !onRecord {
+		f, err = bugs.Identify(ctx, c.tester, a.reproducer)
+	}
+	if onRecord || errors.Is(err, bugs.ErrNotReproduced) { // it was at the start, so the device is not steady
 		clone := *a.listed
 		f, err = &clone, nil
+		if onRecord {
+			f.Environment = c.run.Environment
+		}
 	}
 	if err != nil {
 		return err

@@ -18,9 +18,9 @@ func isStep(v *ir.Value) bool {
 	return len(v.Args) == 2 && !v.Args[1].IsConst() && pointee != nil
 }
 
-// isLocalArray reports whether base is a variable of type t in local memory.
-func isLocalArray(base *ir.Value, t *ir.Type) bool {
-	return base.Op == ir.OpGlobal && base.Global.Space == ir.SpaceLocal && base.Global.Type.Equal(t)
+// isWorkItemArray reports whether base is a variable of type t that work-items share, and so has an element for each.
+func isWorkItemArray(base *ir.Value, t *ir.Type) bool {
+	return base.Op == ir.OpGlobal && !base.Global.Constant && base.Global.Type.Equal(t)
 }
 
 // pointeeOf returns the type that address points into and the offset in it, or nil if the code

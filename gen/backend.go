@@ -8,15 +8,17 @@ import (
 
 // This file has what aims at loop passes, the register allocator and the calling convention.
 
-// A wrappingCounter steps beside a loop's own counter, from near an end of its type.
-type wrappingCounter struct {
+// A secondCounter steps beside a loop's own counter.
+type secondCounter struct {
 	phi, start, step *ir.Value
 	end              *ir.Value // what it holds after the last trip, if the loop tests that
+	goesOn           ir.Pred   // how it compares with the end until then
+	flags            ir.Flags  // of its step
 }
 
 const maxTrips = 33
 
-// planWrapping gives a loop that is about to start a second counter, and at times many more trips.
+// planWrapping gives a loop that is about to start a second counter, from near an end of its type, and at times many more trips.
 func (b *body) planWrapping(l *loopShape) {
 	b.note(fWrappingLoop)
 	alone := b.isKernel() && b.loops == 0 && !b.noted.has(fManyThreads) && !b.features.hasAny(anyOf{fLongArray, fRepeatedCall})
@@ -29,7 +31,7 @@ func (b *body) planWrapping(l *loopShape) {
 	}
 	t := b.integerType()
 	step := pick(b.dice, 1, 1, ^uint64(0), 3, b.edgeInteger(t), b.Uint64())
-	w := &wrappingCounter{step: ir.ConstInt(t, step)}
+	w := &secondCounter{step: ir.ConstInt(t, step), goesOn: ir.NE}
 	w.start = ir.ConstInt(t, uint64(b.IntN(2))<<(t.Bits-1)-step*uint64(b.IntN(4)))
 	if b.percent(30) {
 		w.start = b.resize(b.steering(), t)
@@ -38,13 +40,59 @@ func (b *body) planWrapping(l *loopShape) {
 	if step%2 == 1 && b.percent(60) {
 		w.end = b.Binary(ir.OpAdd, w.start, b.Binary(ir.OpMul, b.resize(l.trips, t), w.step))
 	}
-	l.wrapping = w
+	l.second = w
+}
+
+// planSteps has a loop run on a counter as programs write them, which never wraps and may step past its end.
+func (b *body) planSteps(l *loopShape) {
+	const middle = 1 << 10 // from which no loop comes down to zero
+	b.note(fSteppedLoop)
+	t := b.atomicType()
+	small := func(n int) *ir.Value {
+		if b.percent(50) {
+			return ir.ConstInt(t, uint64(b.IntN(n)))
+		}
+		return b.resize(b.below(b.steering(), n), t)
+	}
+	sum := func(op ir.Op, x, y *ir.Value) *ir.Value {
+		if x.IsConst() && y.IsConst() {
+			return ir.ConstInt(t, map[ir.Op]uint64{ir.OpAdd: x.Bits + y.Bits, ir.OpSub: x.Bits - y.Bits, ir.OpMul: x.Bits * y.Bits}[op])
+		}
+		v := b.Binary(op, x, y)
+		v.Flags = ir.NSW
+		return v
+	}
+	one, signed := ir.ConstInt(t, 1), b.percent(65)
+	w := &secondCounter{start: small(64), step: one, flags: ir.NSW}
+	if b.percent(60) {
+		w.step = sum(ir.OpAdd, small(8), one)
+	}
+	// The end lies anywhere from just past the last trip's value to the next.
+	length := sum(ir.OpMul, b.resize(l.trips, t), w.step)
+	if !signed || b.percent(30) {
+		w.start = sum(ir.OpAdd, w.start, ir.ConstInt(t, middle))
+	}
+	inclusive := b.percent(25)
+	if inclusive {
+		length = sum(ir.OpSub, length, one)
+	} else if b.percent(40) {
+		length = sum(ir.OpSub, length, sum(ir.OpSub, w.step, one))
+	}
+	tests := map[bool][2][2]ir.Pred{true: {{ir.SLT, ir.SLE}, {ir.SGT, ir.SGE}}, false: {{ir.ULT, ir.ULE}, {ir.UGT, ir.UGE}}}[signed]
+	test, towards := tests[0], ir.OpAdd
+	if b.percent(35) {
+		test, towards, w.step = tests[1], ir.OpSub, sum(ir.OpSub, ir.ConstInt(t, 0), w.step)
+	}
+	if w.end, w.goesOn = sum(towards, w.start, length), test[0]; inclusive {
+		w.goesOn = test[1]
+	}
+	l.second = w
 }
 
 // induce starts a loop's body with values that are linear in its counters, which compilers turn
 // into counters of their own.
 func (b *body) induce(l *loopShape) {
-	x, t := l.wrapping.phi, b.integerType()
+	x, t := l.second.phi, b.integerType()
 	b.offer(whole(x))
 	b.owe(whole(b.Binary(ir.OpAdd, b.Binary(ir.OpMul, b.resize(x, t), b.literal(t)), b.literal(t))))
 	if !b.isKernel() || b.percent(30) {
@@ -109,13 +157,12 @@ const requiredSize = "intel_reqd_sub_group_size"
 
 var requiredSizes = map[uint64]feature{8: fRequired8, 16: fRequired16, 32: fRequired32}
 
-func (g *generator) requireSubGroupSize() {
+func (g *generator) chooseSubGroupSize() {
 	var m menu[int]
 	for size := 8; size <= 32; size *= 2 {
 		m.add(g.on(requiredSizes[uint64(size)]), 1, size)
 	}
 	if !m.empty() {
-		size := &ir.Metadata{Kind: ir.MetadataConst, Const: i32(m.choose(g.dice))}
-		g.kernel.fn.Metadata = []ir.Attachment{{Name: requiredSize, Node: &ir.Metadata{Elems: []*ir.Metadata{size}}}}
+		g.subGroupSize = m.choose(g.dice)
 	}
 }

@@ -216,7 +216,7 @@ func (b *body) pass(c *callee, t *ir.Type, space int, copied bool, effort int) *
 	} else {
 		o = b.variableIn(space, all(t), effort)
 	}
-	o.unobserved = o.unobserved || space != ir.SpaceGlobal
+	o.unobserved = o.unobserved || space != ir.SpaceGlobal || o.inModule
 	if !copied || !b.on(fAliasedArgs) {
 		c.passed = append(c.passed, o)
 	}

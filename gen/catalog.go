@@ -134,11 +134,26 @@ const (
 	fEdgeValues
 	fOddWidth
 	fPointerCasts
+	fVectorAccess
+	fHalfAccess
+	fDotProduct
+	fQueries
+	fGlobalVariable
 
 	fAtomics
 	fSubGroups
 	fGroupFunctions
 	fPrintf
+	fPrintfText
+	fAtomicInstructions
+	fFloatAtomics
+	fFences
+	fGroupData
+	fBallots
+	fButterfly
+	fRotate
+	fIntelSubGroups
+	fAsyncCopy
 
 	fWrappingLoop
 	fPressure
@@ -150,6 +165,22 @@ const (
 	fRequired32
 	fLargeGRF
 	fFP64Emulation
+	fRowLoop
+	fSteppedLoop
+	fMathOptions
+	fRelaxedMath
+	fLargeBuffers
+
+	fLoopHints
+	fWrapFlags
+	fFloatFlags
+	fAccessHints
+	fAssumptions
+	fUnreachable
+	fAliasScopes
+	fCacheControls
+	fSPIRVSpelling
+	fWorkGroupSize
 
 	numFeatures
 )
@@ -178,7 +209,7 @@ var families = []struct {
 }{
 	{"types", fBool}, {"values", fMultiInsert}, {"arithmetic", fVariableShift}, {"control", fBranch},
 	{"calls", fCall}, {"memory", fAggregateLoad}, {"launch", fScalarArgs}, {"pipeline", fOpt},
-	{"operations", fIntegerBuiltins}, {"parallel", fAtomics}, {"backend", fWrappingLoop},
+	{"operations", fIntegerBuiltins}, {"parallel", fAtomics}, {"backend", fWrappingLoop}, {"hints", fLoopHints},
 }
 
 var catalog = [numFeatures]entry{
@@ -309,13 +340,28 @@ var catalog = [numFeatures]entry{
 	fFullShift:       {"full-shift", 5, "shifts of vectors, and by any count", []anyOf{{fVariableShift}}},
 	fPeephole:        {"peephole", 18, "chains that peephole rules look for, bit fields of any width among them", nil},
 	fEdgeValues:      {"edge-values", 25, "extremes, powers of two and their neighbours, zeros, infinities, NaN and denormals", nil},
-	fOddWidth:        {"odd-width", 3, "integer types of 2 to 63 bits, which need an extension of SPIR-V", nil},
+	fOddWidth:        {"odd-width", 1, "integer types of 2 to 63 bits, which need an extension of SPIR-V", nil},
 	fPointerCasts:    {"pointer-casts", 4, "pointers compared, subtracted, and cast to integers and back", []anyOf{anyObject}},
+	fVectorAccess:    {"vector-access", 3, "vload and vstore, of variables and members too", []anyOf{{fVectorMath}}},
+	fHalfAccess:      {"half-access", 1, "vload_half and vstore_half, aligned or not, with every rounding", []anyOf{{fFloat}, {fFloatMath}, {fHalf}}},
+	fDotProduct:      {"dot-product", 2, "sums of four products of bytes, written out", []anyOf{{fI8}}},
+	fQueries:         {"queries", 3, "every work-item function, also of a dimension chosen at run time", nil},
+	fGlobalVariable:  {"global-variable", 3, "the module's own variables in global memory, initialised or written", nil},
 
-	fAtomics:        {"atomics", 5, "integer atomics, on a work-item's own memory and on counters that all share", nil},
-	fSubGroups:      {"sub-groups", 6, "sub-group functions, the non-uniform ones under divergence too", nil},
-	fGroupFunctions: {"group-functions", 2, "work-group reductions, scans, votes and broadcasts", nil},
-	fPrintf:         {"printf", 2, "printf of integers and their vectors", nil},
+	fAtomics:            {"atomics", 5, "integer atomics, on a work-item's own memory and on counters that all share", nil},
+	fSubGroups:          {"sub-groups", 6, "sub-group functions, the non-uniform ones under divergence too", nil},
+	fGroupFunctions:     {"group-functions", 2, "work-group reductions, scans, votes and broadcasts", nil},
+	fPrintf:             {"printf", 2, "printf of integers and their vectors", nil},
+	fPrintfText:         {"printf-text", 1, "printf of floats, characters and strings", []anyOf{{fPrintf}}},
+	fAtomicInstructions: {"atomic-instructions", 2, "atomicrmw, cmpxchg, and atomic loads and stores, with orderings and scopes", []anyOf{{fAtomics}}},
+	fFloatAtomics:       {"float-atomics", 1, "those on floats", []anyOf{{fAtomicInstructions}, {fFloat}, {fFloatMath}}},
+	fFences:             {"fences", 2, "fences, barriers with any flags, and prefetches", nil},
+	fGroupData:          {"group-data", 1, "sub-group and work-group functions of floats, and broadcasts of vectors", []anyOf{{fSubGroups, fGroupFunctions}, {fFloatMath}}},
+	fBallots:            {"ballots", 1, "functions that read a ballot, and masks of lanes", []anyOf{{fSubGroups}, {fVector}}},
+	fButterfly:          {"butterfly", 1, "reductions written out as shuffles", []anyOf{{fSubGroups}}},
+	fRotate:             {"sub-group-rotate", 0, "rotates of a sub-group or its clusters", []anyOf{{fSubGroups}}},
+	fIntelSubGroups:     {"intel-sub-groups", 1, "Intel's shuffles, and its block reads and writes", []anyOf{{fSubGroups}}},
+	fAsyncCopy:          {"async-copy", 1, "asynchronous copies to and from local memory, strided too", []anyOf{{fBarrier}}},
 
 	fWrappingLoop:  {"wrapping-loop", 7, "counters that wrap, strided loads, and up to 33 trips", []anyOf{{fLoop}}},
 	fPressure:      {"pressure", 1, "more live values than there are registers", []anyOf{{fI64}}},
@@ -327,6 +373,22 @@ var catalog = [numFeatures]entry{
 	fRequired32:    {"required32", 3, "a required sub-group size of 32", nil},
 	fLargeGRF:      {"large-grf", 2, "256 registers for each thread", nil},
 	fFP64Emulation: {"fp64-emulation", 0, "doubles computed in software, in every kernel that has them", []anyOf{{fDouble}}},
+	fRowLoop:       {"row-loop", 5, "loops that fill, copy or update an array, and read what earlier trips wrote", []anyOf{{fLoop}}},
+	fSteppedLoop:   {"stepped-loop", 6, "loops from any start, up or down, by a step that may be known only at run time", []anyOf{{fLoop}}},
+	fRelaxedMath:   {"relaxed-math", 2, "formulas under -cl-fast-relaxed-math", []anyOf{{fInexactMath}, {fFloatBuiltins}, {fFloat}}},
+	fMathOptions:   {"math-options", 0, "-cl-mad-enable, -cl-denorms-are-zero and -cl-fp32-correctly-rounded-divide-sqrt", []anyOf{{fInexactMath}}},
+	fLargeBuffers:  {"large-buffers", 0, "-cl-intel-greater-than-4GB-buffer-required", nil},
+
+	fLoopHints:     {"loop-hints", 5, "requests to unroll a loop, or not to", []anyOf{{fLoop}}},
+	fWrapFlags:     {"wrap-flags", 12, "nsw and nuw", nil},
+	fFloatFlags:    {"float-flags", 2, "nnan, ninf, nsz, arcp and contract, and formulas with them", []anyOf{{fInexactMath}, {fFloatBuiltins}}},
+	fAccessHints:   {"access-hints", 8, "noalias and readonly buffers, and nontemporal accesses", nil},
+	fAssumptions:   {"assumptions", 1, "llvm.assume and llvm.expect", nil},
+	fUnreachable:   {"unreachable", 2, "branches to unreachable blocks", []anyOf{{fBranch}}},
+	fAliasScopes:   {"alias-scopes", 2, "metadata that tells the accesses of address spaces apart", nil},
+	fCacheControls: {"cache-controls", 0, "loads and stores that say how caches are to keep them", nil},
+	fSPIRVSpelling: {"spirv-spelling", 35, "built-ins under the names of SPIR-V's instructions, as SYCL writes them", nil},
+	fWorkGroupSize: {"work-group-size", 6, "a required work-group size", nil},
 }
 
 func (f feature) family() string {

@@ -25,7 +25,7 @@ func check(k Kernel, allowed Features) error {
 	if allowed.has(fPartial) || allowed.has(fMemcpy) || allowed.has(fMemmove) {
 		return nil // gaps are left, or padding is copied, on purpose
 	}
-	if allowed.has(fFloatMath) && allowed.hasAny(tableFeatures) {
+	if allowed.has(fFloatMath) && (allowed.hasAny(tableFeatures) || allowed.has(fHalfAccess)) {
 		return nil // some outputs are loose
 	}
 	for i, buffer := range result.Buffers {

@@ -26,7 +26,7 @@ func TestParseFeatures(t *testing.T) {
 		"none,pipeline,-opt":                   setOf(fOptDisable, fSIMD8, fSIMD16, fSIMD32),
 		"all":                                  DefaultFeatures().With("bool-memory"),
 		"aggregates":                           DefaultFeatures(),
-		"broad,-operations,-parallel,-backend": DefaultFeatures(),
+		"broad,-operations,-parallel,-backend,-hints": DefaultFeatures(),
 		"default":                              DefaultFeatures(),
 		"all,-bool-memory":                     DefaultFeatures(),
 		"-all,+uneven-insert":                  setOf(fUnevenInsert),

@@ -23,12 +23,12 @@ func (b *body) computeFloat(t *ir.Type, effort int) *ir.Value {
 	other := pick(b.dice, b.floatTypes()...)
 	var m menu[func() *ir.Value]
 	m.add(true, 4, func() *ir.Value {
-		return b.Binary(pick(b.dice, ir.OpFAdd, ir.OpFSub), b.operand(t, effort), b.smallFloat(t, b.someInteger()))
+		return b.flagTame(b.Binary(pick(b.dice, ir.OpFAdd, ir.OpFSub), b.operand(t, effort), b.smallFloat(t, b.someInteger())))
 	})
 	m.add(true, 1, func() *ir.Value { return b.Op(ir.OpFNeg, t, b.operand(t, effort)) })
 	// The product is exact, so it makes no difference whether a later sum is fused with it.
 	m.add(true, 1, func() *ir.Value {
-		return b.Binary(ir.OpFMul, b.smallFloat(t, b.operand(ir.I32, effort)), b.smallFloat(t, b.someInteger()))
+		return b.flagTame(b.Binary(ir.OpFMul, b.smallFloat(t, b.operand(ir.I32, effort)), b.smallFloat(t, b.someInteger())))
 	})
 	m.add(other.Bits < t.Bits, 3, func() *ir.Value { return b.Op(ir.OpFPExt, t, b.operand(other, effort)) })
 	m.add(other.Bits > t.Bits, 3, func() *ir.Value {
@@ -41,7 +41,7 @@ func (b *body) computeFloat(t *ir.Type, effort int) *ir.Value {
 func (b *body) compareFloats() *ir.Value {
 	t := pick(b.dice, b.floatTypes()...)
 	pred := pick(b.dice, ir.OLT, ir.OGT, ir.OLE, ir.OGE, ir.ULT, ir.UGT, ir.ULE, ir.UGE, ir.OEQ, ir.UNE)
-	return b.Compare(pred, b.operand(t, 0), b.leaf(t))
+	return b.flagTame(b.Compare(pred, b.operand(t, 0), b.leaf(t)))
 }
 
 // roundFloat converts a float to the integer type t, after clamping it to what an i8 holds.

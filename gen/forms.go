@@ -240,4 +240,8 @@ func (m *mangler) add(t *ir.Type, signed bool) {
 }
 
 // pointer makes the next parameter a pointer.
-func (m *mangler) pointer(space int) { m.text += "PU3AS" + strconv.Itoa(space) }
+func (m *mangler) pointer(space int) {
+	if m.text += "P"; space != ir.SpacePrivate {
+		m.text += "U3AS" + strconv.Itoa(space)
+	}
+}

@@ -18,7 +18,7 @@ var everyForm = flag.Bool("every-form", false, "translate every form of the tabl
 // kernelOf returns a kernel that stores one result of f, and that result. It returns nil if f gives no t.
 func kernelOf(f form, t *ir.Type) (*kernel.Case, *ir.Value) {
 	for seed := range uint64(20) {
-		g := &generator{dice: dice{seeded(seed)}, module: ir.NewModule(), pools: map[poolKind]bufferPool{}}
+		g := newGenerator(seeded(seed))
 		g.features = named("types").union(setOf(fFloatMath, fVectorMath, fEdgeValues))
 		g.chooseGrid()
 		b := g.newBody(g.module.NewFunc(g.launch.Kernel, ir.SPIRKernel, ir.Void), nil)

@@ -60,13 +60,20 @@ type generator struct {
 	structs        int // how many have been named
 	uniformPercent int // how many inputs in a hundred are the same for all work-items
 	pools          map[poolKind]bufferPool
+	bounds         map[*ir.Value]uint64 // the most that some integers can be
+	subGroupSize   int                  // the required one, or 0
 	argumentBytes  int
 	localBytes     int
-	returnedEarly  bool // some work-items may have left the kernel, so a barrier would hang
-	ballast        int  // instructions that only keep values alive, and so do not fill the module
+	returnedEarly  bool       // some work-items may have left the kernel, so a barrier would hang
+	ballast        int        // instructions that only keep values alive, and so do not fill the module
+	relaxed        []*ir.Type // the floats of a kernel that is built with -cl-fast-relaxed-math
 	inLongLoop     bool
 	returnedInLoop bool // so lanes that leave that loop in different trips may or may not meet again
 	holdReturns    int  // while positive, a barrier is still to come, so no work-item may leave
+}
+
+func newGenerator(src source) *generator {
+	return &generator{dice: dice{src}, module: ir.NewModule(), pools: map[poolKind]bufferPool{}, bounds: map[*ir.Value]uint64{}}
 }
 
 func (g *generator) on(f feature) bool { return g.features.has(f) }
@@ -93,13 +100,14 @@ func build(src source, allowed Features) Kernel {
 	if allowed.has(juliaDialect) {
 		return buildJulia(src, allowed)
 	}
-	g := &generator{dice: dice{src}, module: ir.NewModule(), pools: map[poolKind]bufferPool{}}
+	g := newGenerator(src)
 	g.features = g.swarm(allowed)
+	g.relax()
 	g.uniformPercent = pick(g.dice, 0, 0, 25, 25, 50, 100)
 	g.chooseGrid()
 	g.kernel = g.newBody(g.module.NewFunc(g.launch.Kernel, ir.SPIRKernel, ir.Void), nil)
 	g.kernel.kernelBody(g.chooseEffort())
-	g.requireSubGroupSize()
+	g.annotate()
 
 	c := &kernel.Case{Module: g.module, Launch: g.launch}
 	used := FeaturesOf(c).union(g.noted)
@@ -124,6 +132,12 @@ func (g *generator) chooseEffort() int {
 
 // chooseBuild keeps to a few distinct settings, since only cases that agree can share a batch.
 func (g *generator) chooseBuild(used Features) kernel.Build {
+	if used.hasAny(extended) {
+		return kernel.Build{SPIRVVersion: "1.4", SPIRVExtensions: extensionsFor(used)}
+	}
+	if g.relaxed != nil {
+		return kernel.Build{SPIRVVersion: "1.4", Options: relaxedMath}
+	}
 	var m menu[kernel.Build]
 	m.add(g.on(fOptDisable), 1, kernel.Build{Options: optDisable})
 	free := !used.hasAny(anyOf{fRequired8, fRequired16, fRequired32})
@@ -132,22 +146,37 @@ func (g *generator) chooseBuild(used Features) kernel.Build {
 	m.add(free && g.on(fSIMD32), 1, kernel.Build{SIMD: 32})
 	m.add(g.on(fLargeGRF), 1, kernel.Build{Options: largeGRF})
 	m.add(g.on(fStackCall) && used.has(fCall), 3, kernel.Build{Options: stackCalls})
+	m.add(g.on(fMathOptions), 3, kernel.Build{Options: mathOptions})
+	m.add(g.on(fLargeBuffers), 1, kernel.Build{Options: largeBuffers})
 	var b kernel.Build
 	if !m.empty() {
 		b = m.choose(g.dice)
 	}
 	// opt turns phis into selects.
-	if used.hasAny(anyOf{fAggregateSelect, fVectorSelect, fOpt, fSubGroups, fPointerCasts, fOddWidth}) || !m.empty() {
+	if used.hasAny(anyOf{fAggregateSelect, fVectorSelect, fOpt, fSubGroups, fPointerCasts}) || !m.empty() {
 		b.SPIRVVersion = "1.4"
-	}
-	if used.has(fOddWidth) {
-		b.SPIRVExtensions = "+SPV_INTEL_arbitrary_precision_integers"
 	}
 	return b
 }
 
 const (
-	optDisable = "-cl-opt-disable"
-	largeGRF   = "-cl-intel-256-GRF-per-thread"
-	stackCalls = "-igc_opts 'FunctionControl=3'"
+	optDisable   = "-cl-opt-disable"
+	largeGRF     = "-cl-intel-256-GRF-per-thread"
+	stackCalls   = "-igc_opts 'FunctionControl=3'"
+	mathOptions  = "-cl-mad-enable -cl-denorms-are-zero -cl-fp32-correctly-rounded-divide-sqrt"
+	relaxedMath  = "-cl-fast-relaxed-math"
+	largeBuffers = "-cl-intel-greater-than-4GB-buffer-required"
 )
+
+// extended are the features that need an extension of SPIR-V.
+var extended = anyOf{fOddWidth, fFloatAtomics, fRotate, fIntelSubGroups, fAssumptions, fAliasScopes, fCacheControls}
+
+// extensionsFor allows more than a module declares, so that cases share their build.
+func extensionsFor(used Features) string {
+	const common = "+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float_min_max,+SPV_INTEL_cache_controls," +
+		"+SPV_INTEL_memory_access_aliasing,+SPV_INTEL_subgroups,+SPV_KHR_expect_assume,+SPV_KHR_subgroup_rotate"
+	if used.has(fOddWidth) { // llc 22 refuses this name
+		return common + ",+SPV_INTEL_arbitrary_precision_integers"
+	}
+	return common
+}

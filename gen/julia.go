@@ -22,7 +22,9 @@ const (
 func juliaFeatures() Features {
 	s := usable(BroadFeatures().minus(setOf(
 		fVector, fVec3, fWideVector, fPacked, fNamed, fExported, fByval, fVolatile, fConstantArgs, fLocalArgs,
-		fGroupFunctions, fOverAligned, fOpt, fOptDisable, fSIMD8, fSIMD16, fSIMD32, fStackCall, fLargeGRF)))
+		fGroupFunctions, fOverAligned, fOpt, fOptDisable, fSIMD8, fSIMD16, fSIMD32, fStackCall, fLargeGRF,
+		fOddWidth, fHalfAccess, fDotProduct, fQueries, fGlobalVariable, fPrintfText, fAtomicInstructions, fFences, fGroupData, fButterfly,
+		fRotate, fIntelSubGroups, fAsyncCopy, fRowLoop, fSteppedLoop, fRelaxedMath, fMathOptions, fLargeBuffers)).Without("hints"))
 	s.add(juliaDialect)
 	return s
 }
@@ -52,7 +54,8 @@ var juliaHabits = []struct {
 
 // buildJulia is build for Julia's dialect: it makes a kernel in the usual way, and then respells it.
 func buildJulia(src source, allowed Features) Kernel {
-	g := &generator{julia: true, dice: dice{src}, module: ir.NewModule(), pools: map[poolKind]bufferPool{}}
+	g := newGenerator(src)
+	g.julia = true
 	helper := g.percent(juliaHelperPercent) && allowed.has(fCall)
 	style := juliaStyle{
 		descriptors: allowed.has(fPointerArgs),
@@ -65,6 +68,7 @@ func buildJulia(src source, allowed Features) Kernel {
 		mask = mask.minus(setOf(fSubGroups))
 	}
 	g.features = g.juliaSwarm(mask, helper, style.cartesian)
+	g.relax()
 	g.uniformPercent = pick(g.dice, 0, 0, 25, 50)
 	g.chooseGrid()
 	b := g.newBody(g.module.NewFunc(g.launch.Kernel, ir.SPIRKernel, ir.Void), nil)
@@ -73,7 +77,7 @@ func buildJulia(src source, allowed Features) Kernel {
 		b.output(b.call(all(g.someTypeThat(b.canCall)), g.between(1, 3)))
 	}
 	b.kernelBody(g.chooseEffort())
-	g.requireSubGroupSize()
+	g.annotate()
 
 	// The survey goes first, as it would take the ids for vectors and the arrays' sizes for data.
 	used := FeaturesOf(&kernel.Case{Module: g.module, Launch: g.launch}).union(g.noted)
@@ -85,6 +89,9 @@ func buildJulia(src source, allowed Features) Kernel {
 		LLCOptLevel:     2, // llc's default, since GPUCompiler gives no level
 		FP64Emulation:   allowed.has(fFP64Emulation) && used.has(fDouble),
 	}}
+	if used.hasAny(extended) {
+		c.Build.SPIRVExtensions = "+SPV_EXT_relaxed_printf_string_address_space," + extensionsFor(used)
+	}
 	return Kernel{Case: c, Used: used.union(buildFeatures(c.Build))}
 }
 

@@ -61,7 +61,6 @@ func (g *generator) loadID(call *ir.Value) {
 // juliaRegions returns the alias metadata for an access to each address space. It tells apart only
 // the spaces, so it is true however the kernel views its memory. A generic pointer gets none.
 func juliaRegions() map[int][]ir.Attachment {
-	tuple := func(elems ...*ir.Metadata) *ir.Metadata { return &ir.Metadata{Kind: ir.MetadataTuple, Elems: elems} }
 	text := func(s string) *ir.Metadata { return &ir.Metadata{Kind: ir.MetadataString, Text: s} }
 	offset := &ir.Metadata{Kind: ir.MetadataConst, Const: i64(0)}
 	root, domain := tuple(text("jtbaa")), tuple(text("jnoalias"))

@@ -35,6 +35,10 @@ func (g *generator) chooseGrid() {
 			l.Local = [3]int{pick(g.dice, 8, 11, 16), pick(g.dice, 8, 9), 1}
 		}
 	}
+	if l.Dims == 1 && !g.on(fLongArray) && g.features.hasAny(anyOf{fButterfly, fRotate, fIntelSubGroups}) {
+		l.Local[0] = max(maxSubGroup, l.Local[0]/maxSubGroup*maxSubGroup) // they need full sub-groups
+	}
+	g.chooseSubGroupSize()
 	l.Global = l.Local
 	if g.on(fGroups) {
 		groups := 2

@@ -22,7 +22,7 @@ type loopShape struct {
 	header, exit *ir.Block
 	counter      *ir.Value
 	trips        *ir.Value
-	wrapping     *wrappingCounter // a second counter, or nil
+	second       *secondCounter // or nil
 	testsFirst   bool
 	carried      []request
 	phis         []value
@@ -40,6 +40,10 @@ func (b *body) loop(r request, effort int) value {
 		effort = 1
 	}
 	startEffort := b.IntN(effort/2 + 1)
+	var rows []row
+	if b.canWalkRows() {
+		rows = b.newRows()
+	}
 	l := b.openLoop(carried, b.values(carried, startEffort))
 
 	s := b.openScope()
@@ -47,8 +51,11 @@ func (b *body) loop(r request, effort int) value {
 	for _, phi := range l.phis {
 		b.owe(phi)
 	}
-	if l.wrapping != nil {
+	if l.second != nil {
 		b.induce(l)
+	}
+	if rows != nil {
+		b.walk(l, rows)
 	}
 	shares := b.split(effort-startEffort, 2)
 	if b.maybe(fBreak, 70) {
@@ -71,6 +78,9 @@ func (b *body) openLoop(carried []request, start []value) *loopShape {
 	if b.maybe(fWrappingLoop, 80) {
 		b.planWrapping(l)
 	}
+	if b.on(fSteppedLoop) && (l.second == nil || b.percent(50)) {
+		b.planSteps(l)
+	}
 	before := b.Block()
 	l.header, l.exit = b.fn.NewBlock("loop"), b.fn.NewBlock("done")
 	b.Br(l.header)
@@ -80,7 +90,8 @@ func (b *body) openLoop(carried []request, start []value) *loopShape {
 
 	l.counter = b.Phi(ir.I32)
 	l.counter.AddIncoming(i32(0), before)
-	if w := l.wrapping; w != nil {
+	b.bounds[l.counter] = maxTrips
+	if w := l.second; w != nil {
 		w.phi = b.Phi(w.start.Type)
 		w.phi.AddIncoming(w.start, before)
 	}
@@ -100,8 +111,8 @@ func (b *body) openLoop(carried []request, start []value) *loopShape {
 }
 
 func (l *loopShape) goesOn(b *body) *ir.Value {
-	if w := l.wrapping; w != nil && w.end != nil {
-		return b.Compare(ir.NE, w.phi, w.end)
+	if w := l.second; w != nil && w.end != nil {
+		return b.Compare(w.goesOn, w.phi, w.end)
 	}
 	return b.Compare(ir.ULT, l.counter, l.trips)
 }
@@ -160,8 +171,10 @@ func (b *body) closeLoop(l *loopShape, next []value) []value {
 	latch := b.Block()
 	step := b.Binary(ir.OpAdd, l.counter, i32(1))
 	l.counter.AddIncoming(step, latch)
-	if w := l.wrapping; w != nil {
-		w.phi.AddIncoming(b.Binary(ir.OpAdd, w.phi, w.step), latch)
+	if w := l.second; w != nil {
+		next := b.Binary(ir.OpAdd, w.phi, w.step)
+		next.Flags = w.flags
+		w.phi.AddIncoming(next, latch)
 	}
 	b.inLongLoop = false // no loop is inside a long one
 	for i, phi := range l.phis {
@@ -175,6 +188,9 @@ func (b *body) closeLoop(l *loopShape, next []value) []value {
 			next = l.phis // the last trip's starting values must outlive the copies for the back edge
 		}
 		l.exits = append(l.exits, b.edge(next))
+	}
+	if l.header.Terminator().Op != ir.OpSwitch && b.maybe(fLoopHints, 80) { // SPIR-V has no place for a hint before a switch
+		b.hintLoop(latch.Terminator())
 	}
 	b.nesting--
 	b.loops--

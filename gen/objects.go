@@ -17,6 +17,7 @@ type object struct {
 	writable   bool
 	unobserved bool // its contents reach no output unless its scope reads them before it ends
 	byval      bool
+	inModule   bool // it is in global memory, but in no buffer
 	marked     bool // its lifetime has a start, and so wants an end
 }
 
@@ -58,6 +59,7 @@ func (b *body) inputSources(t *ir.Type) *menu[func() *object] {
 	m.add(b.canByvalParam(t), 8, func() *object { return b.maybeWritable(b.byvalParam(t)) })
 	m.add(b.canPointerParam(t), 6, func() *object { return b.pointerParam(t) })
 	m.add(b.canConstantGlobal(t), 8, func() *object { return b.constantGlobal(t) })
+	m.add(b.canModuleVariable(t), 4, func() *object { return b.moduleVariable(t, false) })
 	return &m
 }
 
@@ -145,14 +147,18 @@ func (b *body) allocate(t *ir.Type, space int) *object {
 	case ir.SpaceLocal:
 		o = b.newObject(b.localArray(t)(b.localIndex()), t, noLeaves(t))
 	default:
-		o = b.slot(scratch, t, false)
+		if b.canModuleVariable(t) {
+			o = b.moduleVariable(t, true)
+		} else {
+			o = b.slot(scratch, t, false)
+		}
 	}
 	o.writable = true
 	return o
 }
 
 func (b *body) canVariable(t *ir.Type) bool {
-	return b.canHold(t, ir.SpacePrivate) || b.canHold(t, ir.SpaceLocal) ||
+	return b.canHold(t, ir.SpacePrivate) || b.canHold(t, ir.SpaceLocal) || b.canModuleVariable(t) ||
 		b.canInput(t) && b.features.hasAny(anyOf{fDynamicIndex, fByvalWrite, fPointerParam, fMemcpy, fMemmove, fGeneric})
 }
 
@@ -178,7 +184,7 @@ func (b *body) variableIn(space int, r request, effort int) *object {
 	if !o.defined.covers(r.need) || effort > 0 {
 		b.fill(o.place(), r.need, effort)
 	}
-	o.unobserved = space != ir.SpaceGlobal
+	o.unobserved = space != ir.SpaceGlobal || o.inModule
 	return b.declare(o)
 }
 

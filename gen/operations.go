@@ -28,11 +28,14 @@ func (b *body) hasOperationsFor(t *ir.Type) bool {
 	if b.features.Profile() == Aggregates || !b.canOperateOn(t) {
 		return false
 	}
+	if b.hasTransfersFor(t) {
+		return true
+	}
 	if isFloat(t.Scalar()) {
 		return b.features.hasAny(anyOf{fFloatBuiltins, fConversions, fRelational, fLaneBuiltins})
 	}
 	return b.features.hasAny(anyOf{fIntegerBuiltins, fRelational, fConversions, fLaneBuiltins, fFullDivision, fFullShift, fPeephole}) ||
-		!isVector(t) && b.features.hasAny(anyOf{fOddWidth, fPointerCasts, fAtomics, fSubGroups, fGroupFunctions})
+		!isVector(t) && b.features.hasAny(anyOf{fOddWidth, fDotProduct, fPointerCasts, fAtomics, fSubGroups, fGroupFunctions})
 }
 
 // operation returns the settled result of an operation that gives a t. A float is tame.
@@ -50,6 +53,8 @@ func (b *body) operation(t *ir.Type, effort int) *ir.Value {
 	m.add(isInteger(t) && b.isKernel() && b.on(fAtomics), 6, func() *ir.Value { return b.resize(b.updateAtomically(effort), t) })
 	m.add(isInteger(t) && b.canMeet(fSubGroups), 12, func() *ir.Value { return b.collective(fSubGroups, t, effort) })
 	m.add(isInteger(t) && b.canMeet(fGroupFunctions), 6, func() *ir.Value { return b.collective(fGroupFunctions, t, effort) })
+	m.add(isInteger(t) && b.on(fDotProduct), 8, func() *ir.Value { return b.resize(b.dotProduct(effort), t) })
+	b.addTransfers(&m, t, effort)
 	if m.empty() || b.isFull() {
 		return b.literal(t)
 	}
@@ -111,6 +116,8 @@ func (b *body) apply(f form, t *ir.Type, params []*ir.Type, effort int, loose bo
 	}
 	b.confine(f, args, signed)
 	switch {
+	case f.op != ir.OpInvalid && loose:
+		return b.flagLoose(b.Op(f.op, t, args...))
 	case f.op != ir.OpInvalid:
 		return b.Op(f.op, t, args...)
 	case f.isIntrinsic():

@@ -39,13 +39,18 @@ func (b *body) atomic(row *ops.Row, signed bool, t *ir.Type, address *ir.Value, 
 	return b.callExternal(ops.Mangle(name, m.text), ir.SPIRFunc, t, args...)
 }
 
-// updateAtomically works on memory that is the work-item's own, so every result is settled.
-func (b *body) updateAtomically(effort int) *ir.Value {
-	t, space := b.atomicType(), ir.SpaceGlobal
+// atomicVariable returns memory that is the work-item's own, so that the result of an atomic on it is settled.
+func (b *body) atomicVariable(t *ir.Type) *object {
+	space := ir.SpaceGlobal
 	if t.Bits == 32 && b.canHold(t, ir.SpaceLocal) && b.percent(60) { // few GPUs have wider ones there
 		space = ir.SpaceLocal
 	}
-	o := b.variableIn(space, all(t), 0)
+	return b.variableIn(space, all(t), 0)
+}
+
+func (b *body) updateAtomically(effort int) *ir.Value {
+	t := b.atomicType()
+	o := b.atomicVariable(t)
 	old := b.atomic(pick(b.dice, atomicRows...), b.percent(50), t, ownAddress(o), effort)
 	if b.percent(50) {
 		return b.Binary(ir.OpAdd, old, b.load(o.place()))
@@ -63,6 +68,10 @@ func (b *body) countAtomically(effort int) {
 	if bins > 1 {
 		buffer.Data = append(buffer.Data, b.randomBytes(t, bins-1)...)
 		address = b.GEP(t, address.Args[0], b.Binary(ir.OpAdd, b.Op(ir.OpZExt, ir.I64, b.below(b.word(), bins)), address.Args[1]))
+	}
+	if b.maybe(fAtomicInstructions, 70) {
+		b.readModifyWrite(t, address, true, effort)
+		return
 	}
 	b.atomic(row, b.percent(50), t, address, effort)
 }
@@ -113,8 +122,7 @@ func (b *body) canMeet(scope feature) bool {
 // collective returns an integer that comes from other work-items, whatever the size of a sub-group.
 func (b *body) collective(scope feature, t *ir.Type, effort int) *ir.Value {
 	f := pick(b.dice, slices.DeleteFunc(slices.Clone(collectives[scope]), func(f form) bool { return f.needsAll() && !b.allArrive() })...)
-	b.holdReturns++
-	defer func() { b.holdReturns-- }()
+	defer b.holdingReturns()()
 	passed, signed := t, b.percent(50)
 	if scope == fGroupFunctions && t.Bits < 32 {
 		passed = ir.I32
@@ -136,14 +144,9 @@ func (b *body) collective(scope feature, t *ir.Type, effort int) *ir.Value {
 			result = passed
 		}
 	}
-	switch {
-	case strings.Contains(f.spelling, "clustered"):
-		pass(i32(1<<b.IntN(4)), false)
-	case f.letters == "TTi" && scope == fGroupFunctions:
-		pass(i64(b.IntN(b.launch.GroupSize())), false)
-	case f.letters == "TTi":
-		pass(b.laneOperand(f), false)
-	case f.letters == "Ii":
+	if last := b.lastOperand(scope, f); last != nil {
+		pass(last, false)
+	} else if f.letters == "Ii" {
 		result = ir.Vector(4, ir.I32)
 		if !b.permits(result) {
 			return b.resize(args[0], t)
@@ -155,10 +158,29 @@ func (b *body) collective(scope feature, t *ir.Type, effort int) *ir.Value {
 		x = b.ExtractElement(x, i32(0))
 	case f.letters[0] == 'i' || strings.Contains(f.Name, "logical"): // true is any number but 0
 		x = b.Compare(ir.NE, x, i32(0))
-	case strings.HasPrefix(f.Name, "group_shuffle_"):
-		x = b.Select(b.Compare(ir.ULT, b.sourceLane(f, args[1]), b.subGroupQuery("get_sub_group_size")), x, args[0])
 	}
-	return b.resize(x, t)
+	return b.resize(b.unlessLacking(f, x, args), t)
+}
+
+// lastOperand returns the size of f's clusters or the work-item that it reads, or nil if it takes neither.
+func (b *body) lastOperand(scope feature, f form) *ir.Value {
+	switch {
+	case strings.Contains(f.spelling, "clustered"):
+		return i32(1 << b.IntN(4))
+	case f.letters != "TTi":
+		return nil
+	case scope == fGroupFunctions:
+		return i64(b.IntN(b.launch.GroupSize()))
+	}
+	return b.laneOperand(f)
+}
+
+// unlessLacking returns the result x of f, or the work-item's own operand where f reads a lane that the sub-group lacks.
+func (b *body) unlessLacking(f form, x *ir.Value, args []*ir.Value) *ir.Value {
+	if !strings.HasPrefix(f.Name, "group_shuffle_") {
+		return x
+	}
+	return b.Select(b.Compare(ir.ULT, b.sourceLane(f, args[1]), b.subGroupQuery("get_sub_group_size")), x, args[0])
 }
 
 func (b *body) subGroupQuery(function string) *ir.Value {
@@ -186,39 +208,4 @@ func (b *body) laneOperand(f form) *ir.Value {
 func (b *body) sourceLane(f form, by *ir.Value) *ir.Value {
 	op := map[string]ir.Op{"group_shuffle_xor": ir.OpXor, "group_shuffle_up": ir.OpSub, "group_shuffle_down": ir.OpAdd}[f.Name]
 	return b.Binary(op, b.subGroupQuery("get_sub_group_local_id"), by)
-}
-
-// canPrint keeps the output well within a driver's buffer.
-func (b *body) canPrint() bool {
-	return b.on(fPrintf) && !b.noted.has(fManyThreads) && !b.inLongLoop && b.loops < 2
-}
-
-// print calls printf with one line of integers.
-func (b *body) print(effort int) {
-	var args []*ir.Value
-	format := ""
-	for _, share := range b.split(effort, b.between(1, 3)) {
-		t := b.integerType()
-		if b.features.hasAny(anyVector) && b.percent(40) {
-			t = b.vectorOf(t)
-		}
-		x, length := b.argument(t, share), map[int]string{8: "hh", 16: "h", 64: "l"}[t.Scalar().Bits]
-		if isVector(t) {
-			length = strings.TrimSuffix(overloadName(t), overloadName(t.Elem)) + map[int]string{32: "hl"}[t.Elem.Bits] + length
-		} else if t.Bits < 32 {
-			x = b.resize(x, ir.I32)
-		}
-		args, format = append(args, x), format+" %"+pick(b.dice, "", "", "5", "-4", "08")+length+pick(b.dice, "d", "u", "x")
-	}
-	text := []byte(b.fn.Name + format + "\n\x00")
-	chars := make([]*ir.Value, len(text))
-	for i, char := range text {
-		chars[i] = ir.ConstInt(ir.I8, uint64(char))
-	}
-	array := ir.Array(len(text), ir.I8)
-	global := b.newGlobal("format", ir.SpaceConstant, array, ir.ConstAggregate(array, chars...))
-	global.Constant = true
-	printf := b.module.Declare("printf", ir.SPIRFunc, ir.I32, ir.Pointer(ir.SpaceConstant))
-	printf.Variadic = true
-	b.Call(printf, slices.Insert(args, 0, global.Addr())...)
 }

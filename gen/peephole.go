@@ -231,3 +231,45 @@ func (b *body) oddWidth(t *ir.Type, effort int) *ir.Value {
 	}
 	return b.resize(b.Binary(pick(b.dice, wrappingOps...), x, y), t)
 }
+
+// dotProduct adds four products of bytes to a number, which a GPU does in one instruction. Now and
+// then a byte is extended the other way, or pairs with another lane, and then it must not.
+func (b *body) dotProduct(effort int) *ir.Value {
+	b.note(fDotProduct)
+	var factors [2][4]*ir.Value
+	for i, share := range b.split(effort, 2) {
+		t, extension := ir.I32, pick(b.dice, ir.OpZExt, ir.OpSExt)
+		if bytes := ir.Vector(4, ir.I8); b.canOperateOn(bytes) {
+			t = bytes
+		}
+		packed := b.variableArgument(t, share)
+		for lane := range factors[i] {
+			var x *ir.Value
+			if isVector(t) {
+				x = b.ExtractElement(packed, i32(lane))
+			} else {
+				x = b.Op(ir.OpTrunc, ir.I8, b.Binary(ir.OpLShr, packed, i32(8*lane)))
+			}
+			if b.percent(4) {
+				factors[i][lane] = b.resize(x, ir.I32)
+			} else {
+				factors[i][lane] = b.Op(extension, ir.I32, x)
+			}
+		}
+	}
+	if b.percent(20) {
+		shuffle(b.dice, factors[1][:])
+	}
+	terms := []*ir.Value{b.argument(ir.I32, 0)}
+	for lane, x := range factors[0] {
+		terms = append(terms, b.Binary(ir.OpMul, x, factors[1][lane]))
+	}
+	if b.percent(50) {
+		shuffle(b.dice, terms)
+	}
+	sum := terms[0]
+	for _, term := range terms[1:] {
+		sum = b.Binary(ir.OpAdd, sum, term)
+	}
+	return sum
+}

@@ -47,7 +47,7 @@ func (p place) kept() leafSet {
 func (p place) stored(leaves leafSet) {
 	for _, at := range p.targets {
 		o := at.object
-		o.unobserved = o.unobserved || o.byval || o.address.Op == ir.OpAlloca
+		o.unobserved = o.unobserved || o.byval || o.inModule || o.address.Op == ir.OpAlloca
 		if len(p.targets) == 1 {
 			o.defined = o.defined.with(at.first, leaves.or(o.defined[at.first:]))
 		}
@@ -207,7 +207,12 @@ func (b *body) access(v *ir.Value, p place) *ir.Value {
 	return v
 }
 
-func (b *body) load(p place) *ir.Value { return b.access(b.Load(p.t, p.address, 0), p) }
+func (b *body) load(p place) *ir.Value {
+	if b.transfers(p) {
+		return b.vload("vload", p.t, p.t.Elem, i64(0), p.address)
+	}
+	return b.access(b.Load(p.t, p.address, 0), p)
+}
 
 // readOp returns the opcode that read mostly ends in.
 func (b *body) readOp(t *ir.Type) ir.Op {
@@ -228,6 +233,9 @@ func (b *body) read(p place) value {
 // write stores v at p, whole or piece by piece.
 func (b *body) write(p place, v value) {
 	switch {
+	case b.transfers(p):
+		b.vstore("vstore"+laneSuffix(p.t), v.Value, p.t.Elem, i64(0), p.address)
+		p.stored(v.defined)
 	case !p.t.IsAggregate() || b.on(fAggregateStore) && (len(v.defined) > 8 || b.percent(90)):
 		b.access(b.Store(v.Value, p.address, 0), p)
 		p.stored(v.defined)

@@ -11,7 +11,7 @@ const (
 
 // BroadFeatures returns the command line's default profile: every feature but those whose findings are arguable.
 func BroadFeatures() Features {
-	return DefaultFeatures().With("operations").With("parallel").With("backend").minus(setOf(fOddWidth))
+	return DefaultFeatures().With("operations").With("parallel").With("backend").With("hints")
 }
 
 // Profile returns the features of the named profile.

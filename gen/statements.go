@@ -72,9 +72,30 @@ func (b *body) addExercises(m *menu[func()], effort int) {
 	})
 	m.add(b.canOutputLoose(), 8, func() { b.outputLoose(effort) })
 	m.add(b.isKernel() && b.on(fAtomics), 4, func() { b.countAtomically(effort) })
+	m.add(b.isKernel() && b.on(fFloatAtomics), 6, func() { b.sumAtomically(effort) })
+	m.add(b.on(fHalfAccess) && b.hasBufferToSpare(), 10, func() { b.outputHalves(effort) })
+	m.add(b.on(fUnreachable), 3, b.ruleOut)
+	m.add(b.isKernel() && (b.relaxed != nil || b.on(fFloatFlags)), 30, func() {
+		for range b.between(1, 3) {
+			b.outputFormula()
+		}
+	})
+	m.add(b.on(fFences), 6, b.fence)
+	m.add(b.isKernel() && b.on(fFences), 1, b.prefetch)
+	m.add(b.canMoveBlock(ir.I32), 6, func() {
+		t := b.dataType()
+		if !b.canMoveBlock(t) {
+			t = ir.I32
+		}
+		b.writeBlock(t, effort)
+	})
+	m.add(b.features.hasAny(anyOf{fFloatAtomics, fGroupData}), 8, func() {
+		t := pick(b.dice, b.floatTypes()...)
+		b.owe(whole(b.operation(t, effort)))
+	})
 	m.add(b.canPrint(), 8, func() { b.print(effort) })
 	m.add(b.canPress(), 12, func() { b.owe(whole(b.press(effort))) })
-	m.add(b.on(fWrappingLoop) && b.canLoop(), 6, func() { b.owe(b.loop(all(b.integerType()), effort+1)) })
+	m.add(b.features.hasAny(anyOf{fWrappingLoop, fRowLoop, fSteppedLoop}) && b.canLoop(), 6, func() { b.owe(b.loop(all(b.integerType()), effort+1)) })
 	m.add(b.isKernel() && b.on(fSubGroups) && b.canBranch(), 4, func() { b.owe(b.branch(all(b.integerType()), effort+2)) })
 }
 

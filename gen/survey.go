@@ -35,6 +35,9 @@ func buildFeatures(b kernel.Build) Features {
 	s.addIf(strings.Contains(b.Options, optDisable), fOptDisable)
 	s.addIf(strings.Contains(b.Options, largeGRF), fLargeGRF)
 	s.addIf(strings.Contains(b.Options, stackCalls), fStackCall)
+	s.addIf(strings.Contains(b.Options, mathOptions), fMathOptions)
+	s.addIf(strings.Contains(b.Options, largeBuffers), fLargeBuffers)
+	s.addIf(strings.Contains(b.Options, relaxedMath), fRelaxedMath)
 	s.addIf(b.FP64Emulation, fFP64Emulation)
 	s.addIf(b.SIMD == 8, fSIMD8)
 	s.addIf(b.SIMD == 16, fSIMD16)
@@ -56,11 +59,10 @@ func (s *survey) data(t *ir.Type) { s.include(typeFeatures(t)) }
 
 func (s *survey) global(global *ir.Global) {
 	t := global.Type
-	if global.Space == ir.SpaceLocal {
-		s.add(fLocal)
-		if t.Kind == ir.KindArray {
-			t = t.Elem // one for each work-item
-		}
+	s.addIf(global.Space == ir.SpaceLocal, fLocal)
+	s.addIf(global.Space == ir.SpaceGlobal && !global.Constant, fGlobalVariable)
+	if !global.Constant && t.Kind == ir.KindArray {
+		t = t.Elem // one for each work-item
 	}
 	s.addIf(global.Constant, fConstantGlobal)
 	s.addIf(global.Space == ir.SpaceLocal && isOverAligned(global.Type, global.Align), fOverAligned)
@@ -86,7 +88,9 @@ func (s *survey) function(f *ir.Func) {
 	s.include(backendFeatures(f))
 	for v := range f.Instructions() {
 		s.include(operationFeatures(v))
-		s.instruction(v)
+		if !holdsEvent(v) {
+			s.instruction(v)
+		}
 		for i, arg := range v.Args {
 			s.operand(arg, v.Op == ir.OpInsertValue && i == 0)
 		}
@@ -255,7 +259,7 @@ func (s *survey) memory(v *ir.Value) {
 		if isStep(v) {
 			s.include(setOf(fDynamicIndex, fPointerStep))
 		}
-		if !isLocalArray(v.Args[0], v.Elem) && len(v.Args) > 2 {
+		if !isWorkItemArray(v.Args[0], v.Elem) && len(v.Args) > 2 {
 			s.include(typeFeatures(v.Elem).minus(setOf(fPointerMember)))
 			s.addIf(slices.ContainsFunc(v.Args[2:], func(index *ir.Value) bool { return !index.IsConst() }), fDynamicIndex)
 		}

@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/igcfuzz/igcfuzz/internal/ops"
@@ -12,7 +13,10 @@ import (
 func operationFeatures(v *ir.Value) Features {
 	var s Features
 	s.addIf(isOdd(v.Type), fOddWidth)
-	s.addIf(v.Op.IsAtomic(), fAtomics)
+	if v.Op.IsAtomic() {
+		s = s.union(setOf(fAtomics, fAtomicInstructions))
+		s.addIf(isFloat(v.Type) || v.Op == ir.OpAtomicStore && isFloat(v.Args[0].Type), fFloatAtomics)
+	}
 	switch domain := ops.Instruction(v.Op.String()).Domain; {
 	case domain == ops.Divisor:
 		s.addIf(isVector(v.Type) || v.Type.Bits == 64, fFullDivision)
@@ -23,21 +27,36 @@ func operationFeatures(v *ir.Value) Features {
 	case v.Op == ir.OpAlloca:
 		s.addIf(isOverAligned(v.Elem, v.Align), fOverAligned)
 	case v.Op == ir.OpCall && v.Callee.IsDeclaration():
-		s = s.union(builtinFeatures(ops.Find(v.Callee.Name), v.Type))
+		s = s.union(builtinFeatures(v))
 	}
 	return s
 }
 
-func builtinFeatures(builtin ops.Builtin, result *ir.Type) Features {
+func builtinFeatures(call *ir.Value) Features {
+	builtin, result := ops.Find(call.Callee.Name), call.Type
+	workGroup := strings.Contains(builtin.Spelling, "work_group") ||
+		strings.HasPrefix(builtin.Spelling, "__spirv_Group") && len(call.Args) > 0 && call.Args[0].Bits == scopeWorkGroup
 	_, older := intrinsicFeatures[builtin.Name]
 	switch {
 	case builtin.Intrinsic && (older && !isVector(result) || builtin.Name == "fabs"): // any float operation is tamed with fabs
 		return Features{}
 	case builtin.Name == "printf":
 		return setOf(fPrintf)
+	case builtin.Name == "assume" || builtin.Name == "expect":
+		return setOf(fAssumptions)
+	case strings.Contains(builtin.Spelling, "_half") && (builtin.Name == "vload" || builtin.Name == "vstore"):
+		return setOf(fHalfAccess)
+	case builtin.Name == "vload" || builtin.Name == "vstore":
+		return setOf(fVectorAccess)
+	case builtin.Name == "async_work_group_copy" || builtin.Name == "wait_group_events":
+		return setOf(fAsyncCopy)
+	case builtin.Name == "group_rotate":
+		return setOf(fSubGroups, fRotate)
+	case strings.HasPrefix(builtin.Spelling, "intel_sub_group") || builtin.Effect == ops.Exchanges && strings.Contains(builtin.Spelling, "INTEL"):
+		return setOf(fSubGroups, fIntelSubGroups)
 	case strings.HasPrefix(builtin.Name, "atomic_"):
 		return setOf(fAtomics)
-	case builtin.Effect == ops.Exchanges && strings.Contains(builtin.Spelling, "work_group"):
+	case builtin.Effect == ops.Exchanges && workGroup:
 		return setOf(fGroupFunctions)
 	case builtin.Effect == ops.Exchanges || strings.Contains(builtin.Name, "sub_group"):
 		return setOf(fSubGroups)
@@ -59,15 +78,20 @@ func backendFeatures(f *ir.Func) Features {
 	return s
 }
 
-// isFormat reports whether a global is the format of a printf, and so no data of the kernel's.
+// isFormat reports whether a global is the format of a printf or a string that it prints, and so no data of the kernel's.
 func isFormat(m *ir.Module, global *ir.Global) bool {
 	if !global.Constant {
 		return false
 	}
 	for v := range m.Instructions() {
-		if v.Op == ir.OpCall && len(v.Args) > 0 && v.Args[0].Global == global && ops.Find(v.Callee.Name).Name == "printf" {
+		if v.Op == ir.OpCall && ops.Find(v.Callee.Name).Name == "printf" && slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Global == global }) {
 			return true
 		}
 	}
 	return false
+}
+
+// holdsEvent reports whether v makes or keeps the event of an asynchronous copy, which is no data.
+func holdsEvent(v *ir.Value) bool {
+	return v.Type == ir.Event || v.Elem == ir.Event || v.Op == ir.OpStore && v.Args[0].Type == ir.Event
 }

@@ -59,6 +59,22 @@ var companions = [numFeatures][]feature{
 	fWrappingLoop:    {fFixedLoop, fPeephole},
 	fPressure:        {fLoop, fBranch},
 	fOverAligned:     {fPointerCasts, fDynamicIndex},
+
+	fVectorAccess:       {fVectorMember, fPrivate, fLocal, fHalfAccess},
+	fHalfAccess:         {fEdgeValues, fVectorMath},
+	fDotProduct:         {fVectorMath, fEdgeValues},
+	fPrintfText:         {fFloat, fDouble},
+	fAtomicInstructions: {fGeneric, fFences, fFloatAtomics},
+	fFences:             {fBarrier},
+	fGroupData:          {fVectorMath, fGroupFunctions},
+	fBallots:            {fVectorMath},
+	fButterfly:          {fRequired16, fRequired32},
+	fIntelSubGroups:     {fVectorMath, fI16, fI64},
+	fAsyncCopy:          {fVectorMath},
+	fRowLoop:            {fWrapFlags, fAccessHints, fLoopHints, fFixedLoop, fLongArray, fDynamicIndex, fPrivate},
+	fLoopHints:          {fWrappingLoop, fWrapFlags, fNestedLoop, fBreak},
+	fSteppedLoop:        {fRowLoop, fLoopHints, fI64, fUniformBranch, fNestedLoop},
+	fAliasScopes:        {fPrivate, fLocal, fRowLoop},
 }
 
 // swarm picks the features that one kernel may use. Leaving most out lets the rest meet often,
@@ -95,7 +111,7 @@ func (d dice) swarm(allowed Features) Features {
 	}
 	// A campaign flattens the kernels that store or select a deep insert whole, to steer round known bugs.
 	// Those that write it field by field stay as they are, so flatten off and on still differ.
-	if allowed.Profile() == Broad && allowed.has(fUnevenInsert) && d.percent(29) {
+	if allowed.Profile() == Broad && allowed.has(fUnevenInsert) && d.percent(31) {
 		turnOn(fUnevenInsert)
 		on = usable(on.minus(setOf(fAggregateStore, fAggregatePhi, fAggregateSelect)))
 	}

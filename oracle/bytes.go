@@ -140,15 +140,15 @@ func decodeCell(bytes []memByte) cell {
 }
 
 // decodeOddInt reads an integer that is wider than a cell or not whole bytes. The last byte of the
-// latter must come from a store of that type, or have zeros in its spare bits: then it reads the
-// same whether a compiler truncates it or, for a bool, compares it with zero.
+// latter must come from a store of that type. A bool may also be a 0 or a 1: then it reads the
+// same whether a compiler truncates it or compares it with zero.
 func (m *machine) decodeOddInt(bytes []memByte, width int) cell {
 	last := bytes[len(bytes)-1]
 	switch spare := ^uint8(mask(width - 8*(len(bytes)-1))); {
 	case spare == 0:
 	case last.mark == markOf(tagOddInt, 0) && last.ref == uint32(width):
 		last = memByte{data: last.data}
-	case (last.data|last.unknown)&spare != 0:
+	case width > 1 || (last.data|last.unknown)&spare != 0:
 		// A compiler may take the spare bits for zero, so not even a zext of this has known bits.
 		return poisonCell(width, last.taint)
 	}

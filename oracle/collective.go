@@ -166,11 +166,14 @@ func (g *meeting) leader() int {
 	return slices.IndexFunc(g.lanes, func(t *thread) bool { return t != nil })
 }
 
-// shared returns an operand that must be the same in all lanes.
+// shared returns an operand that must be the same in all lanes. It is the copy of the lane that it leaves
+// running, since a pointer from a noalias parameter is each work-item's own.
 func (g *meeting) shared(i int, role string) []cell {
 	value := g.arg(g.leader(), i)
+	own := value
 	g.each(func(lane int, _ []cell) {
-		for j, c := range g.arg(lane, i) {
+		own = g.arg(lane, i)
+		for j, c := range own {
 			if !c.isAddress() {
 				g.m.known(c, role)
 			}
@@ -179,7 +182,7 @@ func (g *meeting) shared(i int, role string) []cell {
 			}
 		}
 	})
-	return value
+	return own
 }
 
 // truth returns a lane's first operand as a bool.

@@ -167,3 +167,16 @@ func FuzzArgText(f *testing.F) {
 		}
 	})
 }
+
+func TestALaunchKeepsToTheRequiredSize(t *testing.T) {
+	const source = `define spir_kernel void @k() !reqd_work_group_size !{i32 4, i32 1, i32 1} {
+  ret void
+}`
+	c := must.Get(kernel.Parse("k.ll", []byte(source)))(t)
+	for local, defined := range map[int]bool{4: true, 8: false} {
+		c.Launch = kernel.Launch{Kernel: "k", Dims: 1, Global: [3]int{8, 1, 1}, Local: [3]int{local, 1, 1}}
+		if _, err := oracle.Run(c, oracle.Options{}); (err == nil) != defined {
+			t.Errorf("groups of %d: %v", local, err)
+		}
+	}
+}

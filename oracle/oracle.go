@@ -172,6 +172,9 @@ func checkLaunch(c *kernel.Case) error {
 		}
 		items *= global
 	}
+	if size, ok := requiredGroup(f); ok && size != c.Local {
+		return &UndefinedError{BrokenPromise, fmt.Sprintf("the kernel requires a local size of %v, and the launch has %v", size, c.Local)}
+	}
 	for _, arg := range c.Args {
 		valid := arg.Kind != kernel.ArgBuffer || arg.Buffer >= 0 && arg.Buffer < len(c.Buffers)
 		for _, p := range arg.Pointers {

@@ -171,3 +171,26 @@ func TestSweepFailing(t *testing.T) {
 		t.Error("too few")
 	}
 }
+
+func TestDotProductsRun(t *testing.T) {
+	mask := must.Get(gen.ParseFeatures("i8,vector,vector-math,dot-product", gen.Features{}))(t)
+	tester := testers.Open(t, difftest.Options{Toolchain: "current", Device: "emu:bmg"})
+	for seed := range uint64(200) {
+		generated := must.Get(gen.Generate(seed, mask))(t)
+		if !generated.Used.Has("dot-product") || !generated.Used.Has("vector") {
+			continue
+		}
+		in := must.Get(newInquiry(t.Context(), tester, generated.Case, nil, finding.Side{Outcome: finding.OK}))(t)
+		t.Cleanup(in.close)
+		set, _, err := in.build(t.Context(), false, "")
+		if must.Do(t, err); !strings.Contains(in.text(set.Attempts[0].Final), "dp4a") {
+			continue
+		}
+		var dumps, programs tally
+		judgeAll(t, fmt.Sprint("seed ", seed), in, false, &dumps, &programs)
+		dumps.check(t, "IR dumps")
+		programs.check(t, "vISA programs")
+		return
+	}
+	t.Error("IGC matches no sum of products")
+}

@@ -171,6 +171,10 @@ K(second_round) { local int t[8]; t[L] = X; sub_group_barrier(CLK_LOCAL_MEM_FENC
 // want: 5 6 7 8 5 6 7 8 5 6 7 8 5 6 7 8
 K(blocks) { intel_sub_group_block_write((global uint *)out + G - LANE, intel_sub_group_block_read2((global uint *)in).y); }
 
+// want: 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16
+__attribute__((noinline)) static void write_block(global int *restrict to, int x) { intel_sub_group_block_write((global uint *)to + G - LANE, x); }
+K(restricted_blocks) { write_block(out, X); }
+
 // want: 36 37 39 42 46 51 57 64 100 109 119 130 142 155 169 184
 K(whole_group) { out[G] = work_group_reduce_add(X) + work_group_scan_exclusive_add(X); }
 

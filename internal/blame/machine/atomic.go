@@ -78,7 +78,7 @@ func (it *item) atomic(call *ir.Value, out []byte, op string, at place, t *ir.Ty
 	default:
 		c, known := combiners[op]
 		if !known {
-			it.unsupported("this operation of %s", call.Callee.Name)
+			it.unsupported("the operation of `%s`", call)
 			return
 		}
 		updated = c.apply(old, it.lane(operands[0], 0), bits)
@@ -89,6 +89,23 @@ func (it *item) atomic(call *ir.Value, out []byte, op string, at place, t *ir.Ty
 	}
 	setLane(data, t, 0, updated)
 	it.access(call, at, t, data, true)
+}
+
+func (it *item) atomicInstruction(v *ir.Value, out []byte) {
+	switch v.Op {
+	case ir.OpAtomicLoad:
+		it.atomic(v, out, "Load", it.pointer(v.Args[0]), v.Type)
+	case ir.OpAtomicStore:
+		it.atomic(v, nil, "Store", it.pointer(v.Args[1]), v.Args[0].Type, v.Args[0])
+	case ir.OpCmpXchg:
+		t := v.Args[1].Type
+		it.atomic(v, out[:t.Size()], "CompareExchange", it.pointer(v.Args[0]), t, v.Args[1:]...)
+		setLane(out[v.Type.Offset(1):], ir.I1, 0, bit(getLane(out, t, 0) == it.lane(v.Args[1], 0)))
+	case ir.OpAtomicRMW:
+		name, isUnsigned := strings.CutPrefix(strings.TrimPrefix(v.Atomic.Operation, "f"), "u")
+		it.atomic(v, out, operator(name, v.Type, !isUnsigned), it.pointer(v.Args[0]), v.Type, v.Args[1])
+	default: // a fence, and every access is seen at once
+	}
 }
 
 // atomicCodes are the operations as IGC's AtomicOp numbers them.

@@ -45,6 +45,7 @@ func init() {
 	defineFloats()
 	defineInexact()
 	defineLibrary()
+	defineDotProducts()
 	defineAtomics()
 	defineGroups()
 	define(1, printf, "printf")
@@ -157,7 +158,7 @@ func defineWorkItems() {
 		}
 	}, "control_barrier")
 	nothing := func(*item, *ir.Value, []byte) {}
-	define(0, nothing, "lifetime.start", "lifetime.end", "invariant.start", "invariant.end", "fence", "sub_group_barrier")
+	define(0, nothing, "lifetime.start", "lifetime.end", "invariant.start", "invariant.end", "fence", "sub_group_barrier", "prefetch")
 	define(1, func(it *item, call *ir.Value, _ []byte) {
 		if it.Strict && it.lane(call.Args[0], 0) == 0 {
 			it.fail(&FaultError{Reason: "`" + call.String() + "` assumes what is false"})

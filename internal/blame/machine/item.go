@@ -152,6 +152,8 @@ func (it *item) execute(v *ir.Value) {
 		it.access(v, it.pointer(v.Args[0]), v.Type, it.top.slot(v), false)
 	case ir.OpStore:
 		it.access(v, it.pointer(v.Args[1]), v.Args[0].Type, it.value(v.Args[0]), true)
+	case ir.OpAtomicRMW, ir.OpCmpXchg, ir.OpAtomicLoad, ir.OpAtomicStore, ir.OpFence:
+		it.atomicInstruction(v, it.top.slot(v))
 	case ir.OpCall:
 		it.call(v)
 	case ir.OpBr:

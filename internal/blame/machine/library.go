@@ -57,6 +57,30 @@ func defineLibrary() {
 	}, own+"to_local", own+"to_private", own+"to_global", "to_local", "to_private", "to_global", "__spirv_GenericCastToPtrExplicit")
 }
 
+// defineDotProducts defines IGC's sums of four products of bytes. The end of a name has each factor's sign.
+func defineDotProducts() {
+	for _, signs := range []string{"ss", "su", "us", "uu"} {
+		query(3, func(it *item, call *ir.Value) uint64 {
+			if len(call.Args) > 3 && it.lane(call.Args[3], 0) != 0 {
+				it.unsupported("a saturating %s", call.Callee.Name)
+			}
+			sum := it.lane(call.Args[0], 0)
+			for at := 0; at < 32; at += 8 {
+				product := uint64(1)
+				for i, sign := range signs {
+					factor := it.lane(call.Args[1+i], 0) >> at & mask(8)
+					if sign == 's' {
+						factor = uint64(signed(factor, 8))
+					}
+					product *= factor
+				}
+				sum += product
+			}
+			return sum
+		}, own+"dp4a."+signs, own+"dp4a_"+signs)
+	}
+}
+
 func defineLibraryIntegers() {
 	// exact makes a function of numbers that do not wrap.
 	exact := func(args int, f func(o operands, x, y, z *big.Int) *big.Int, names ...string) {

@@ -222,6 +222,11 @@ func (op *operation) arithmetic() (int64, bool) {
 		return a + b + c, len(op.in.suffixes) == 0 || op.saturates()
 	case "mul", "mad":
 		return a*b + c, true
+	case "dp4a":
+		for at := 0; at < 32; at += 8 {
+			a += op.b.byteAt(at) * op.c.byteAt(at)
+		}
+		return a, true
 	case "mulh":
 		return a * b >> 32, true
 	case "avg":
@@ -240,6 +245,14 @@ func (op *operation) arithmetic() (int64, bool) {
 		return a % b, op.a.typ.size < 8
 	}
 	return 0, false
+}
+
+// byteAt returns the eight bits from a position, with the sign of the value's type.
+func (v value) byteAt(position int) int64 {
+	if v.typ.signed {
+		return int64(int8(v.bits >> position))
+	}
+	return int64(uint8(v.bits >> position))
 }
 
 func (op *operation) bitwise() (int64, bool) {

@@ -109,7 +109,7 @@ func TestErrors(t *testing.T) {
 	if _, ok := errors.AsType[*FaultError](err); !ok {
 		t.Errorf("a store past the end gives %v", err)
 	}
-	_, err = runText(program("dp4a (M1, 8) R(0,0)<1> R(0,0)<1;1,0> 0x1:d 0x1:d"))
+	_, err = runText(program("lrp (M1, 8) R(0,0)<1> R(0,0)<1;1,0> 0x1:d 0x1:d"))
 	if _, ok := errors.AsType[*UnsupportedError](err); !ok {
 		t.Errorf("an unknown instruction gives %v", err)
 	}

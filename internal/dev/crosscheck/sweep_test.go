@@ -173,7 +173,7 @@ func (tr *trace) keep(t *testing.T) string {
 }
 
 func generate(t *testing.T, seed uint64) *trace {
-	mask := must.Get(recipe.Mask(gen.Broad, "-large-grf,-stack-call,-fp64-emulation,"+*features))(t) // only IGC has those
+	mask := must.Get(recipe.Mask(gen.Broad, "-large-grf,-stack-call,-fp64-emulation,-large-buffers,"+*features))(t) // only IGC has those
 	generated, err := gen.Generate(seed, mask)
 	if err == nil && generated.Used.Has("opt") {
 		generated.Case, err = recipe.Rewrite(t.Context(), generated.Case, []string{recipe.Optimizer})

@@ -88,7 +88,10 @@ func Mask(profile, features string) (gen.Features, error) {
 // ForDevice leaves out the features that a device cannot build or run.
 func ForDevice(mask gen.Features, device runner.Info) gen.Features {
 	if device.IGC == nil {
-		mask = mask.Without("large-grf").Without("stack-call").Without("fp64-emulation")
+		mask = mask.Without("large-grf").Without("stack-call").Without("fp64-emulation").Without("large-buffers")
+	}
+	if device.IGC == nil || strings.HasPrefix(device.IGC.Version, "1.") {
+		mask = mask.Without("sub-group-rotate")
 	}
 	return WithoutLacking(mask, device.Capabilities)
 }

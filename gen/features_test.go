@@ -17,19 +17,19 @@ var update = flag.Bool("update", false, "rewrite the table of features in docs/g
 func TestParseFeatures(t *testing.T) {
 	base := setOf(fHalf, fLoop)
 	for spec, want := range map[string]Features{
-		"":                                     base,
-		"+i8, i16":                             setOf(fHalf, fLoop, fI8, fI16),
-		"-half":                                setOf(fLoop),
-		"-control":                             setOf(fHalf),
-		"none,+switch":                         setOf(fSwitch),
-		"switch,none":                          {},
-		"none,pipeline,-opt":                   setOf(fOptDisable, fSIMD8, fSIMD16, fSIMD32),
-		"all":                                  DefaultFeatures().With("bool-memory"),
-		"aggregates":                           DefaultFeatures(),
+		"":                   base,
+		"+i8, i16":           setOf(fHalf, fLoop, fI8, fI16),
+		"-half":              setOf(fLoop),
+		"-control":           setOf(fHalf),
+		"none,+switch":       setOf(fSwitch),
+		"switch,none":        {},
+		"none,pipeline,-opt": setOf(fOptDisable, fSIMD8, fSIMD16, fSIMD32),
+		"all":                DefaultFeatures().With("bool-memory"),
+		"aggregates":         DefaultFeatures(),
 		"broad,-operations,-parallel,-backend,-hints": DefaultFeatures(),
-		"default":                              DefaultFeatures(),
-		"all,-bool-memory":                     DefaultFeatures(),
-		"-all,+uneven-insert":                  setOf(fUnevenInsert),
+		"default":             DefaultFeatures(),
+		"all,-bool-memory":    DefaultFeatures(),
+		"-all,+uneven-insert": setOf(fUnevenInsert),
 	} {
 		if got, err := ParseFeatures(spec, base); err != nil || got != want {
 			t.Errorf("ParseFeatures(%q) = %s, %v; want %s", spec, got, err, want)

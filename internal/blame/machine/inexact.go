@@ -55,8 +55,8 @@ func defineInexact() {
 	binaryFunction(func(x, y float64) float64 { return x / y }, append(relaxed("divide"), own+"IEEE.Divide", own+"ieee_divide")...)
 	binaryFunction(powr, relaxed("powr")...)
 	binaryFunction(pow, "pow")
-	binaryFunction(math.Atan2, "atan2")
-	binaryFunction(func(x, y float64) float64 { return math.Atan2(x, y) / math.Pi }, "atan2pi")
+	binaryFunction(arcTangent, "atan2")
+	binaryFunction(func(x, y float64) float64 { return arcTangent(x, y) / math.Pi }, "atan2pi")
 	binaryFunction(math.Hypot, "hypot")
 	for name, f := range map[string]func(x, n float64) float64{
 		"pown": pow, "rootn": rootn, "ldexp": func(x, n float64) float64 { return math.Ldexp(x, int(n)) },

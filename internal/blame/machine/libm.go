@@ -167,3 +167,6 @@ func gamma(x float64) float64 {
 	log.Add(log, wide((1.0/12-(1.0/360-(1.0/1260-1/(1680*y*y))/(y*y))/(y*y))/y))
 	return narrow(log.Quo(log.Mul(wideExp(log), wide(math.Sqrt2*math.SqrtPi)), product))
 }
+
+// arcTangent takes its sign from y, which math.Atan2 loses where the quotient underflows.
+func arcTangent(y, x float64) float64 { return math.Copysign(math.Atan2(y, x), y) }

@@ -152,8 +152,8 @@ func (g *generator) chooseBuild(used Features) kernel.Build {
 	if !m.empty() {
 		b = m.choose(g.dice)
 	}
-	// opt turns phis into selects.
-	if used.hasAny(anyOf{fAggregateSelect, fVectorSelect, fOpt, fSubGroups, fPointerCasts}) || !m.empty() {
+	// opt turns phis into selects. Left to itself, the translator takes SPIR-V 1.6 for some flags of floats.
+	if used.hasAny(anyOf{fAggregateSelect, fVectorSelect, fOpt, fSubGroups, fPointerCasts, fFloatFlags}) || !m.empty() {
 		b.SPIRVVersion = "1.4"
 	}
 	return b

@@ -86,5 +86,7 @@ func (t transfer) store(m *machine, in *inst, _ []cell) {
 	p, space := t.address(m, in, 1)
 	lanes := m.arg(in, 0) // the call's own copy
 	t.convert(m, lanes, t.value, t.stored)
-	m.encode(m.write(p, space, t.stored.StoreSize(), t.align, m.storedTypeIndex(t.stored.Elem)), t.stored, lanes)
+	bytes := m.write(p, space, t.stride, t.align, m.storedTypeIndex(t.stored.Elem))
+	setUndef(bytes) // CPU runtimes write a fourth lane for vstorea_half3
+	m.encode(bytes, t.stored, lanes)
 }

@@ -1,9 +1,3 @@
-// Package gen makes random kernels that are valid, and defined in both LLVM and SPIR-V, by
-// construction.
-//
-// It works backwards from the outputs: to store a value it asks for one of that type, and each way
-// of making one asks for its operands in turn. So nearly everything computed is observed. For every
-// value and variable it knows which fields are defined, and a request says which must be.
 package gen
 
 import (

@@ -1,8 +1,3 @@
-// Package minimize shrinks a case while a predicate holds. It knows nothing of the compiler under test.
-//
-// It removes instructions, control flow, functions, arguments and work-items, shrinks types across
-// the whole module, and ends in a canonical form, so that kernels which share a bug end as the same
-// or nearly the same text. The result depends only on the case, the options and the predicate's answers.
 package minimize
 
 import (

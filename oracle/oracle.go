@@ -1,13 +1,3 @@
-// Package oracle interprets a case and says which bytes every correct compiler and device must
-// leave in its buffers.
-//
-// A case must be defined in LLVM and in SPIR-V for OpenCL alike. The oracle tracks undef, poison
-// and whatever else may vary down to single bits, and stops at undefined behaviour.
-//
-// It does not model images, samplers, pipes, atomics that guard other data,
-// variadic functions, getelementptr on vectors of pointers, vectors in memory whose lanes are not
-// whole bytes, integers of more than 1024 bits, intrinsics on integers of more than 64 bits, or
-// address spaces above 4. Running into one gives an UnsupportedError that names it.
 package oracle
 
 import (

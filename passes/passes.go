@@ -1,5 +1,15 @@
 // Package passes holds rewrites that keep a module's meaning: the flatten workaround, and the cures
 // that tell compiler bugs apart by which of them make a failure vanish. docs/cures.md describes each.
+//
+// A cure gives the same output for the same input, and never changes a kernel's own parameters. It adds no multi-index
+// insertvalue and no aggregate load, store, phi or select, except as copies of an inlined body. Where it needs an
+// aggregate, it builds one from undef, innermost level first. To check that against the oracle, for each cure and for
+// random chains:
+//
+//	go test ./passes -rapid.checks 1000
+//
+// To add a cure, give it a row in the table here and in docs/cures.md, an entry in targets in passes_test.go, and
+// something to do in testdata/everything.ll.
 package passes
 
 import (

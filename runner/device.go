@@ -1,5 +1,27 @@
 // Package runner runs SPIR-V kernels on a device: a real OpenCL or Level Zero driver, or real IGC whose
 // machine code executes in a functional emulator.
+//
+// # Drivers
+//
+// The driver is loaded only in worker processes, with its program cache off and inherited IGC_* variables removed. A
+// worker keeps fatal signals from IGC, whose handler hides them and can deadlock. Events have these outcomes:
+//
+//   - The process dies while building, and again in a new process: compiler-crash
+//   - The build fails with a message, or IGC calls exit: compiler-error
+//   - The process dies while a kernel runs, or the kernel ends in an error: device-fault
+//   - The context is lost within 2 s, unless the kernel driver is i915. xe gives one status to a page fault and to a
+//     hang, and waits 5 s for the latter: device-fault
+//   - A build passes its time limit, a kernel takes 20 s, or the context is lost otherwise: timeout
+//   - The device lacks the SPIR-V version, half, double, generic pointers or the SIMD width; the group, local memory or
+//     arguments are too large; the driver refuses the options or the launch: unsupported
+//   - A byte changes within 256 bytes of a buffer: mismatch
+//
+// Intel's drivers advertise older SPIR-V than they build, so a device takes what its IGC reads (1.4, or 1.6 from IGC 2)
+// if a trial module of that version builds. OpenCL buffers are cl_mem objects. If a by-value argument holds a pointer,
+// they are USM device memory with indirect access, or else SVM. Level Zero always uses device memory.
+//
+// With no GPU, a driver runs in its AUB mode, written to the null device. Drivers before 2023 want IGC's patch-token
+// format, which the emulator does not read, so they are asked for a zebin.
 package runner
 
 import (

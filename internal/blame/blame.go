@@ -1,5 +1,3 @@
-// Package blame finds where a failing case goes wrong, from the compilers' own output: in the
-// translator, in IGC's SPIR-V reader, in one of IGC's passes, or after the last of them.
 package blame
 
 import (

@@ -1,6 +1,3 @@
-// Package bugs tells bugs apart. It reduces a failing case without drifting to another bug,
-// gives the result a signature from its guilty pass, its cures and its shape, and recognises
-// repeats of a bug by the cure, at the price of a compile or two.
 package bugs
 
 import (

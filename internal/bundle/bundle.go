@@ -1,5 +1,3 @@
-// Package bundle makes a finding's directory ready to file upstream: SPIR-V, shader dumps, a C host,
-// a lit test, and the report that ties them together.
 package bundle
 
 import (

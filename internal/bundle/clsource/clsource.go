@@ -1,5 +1,13 @@
 // Package clsource writes a case as OpenCL C. It refuses by name what C cannot say, and keeps clear of what
 // C leaves undefined and LLVM does not: signed overflow, type punning, misaligned pointers and stray subscripts.
+//
+// Integers are unsigned, and become signed only for one operation. An access of another type than the object's, or with
+// less alignment, goes through a may_alias type. If the oracle sees a subscript leave its array, all addresses are
+// counted in bytes.
+//
+// It refuses widths and vector lengths that OpenCL C lacks, a pointer or a bool inside a kernel's parameter, a loop with
+// two entries, recursion, printf, atomic instructions and OpenCL 2's atomics, and intrinsics that equal no built-in,
+// other than memcpy, memmove, memset and bswap.
 package clsource
 
 import (

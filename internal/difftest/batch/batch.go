@@ -1,5 +1,9 @@
 // Package batch joins many cases into one module, since starting a compiler costs more than
 // compiling a small kernel, and takes such a module apart again.
+//
+// Neighbours can change each other's code, so a batch holds only kernels that agree in their traits, and they share no
+// function bodies. A batch that fails to build is halved until each culprit has been built alone, unless spirv-val's
+// complaint points at one.
 package batch
 
 import (

@@ -3,6 +3,13 @@
 // A Map holds a copy of the library's code with a breakpoint on each block, in memory that all workers
 // map in place of their own. The first worker to reach a block logs it and takes the breakpoint out for
 // all of them, so code that has been seen runs at full speed.
+//
+// .eh_frame lists the functions. A block starts at a function's entry, at the target of a jump within it, and after a
+// jump or return. A function has only its entry counted if any instruction does not decode or is AVX, a jump lands inside
+// an instruction, or it refers to its own bytes. The table takes a few seconds to make, and is kept under the library's
+// hash. To hold it to objdump:
+//
+//	go test ./internal/host/coverage -run Objdump -library FILE
 package coverage
 
 import (

@@ -1,5 +1,9 @@
 // Package advise searches for a short chain of cures that a front end could ship, and measures it on
 // kernels that the search never saw.
+//
+// Each round adds the cure that does most good, at the end or first, or else a set that some kernel needs together. Wrong
+// code weighs three failed builds. Cures that later ones make needless are dropped. Costs are read from IGC's listings,
+// over at most 24 kernels that a step changes and that pass either way.
 package advise
 
 import (

@@ -1,5 +1,3 @@
-// Package campaign is the fuzz loop: it generates kernels, tests them in batches on all cores,
-// explains each failure, and keeps a directory that a later run can resume.
 package campaign
 
 import (

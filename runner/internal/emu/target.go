@@ -1,8 +1,3 @@
-// Package emu executes Intel GPU machine code, one instruction after another, with no notion of time.
-//
-// It models what IGC emits for compute kernels: integer and floating-point arithmetic, divergent
-// control flow, calls, barriers, printf, and loads, stores and atomics on every kind of memory. Anything
-// else ends the launch with an Unsupported error that names it: images, matrix instructions.
 package emu
 
 import "slices"

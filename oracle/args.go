@@ -18,8 +18,9 @@ type boundArg struct {
 
 func (m *machine) bindArgs() {
 	for _, buffer := range m.c.Buffers {
-		o := m.newShared(buffer.Name, ir.SpaceGlobal, len(buffer.Data), kernel.BufferAlign)
+		o := m.newShared(buffer.Name, ir.SpaceGlobal, 0, kernel.BufferAlign)
 		o.isBuffer = true
+		m.extend(o, len(buffer.Data))
 		setBytes(o.bytes, buffer.Data)
 		m.buffers = append(m.buffers, o)
 	}

@@ -26,7 +26,9 @@ func setUndef(bytes []memByte) {
 
 func setBytes(bytes []memByte, data []byte) {
 	for i, b := range data {
-		bytes[i] = memByte{data: b}
+		if held := (memByte{data: b}); bytes[i] != held { // see largeBuffer
+			bytes[i] = held
+		}
 	}
 }
 

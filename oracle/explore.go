@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -30,7 +31,7 @@ func Explore(c *kernel.Case, plan Plan, count int) ([]*kernel.Case, error) {
 		}
 		return []*kernel.Case{d.Case}, err
 	}
-	e := explorer{random: rand.New(rand.NewPCG(plan.Seed, 1)), reached: map[*ir.Block]bool{}, seen: map[string]bool{}}
+	e := explorer{random: rand.New(rand.NewPCG(plan.Seed, 1)), reached: map[*ir.Block]bool{}, seen: map[[sha256.Size]byte]bool{}}
 	if err := e.chooseShapes(c, plansToTry(d, plan)); err != nil {
 		return []*kernel.Case{d.Case}, err
 	}
@@ -132,7 +133,7 @@ type explorer struct {
 
 	kept    []*kernel.Case
 	reached map[*ir.Block]bool
-	seen    map[string]bool
+	seen    map[[sha256.Size]byte]bool
 }
 
 // chooseShapes takes the largest size that gives output, and the smallest. Long runs are a last resort.
@@ -177,7 +178,7 @@ func (e *explorer) explore(count int) {
 		s, inputs, scalars := e.style(draw)
 		maxSteps, maxBytes := s.quickLimits()
 		inputs.maxBytes = max(maxBytes, 4*s.best.largestBuffer())
-		t, err := s.run(inputs, scalars, max(maxSteps, 4*s.best.steps))
+		t, err := s.run(inputs, scalars, Options{MaxSteps: max(maxSteps, 4*s.best.steps)})
 		cost += inputs.cost
 		if err == nil && t.hasOutput && (len(e.kept) < count-count/10 || e.reachesMore(t) || e.complete()) {
 			e.keep(t)
@@ -214,7 +215,7 @@ func (e *explorer) keep(t *scoredLaunch) {
 	for i := range t.c.Buffers { // those that the user gave are shared between draws
 		t.c.Buffers[i].Data = slices.Clone(t.c.Buffers[i].Data)
 	}
-	key := fmt.Sprint(t.c.Launch)
+	key := digest(t.c.Launch)
 	if _, err := Fill(t.c); err != nil && len(e.kept) > 0 || e.seen[key] {
 		return
 	}
@@ -222,6 +223,16 @@ func (e *explorer) keep(t *scoredLaunch) {
 	for block, reached := range t.reached {
 		e.reached[block] = e.reached[block] || reached
 	}
+}
+
+func digest(l kernel.Launch) [sha256.Size]byte {
+	hash := sha256.New()
+	fmt.Fprint(hash, l.Global, l.Local, l.Args)
+	for _, buffer := range l.Buffers {
+		fmt.Fprintln(hash, len(buffer.Data))
+		hash.Write(buffer.Data)
+	}
+	return [sha256.Size]byte(hash.Sum(nil))
 }
 
 // coverage says of each block whether it ran to its end.

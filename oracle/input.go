@@ -16,6 +16,7 @@ type inputSource struct {
 	data       intRange // for what buffers hold
 	maxBytes   int      // of one buffer
 	cost       int      // of the run, in steps
+	pastLimit  bool     // a buffer was to grow beyond maxMemory
 	equalRaces bool     // the user chose the launch's size; see storesAgain
 
 	oddArgs, oddData oddValue // may be nil
@@ -58,12 +59,11 @@ func (m *machine) stretch(o *object, offset uint64, size int) bool {
 		limit = maxLocalBytes
 	}
 	if offset > uint64(limit) || size > limit-int(offset) {
+		m.inputs.pastLimit = limit == maxMemory && int64(offset) >= 0
 		return false
 	}
 	old, extra := len(o.bytes), int(offset)+size-len(o.bytes)
-	m.claimBytes(extra)
-	o.bytes = append(o.bytes, make([]memByte, extra)...)
-	o.uses = append(o.uses, make([]byteUse, extra)...)
+	m.extend(o, extra)
 	o.input.start = append(o.input.start, make([]byte, extra)...)
 	if !o.isBuffer {
 		setUndef(o.bytes[old:])

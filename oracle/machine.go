@@ -71,8 +71,11 @@ func newMachine(c *kernel.Case, options Options, inputs *inputSource) *machine {
 
 // release lets another run reuse m, unless that would hold on to much memory.
 func (m *machine) release() {
+	for _, pages := range m.mappings {
+		_ = pages.Unmap() // it fails only on bad arguments
+	}
 	const modest = 1 << 18
-	if m.peakBytes < modest && len(m.origins) < modest && len(m.template)*len(m.threads) < modest {
+	if m.peakBytes < largeBuffer && len(m.origins) < modest && len(m.template)*len(m.threads) < modest {
 		machines.Put(m)
 	}
 }
@@ -189,6 +192,9 @@ func (m *machine) runGroups(entry *function) {
 		groups[d] = m.c.Global[d] / m.c.Local[d]
 	}
 	for i := range groups[0] * groups[1] * groups[2] {
+		if m.options.lastGroupOnly && i < groups[0]*groups[1]*groups[2]-1 {
+			continue
+		}
 		if m.subGroups != nil {
 			m.runSubGroups(entry, unflatten(i, groups))
 		} else {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/edsrzf/mmap-go"
+
 	"github.com/igcfuzz/igcfuzz/ir"
 )
 
@@ -52,6 +54,8 @@ type memory struct {
 	buffers []*object
 	globals map[*ir.Global]*object
 	spare   []*object
+
+	mappings []mmap.MMap // behind the large buffers
 
 	liveBytes, peakBytes int
 	clocks               [2]clock // for global and local memory

@@ -28,7 +28,7 @@ type Options struct {
 	// If there is neither, a kernel that uses sub-groups gives a *SubGroupSizeError.
 	SubGroupSize int
 
-	traceCauses bool
+	traceCauses, lastGroupOnly bool
 
 	// Coverage asks for Result.Reached.
 	Coverage bool

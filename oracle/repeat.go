@@ -62,14 +62,14 @@ func (m *machine) forbidEffects(in *inst) {
 // A checkpoint is the state before a launch's first instruction.
 type checkpoint struct {
 	origins int
-	bytes   [][]memByte // of the shared objects
+	bytes   [][]memByte // of the shared objects but the buffers, which the case has
 }
 
 // runRepeatedly runs a launch that may take several passes: one with atomics, or one whose
 // sub-groups may have any size.
 func (m *machine) runRepeatedly(entry *function) {
 	start := checkpoint{origins: len(m.origins)}
-	for _, o := range m.shared {
+	for _, o := range m.shared[len(m.buffers):] {
 		start.bytes = append(start.bytes, slices.Clone(o.bytes))
 	}
 	var err error
@@ -146,12 +146,19 @@ func (m *machine) restore(start checkpoint) {
 	}
 	for i, o := range m.shared {
 		m.liveBytes += len(o.bytes)
-		if copy(o.bytes, start.bytes[i]); o.input != nil && o.isBuffer {
+		switch {
+		case !o.isBuffer:
+			copy(o.bytes, start.bytes[i-len(m.buffers)])
+		case o.input != nil:
 			setBytes(o.bytes, o.input.start)
+		default:
+			setBytes(o.bytes, m.c.Buffers[i].Data)
 		}
 		o.atomics, o.atomicSizes = nil, 0
 		for j, use := range o.uses {
-			o.uses[j] = byteUse{read: min(use.read|use.wrote, atomicStamp), input: use.input}
+			if use != (byteUse{}) { // see largeBuffer
+				o.uses[j] = byteUse{read: min(use.read|use.wrote, atomicStamp), input: use.input}
+			}
 		}
 	}
 }

@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -79,9 +80,8 @@ func (d *openCase) quickLimits() (maxSteps, maxBytes int) {
 func (s *search) try(ranges []drawRanges, maxSteps, maxBytes int) {
 	s.undefined = nil
 	for budget := 3 * defaultMaxSteps; len(ranges) > 0 && budget > 0; ranges = ranges[1:] {
-		inputs := &inputSource{random: s.random, seen: map[uint64]bool{}, data: ranges[0].data, maxBytes: maxBytes}
-		t, err := s.run(inputs, ranges[0].scalars, maxSteps)
-		budget -= inputs.cost
+		t, cost, err := s.trial(ranges[0], maxSteps, maxBytes)
+		budget -= cost
 		var unsupported *UnsupportedError
 		switch {
 		case errors.As(err, &unsupported):
@@ -96,6 +96,25 @@ func (s *search) try(ranges []drawRanges, maxSteps, maxBytes int) {
 	}
 }
 
+// trial draws inputs and runs on them. The last group of a large launch goes ahead, since it tends to reach furthest
+// into the buffers: one that is too large is then refused before it has been filled.
+func (s *search) trial(r drawRanges, maxSteps, maxBytes int) (t *scoredLaunch, cost int, err error) {
+	const largeLaunch = 1 << 14
+	newInputs := func() *inputSource {
+		return &inputSource{random: s.random, seen: map[uint64]bool{}, data: r.data, maxBytes: maxBytes}
+	}
+	if s.WorkItems() >= largeLaunch {
+		ahead := newInputs()
+		_, err := s.run(ahead, r.scalars, Options{MaxSteps: maxSteps, lastGroupOnly: true})
+		if undefined, ok := errors.AsType[*UndefinedError](err); ok && undefined.Kind == MemoryLimit {
+			return nil, ahead.cost, err
+		}
+	}
+	inputs := newInputs()
+	t, err = s.run(inputs, r.scalars, Options{MaxSteps: maxSteps})
+	return t, inputs.cost, err
+}
+
 // noteUndefined keeps the failure that says most: the first with modest inputs that are not zero.
 func (s *search) noteUndefined(err error, r drawRanges) {
 	if s.undefined == nil || r == (drawRanges{intRange{2, 7}, intRange{1, 63}}) {
@@ -103,7 +122,7 @@ func (s *search) noteUndefined(err error, r drawRanges) {
 	}
 }
 
-func (d *openCase) run(inputs *inputSource, scalars intRange, maxSteps int) (*scoredLaunch, error) {
+func (d *openCase) run(inputs *inputSource, scalars intRange, options Options) (*scoredLaunch, error) {
 	c := d.WithModule(d.Module)
 	c.Args, c.Buffers = slices.Clone(d.Args), slices.Clone(d.Buffers)
 	inputs.locals, inputs.equalRaces = map[int]*input{}, d.sizeGiven
@@ -123,7 +142,11 @@ func (d *openCase) run(inputs *inputSource, scalars intRange, maxSteps int) (*sc
 		}
 	}
 	t := &scoredLaunch{c: c, ranges: drawRanges{scalars, inputs.data}}
-	return t, interpret(c, Options{MaxSteps: maxSteps}, inputs, t.record)
+	err := interpret(c, options, inputs, t.record)
+	if undefined, ok := errors.AsType[*UndefinedError](err); ok && inputs.pastLimit {
+		err = &UndefinedError{MemoryLimit, fmt.Sprintf("a buffer would pass the limit of %d MiB: %s", maxMemory>>20, undefined.Reason)}
+	}
+	return t, err
 }
 
 // record takes the sizes and the inputs that a finished run came to.

@@ -142,6 +142,8 @@ func advice(reason string, why error) string {
 		switch undefined.Kind {
 		case oracle.DataRace, oracle.DivergentBarrier:
 			return "--global and --local set another launch size"
+		case oracle.MemoryLimit:
+			return "--global sets a smaller launch, and --arg gives the kernel its real arguments"
 		case oracle.Recursion:
 			return ""
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"runtime"
@@ -19,7 +20,7 @@ import (
 // Nine tenths of the time that an LLVM tool spends on a small module goes on loading libLLVM and
 // registering its options. A fork server is the real tool, stopped under ptrace as it first reads its
 // standard input. Each input goes to a fork of it, so that runs share the start-up and nothing else.
-// Where ptrace is not allowed, tools start in the ordinary way.
+// Where ptrace is not allowed, or IGCFUZZ_FORK_SERVER is off, tools start in the ordinary way.
 type forkServer struct {
 	name    string
 	streams [3]*os.File // in memory, and shared with every fork
@@ -46,14 +47,12 @@ func (ts *forkServers) filter(ctx context.Context, tool *Program, c Command) (ex
 	key := strings.Join(c.Args, "\x00")
 	t, ok := ts.idle.Take(key)
 	if !ok {
-		// A command line that is used once gains nothing, and a script may do anything.
+		// A command line that is used once gains nothing.
 		if !ts.note(key, true) {
 			return exit, false
 		}
-		if _, isELF := NeededLibraries(tool.Path); isELF {
-			t = startForkServer(ctx, tool.Command(c))
-		}
-		if t == nil {
+		var err error
+		if t, err = tool.forkServer(ctx, c); err != nil {
 			ts.note(key, ctx.Err() != nil)
 			return exit, false
 		}
@@ -80,8 +79,28 @@ func (ts *forkServers) note(key string, usable bool) bool {
 	return was
 }
 
-// startForkServer returns nil if the tool cannot be stopped at its first read.
-func startForkServer(ctx context.Context, c Command) *forkServer {
+// CheckForkServer says why an LLVM tool has to start anew for each module, if it has to.
+func (p *Program) CheckForkServer(ctx context.Context) error {
+	t, err := p.forkServer(ctx, Command{Args: []string{"-", "-o", "-"}})
+	if err == nil {
+		t.Close()
+	}
+	return err
+}
+
+func (p *Program) forkServer(ctx context.Context, c Command) (*forkServer, error) {
+	switch setting := os.Getenv("IGCFUZZ_FORK_SERVER"); setting {
+	case "", "on":
+	default:
+		return nil, fmt.Errorf("IGCFUZZ_FORK_SERVER is %q", setting)
+	}
+	if _, isELF := NeededLibraries(p.Path); !isELF {
+		return nil, fmt.Errorf("%s is a script, which may do anything before it reads", p.Path)
+	}
+	return startForkServer(ctx, p.Command(c))
+}
+
+func startForkServer(ctx context.Context, c Command) (*forkServer, error) {
 	t := &forkServer{name: c.title(), calls: make(chan func())}
 	go func() {
 		runtime.LockOSThread() // the thread ends with the goroutine
@@ -96,9 +115,9 @@ func startForkServer(ctx context.Context, c Command) *forkServer {
 	}
 	if err != nil {
 		t.Close()
-		return nil
+		return nil, fmt.Errorf("cannot stop %s under ptrace: %w", t.name, err)
 	}
-	return t
+	return t, nil
 }
 
 func (t *forkServer) start(c Command) error {

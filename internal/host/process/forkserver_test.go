@@ -53,6 +53,17 @@ func TestForksBehaveAsTheCommandDoes(t *testing.T) {
 	}
 }
 
+func TestForkServersCanBeTurnedOff(t *testing.T) {
+	t.Setenv("IGCFUZZ_FORK_SERVER", "off")
+	validator := newProgram(t, "spirv-val")
+	for range 3 {
+		must.Get(validator.Filter(t.Context(), igc.EmptyKernel(nil), "-"))(t)
+	}
+	if pids := validator.ForkServers(); len(pids) > 0 {
+		t.Errorf("got fork servers %v", pids)
+	}
+}
+
 func TestKilledForkServerIsReplaced(t *testing.T) {
 	validator := newProgram(t, "spirv-val")
 	for round := range 6 {
@@ -72,10 +83,7 @@ func TestForksHaveLimits(t *testing.T) {
 	run := func(ctx context.Context, script string) string {
 		mark := t.TempDir()
 		c := process.Command{Path: "/bin/sh", Env: []string{"MARK=" + mark}, Stdin: []byte(script), Timeout: processtest.Short, MaxOutput: 1 << 20}
-		server := process.StartForkServer(t.Context(), c)
-		if server == nil {
-			t.Fatal("no fork server; is ptrace forbidden here?")
-		}
+		server := must.Get(process.StartForkServer(t.Context(), c))(t)
 		exit, err := server.Run(ctx, c)
 		server.Close()
 		processtest.Eventually(t, "the forks end", func() bool { return processtest.Marked(mark) == nil })

@@ -33,6 +33,7 @@ type Doctor struct {
 func (d *Doctor) Examine(ctx context.Context) (*Report, error) {
 	r := &Report{Format: 1}
 	d.checkTools(ctx, r)
+	checkForkServer(ctx, r)
 	checkToolchains(r)
 	d.checkGPUs(r)
 	translator, err := spirv.NewTranslator(d.Translator, d.TranslatorCommand)
@@ -83,6 +84,18 @@ func (d *Doctor) checkTools(ctx context.Context, r *Report) {
 			r.add(t.name, Note, fmt.Sprintf("%v\nIt is needed only for %s.", err, t.neededFor))
 		}
 	}
+}
+
+func checkForkServer(ctx context.Context, r *Report) {
+	assembler, err := toolchain.FindTool("llvm-as")
+	if err != nil {
+		return // checkTools has said so
+	}
+	if err := assembler.CheckForkServer(ctx); err != nil {
+		r.add("fork server", Note, fmt.Sprintf("not in use: %v\nLLVM's tools start anew for each module, which is slower.", err))
+		return
+	}
+	r.add("fork server", OK, "in use; IGCFUZZ_FORK_SERVER=off turns it off")
 }
 
 func checkToolchains(r *Report) {

@@ -40,14 +40,15 @@ func expect(t *testing.T, d *Doctor, status Status, texts ...string) *Report {
 
 func TestWithoutAGPUTheEmulatorIsHeldToTheRecord(t *testing.T) {
 	d := newDoctor(t, gputest.WithoutGPU(t), "emu:bmg")
-	report := expect(t, d, OK, "has no Intel GPU", "ok llvm-as", "ok toolchain current: IGC", "control ok / ok", "no GPU was tested")
+	report := expect(t, d, OK, "has no Intel GPU", "ok llvm-as", "ok fork server in use", "ok toolchain current: IGC", "control ok / ok", "no GPU was tested")
 
 	setup := finding.Setup{IGC: report.Device.IGC.Version, Target: "bmg", Translator: "khronos"}
 	d.Cases[0].Observations = finding.Observations{{Setup: setup, Off: finding.Mismatch, On: finding.OK}}
 	expect(t, d, Differs, "control ok / ok mismatch / ok DIFFERS", "differ from the corpus's record")
 
 	d.Unsteady = []string{"control"}
-	expect(t, d, OK, "not compared: it varies")
+	t.Setenv("IGCFUZZ_FORK_SERVER", "off")
+	expect(t, d, OK, "not compared: it varies", `note fork server not in use: IGCFUZZ_FORK_SERVER is "off"`)
 }
 
 func TestAnotherOpenCLDevice(t *testing.T) {

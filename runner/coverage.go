@@ -12,7 +12,7 @@ import (
 // OpenCoverage returns a map for the traces of a device's builds, which the caller closes, or says why there can be none.
 func OpenCoverage(ctx context.Context, device Device) (*coverage.Map, error) {
 	var b oclocBuilder
-	if e, ok := device.(*emulator); ok {
+	if e, ok := unwrap(device).(*emulator); ok {
 		b, _ = e.builder.(oclocBuilder)
 	}
 	if b.igc == nil {

@@ -16,7 +16,7 @@ type Doubt struct {
 // Doubts returns a device for each other reading of the hardware, or none if device is not the emulator.
 // They last as long as device, and need no closing.
 func Doubts(device Device) (doubts []Doubt) {
-	if e, ok := device.(*emulator); ok {
+	if e, ok := unwrap(device).(*emulator); ok {
 		for _, reading := range emu.OtherReadings() {
 			doubts = append(doubts, Doubt{reading.Denies(), doubter{e, reading}})
 		}

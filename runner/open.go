@@ -91,3 +91,11 @@ func openAuto(ctx context.Context, api *driver.API, toolchain string, host gpu.H
 	}
 	return device, err
 }
+
+// unwrap returns the device from Open that one with an Unwrap method stands in front of.
+func unwrap(device Device) Device {
+	if wrapper, ok := device.(interface{ Unwrap() Device }); ok {
+		return unwrap(wrapper.Unwrap())
+	}
+	return device
+}

@@ -21,7 +21,7 @@ type tracer interface {
 // CrashStack builds a program that crashes IGC, and returns where. The stack is nil if no signal strikes
 // under IGC, or if the device did not come from Open. Where ptrace is not allowed there is an error.
 func CrashStack(ctx context.Context, device Device, program Program) (*finding.Stack, error) {
-	t, ok := device.(tracer)
+	t, ok := unwrap(device).(tracer)
 	if !ok || device.Info().IGC == nil {
 		return nil, nil
 	}

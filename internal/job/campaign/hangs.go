@@ -32,6 +32,9 @@ func (w *hangWatch) Run(ctx context.Context, program runner.Program, launches []
 	return results, w.check()
 }
 
+// Unwrap lets blame get a crash's stack from the device.
+func (w *hangWatch) Unwrap() runner.Device { return w.Device }
+
 func (w *hangWatch) check() error {
 	if hangs := int(w.hangs.Load()); hangs > w.budget {
 		return fmt.Errorf("the device hung or faulted %d times, more than --max-hangs %d; --resume skips the kernels that were running",

@@ -18,10 +18,10 @@ import (
 
 // The rows that each engine refuses.
 var (
-	blameRefusesInstructions = strings.Fields("atomicrmw cmpxchg load-atomic store-atomic fence") // SPIR-V has made them calls
+	blameRefusesInstructions = strings.Fields("atomicrmw") // SPIR-V has made it a call
 
 	oracleRefuses = strings.Fields("invariant.start invariant.end canonicalize")
-	blameRefuses  = strings.Fields("prefetch donothing trap shl_sat")
+	blameRefuses  = strings.Fields("donothing trap shl_sat")
 )
 
 // rowCase returns a kernel of some code, which stores its %r if it has one.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/igcfuzz/igcfuzz/ir"
+	"github.com/igcfuzz/igcfuzz/passes"
 )
 
 // These rewrites spell out a construct as LLVM defines it, for tools that get the construct wrong.
@@ -25,6 +26,12 @@ func copyArguments(m *ir.Module) (changed bool) {
 		}
 	}
 	return changed
+}
+
+// inlineCalls is for Intel's vectorizer, which gets some noinline functions wrong.
+func inlineCalls(m *ir.Module) (changed bool) {
+	inline, _ := passes.Find("inline-calls")
+	return inline.Run(m)
 }
 
 // splitMemmoves copies by way of a private buffer. llvm-spirv drops a memmove between two address

@@ -49,6 +49,7 @@ var routes = []route{
 	{name: "Intel's runtime", tools: intel},
 	{name: "PoCL", tools: pocl},
 	{name: "Intel's runtime with its vectorizer", tools: intel, vectorized: true}, // which sub-groups need, to diverge
+	{name: "Intel's runtime with its vectorizer and no calls", tools: intel, vectorized: true, rewrite: inlineCalls},
 	{name: "Intel's runtime with -cl-opt-disable", tools: intel, unoptimized: true},
 	{name: "PoCL with -cl-opt-disable", tools: pocl, unoptimized: true},
 	{name: "Intel's runtime with memmove as two copies", tools: intel, rewrite: splitMemmoves},
@@ -225,7 +226,7 @@ func TestRewritesBearOutTheOracle(t *testing.T) {
 		traces = append(traces, &trace{name: name, c: testers.Parse(t, string(source))})
 	}
 	r := newTracer(t)
-	r.routes = slices.DeleteFunc(slices.Clone(routes), func(r route) bool { return r.rewrite == nil })
+	r.routes = slices.DeleteFunc(slices.Clone(routes), func(r route) bool { return r.rewrite == nil || r.vectorized })
 	r.follow(traces)
 	for _, tr := range traces {
 		if !tr.agreed() {

@@ -16,6 +16,7 @@ import (
 
 func TestMain(m *testing.M) {
 	process.ServeIfWorker(campaignKind, new(campaignServer).serve)
+	process.ServeIfWorker(checkKind, serveCheck)
 	os.Exit(m.Run())
 }
 
@@ -57,8 +58,26 @@ func TestIGCAloneIsChargedOneBuildForABatchThatFails(t *testing.T) {
 
 func TestEveryTargetIsJudged(t *testing.T) {
 	var out strings.Builder
-	must.Do(t, run(t.Context(), &out, options{timedCampaign: small, sample: 1, aloneSample: 2, baselines: true, scaling: true, memory: true}))
+	must.Do(t, run(t.Context(), &out, options{timedCampaign: small, sample: 1, aloneSample: 2, baselines: true, scaling: true}))
 	if text := out.String(); strings.Count(text, "(target: ") != 5 || strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
+		t.Error(text)
+	}
+}
+
+func TestPlantedLeakFailsTheMemoryCheck(t *testing.T) {
+	for leak, want := range map[int]string{0: "at most 1.2, met)", 64 << 10: "at most 1.2, NOT MET)"} {
+		leaky := small
+		leaky.Kernels, leaky.Leak = 160, leak
+		var out strings.Builder
+		must.Do(t, run(t.Context(), &out, options{timedCampaign: leaky, sample: 1, aloneSample: 1}))
+		must.Contain(t, out.String(), "after 160 kernels", "after 16: ", want)
+	}
+}
+
+func TestCheckIsJudgedAtEachSize(t *testing.T) {
+	var out strings.Builder
+	must.Do(t, measureCheckScaling(t.Context(), &out, timedCheck{Target: "bmg", Instructions: 3, WorkItems: 2, Stride: 40}))
+	if text := out.String(); strings.Count(text, "(target: ") != 8 || strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
 		t.Error(text)
 	}
 }

@@ -6,32 +6,31 @@ import (
 	"errors"
 	"log"
 	"os"
-	"runtime"
 	"runtime/pprof"
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bundle"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
-	"github.com/igcfuzz/igcfuzz/internal/host/heap"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/internal/job/campaign"
 )
 
-// A campaign is one campaign. Each runs in a new process, which has its own peak memory and starts
-// with no warm tools.
+// A timedCampaign is one campaign, set up as igcfuzz fuzz would. Each runs in a new process, which has its own
+// peak memory and starts with no warm tools.
 type timedCampaign struct {
 	Target, Toolchain string
 	Seed              uint64
-	Features          string
+	Profile, Features string
 	Kernels           int
 	Known             []string
 	BuiltinKnown      bool
 	Jobs, BatchSize   int
 	Turns             turns
 
-	Profile string // a file for the harness's CPU profile
-	KeepIn  string // if set, the timedCampaign pauses after each chunk, with its kernels in this directory; only with one job
+	Leak       int    // bytes to hold on to for each kernel, which the memory check must catch
+	CPUProfile string // a file for the harness's
+	KeepIn     string // if set, the campaign pauses after each chunk, with its kernels in this directory; only with one job
 }
 
 // A measurement is what a campaign did and what it cost.
@@ -44,10 +43,11 @@ type measurement struct {
 	CPU        map[string]time.Duration // by program
 	Wall       time.Duration
 	PeakMemory int64
-	Retained   int64 // bytes of heap that the campaign holds on to once its last kernel is tested
+	Blocks     int // of IGC, first reached after the first tenth of the kernels
 
 	// With KeepIn, the CPU time and the modules' kernels are also told apart by phase.
 	StartUp, Testing, Triage phase
+	Early, Late              liveHeap // within the first tenth of the kernels, and at the end
 
 	Error string
 }
@@ -117,7 +117,7 @@ func (s *campaignServer) run(request []byte) {
 	var m measurement
 	err := json.Unmarshal(request, &t)
 	if err == nil {
-		err = profiled(t.Profile, func() error { return t.run(context.Background(), &m, s.pause) })
+		err = profiled(t.CPUProfile, func() error { return t.run(context.Background(), &m, s.pause) })
 	}
 	if err != nil {
 		m.Error = err.Error()
@@ -147,7 +147,10 @@ func profiled(path string, work func() error) error {
 
 func (t timedCampaign) run(ctx context.Context, m *measurement, pause func(kept int)) (err error) {
 	started := time.Now()
-	config := campaign.Config{Seed: &t.Seed, Features: t.Features, Count: t.Kernels, Jobs: t.Jobs}
+	config := campaign.Config{
+		Seed: &t.Seed, Profile: t.Profile, Features: t.Features, Count: t.Kernels, Jobs: t.Jobs,
+		Coverage: campaign.IfLong, Feedback: campaign.IfLong,
+	}
 	if config.Out, err = process.TempDir("campaign"); err != nil {
 		return err
 	}
@@ -164,19 +167,9 @@ func (t timedCampaign) run(ctx context.Context, m *measurement, pause func(kept 
 	defer publisher.Close()
 	config.Publish = publisher.Publish
 
-	r := &recorder{m: m, tester: config.Tester, dir: t.KeepIn, pause: pause, current: &m.StartUp}
+	r := &recorder{m: m, tester: config.Tester, dir: t.KeepIn, pause: pause, leak: t.Leak, current: &m.StartUp}
 	if t.KeepIn != "" {
-		config.Drawn = r.drawn
-	}
-	config.Progress = func(p campaign.Progress) {
-		if t.KeepIn != "" {
-			r.endTask()
-		}
-		if p.Kernels == p.Total && m.Retained == 0 {
-			runtime.GC()
-			runtime.GC() // the second empties the pools
-			m.Retained = heap.Live()
-		}
+		config.Drawn, config.Progress = r.drawn, r.progress
 	}
 	result, err := campaign.Run(ctx, config)
 	if err = errors.Join(err, r.err); err != nil {
@@ -188,6 +181,20 @@ func (t timedCampaign) run(ctx context.Context, m *measurement, pause func(kept 
 	m.CPU[harness] -= r.pausedCPU
 	m.Counts, m.IGC = result.Counts, config.Tester.Device.Info().IGC.Version
 	m.Known, m.Findings, m.New = len(config.Known), len(result.Findings), result.NewFindings()
+	m.Blocks = lateBlocks(result.Runs[0].Coverage, t.Kernels/10)
 	m.PeakMemory, err = peakMemory()
 	return err
+}
+
+// lateBlocks leaves out the blocks that the first kernels reach, which any fuzzer would.
+func lateBlocks(coverage *finding.Coverage, first int) int {
+	if coverage == nil {
+		return 0
+	}
+	for _, point := range coverage.Points {
+		if point.Kernels >= first {
+			return coverage.Blocks - point.Blocks
+		}
+	}
+	return 0
 }

@@ -8,8 +8,10 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"os/signal"
+	"strconv"
 	"syscall"
 
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
@@ -19,15 +21,22 @@ import (
 
 type options struct {
 	timedCampaign
-	sample, aloneSample        int
-	baselines, scaling, memory bool
+	sample, aloneSample       int
+	baselines, scaling, check bool
 }
 
 func main() {
 	process.ServeIfWorker(campaignKind, new(campaignServer).serve)
+	process.ServeIfWorker(checkKind, serveCheck)
 	var o options
 	flag.IntVar(&o.Kernels, "kernels", 20000, "kernels in the campaign")
-	flag.Uint64Var(&o.Seed, "seed", 1, "the campaign's seed")
+	quick := flag.Bool("quick", false, "take about five minutes, with a tenth of -kernels and a quarter of -sample")
+	o.Seed = uint64(rand.Uint32())
+	flag.Func("seed", "the campaign's seed, a `number` (default: a fresh one)", func(text string) (err error) {
+		o.Seed, err = strconv.ParseUint(text, 10, 64)
+		return err
+	})
+	flag.StringVar(&o.Profile, "profile", "default", "the generator's profile")
 	flag.StringVar(&o.Features, "features", "", "generator features, as for igcfuzz fuzz")
 	flag.StringVar(&o.Target, "target", "bmg", "the emulated GPU")
 	flag.StringVar(&o.Toolchain, "toolchain", toolchain.Default, "which IGC")
@@ -37,13 +46,17 @@ func main() {
 		return nil
 	})
 	flag.IntVar(&o.BatchSize, "batch", difftest.DefaultBatchSize, "the most kernels in one of the campaign's modules")
-	flag.StringVar(&o.Profile, "cpuprofile", "", "write a profile of the harness to this `file`")
+	flag.StringVar(&o.CPUProfile, "cpuprofile", "", "write a profile of the harness to this `file`")
 	flag.IntVar(&o.sample, "sample", 400, "how many of the kernels the loop compiles, spread evenly over their sizes")
 	flag.IntVar(&o.aloneSample, "alone-sample", 20000, "the same for IGC alone")
 	flag.BoolVar(&o.baselines, "baselines", true, "run the loop and IGC alone")
 	flag.BoolVar(&o.scaling, "scaling", true, "run the campaign again with one job and with two; needs two idle cores")
-	flag.BoolVar(&o.memory, "memory", true, "run the campaign again with a tenth of the kernels, and compare peak memory")
+	flag.BoolVar(&o.check, "check", true, "measure how igcfuzz check grows with its kernel")
+	flag.IntVar(&o.Leak, "leak", 0, "plant a leak of this many `bytes` for each kernel")
 	flag.Parse()
+	if *quick {
+		o.Kernels, o.sample = o.Kernels/10, o.sample/4
+	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx, os.Stdout, o)
@@ -58,26 +71,18 @@ func run(ctx context.Context, out io.Writer, o options) error {
 	if min(o.Kernels, o.sample, o.aloneSample, o.BatchSize) < 1 {
 		return errors.New("-kernels, -sample, -alone-sample and -batch must be above zero")
 	}
-	again := o.timedCampaign
-	again.Profile = ""
-	if onlyScaling := o.scaling && !o.baselines && !o.memory && o.Profile == ""; !onlyScaling {
-		long, err := runWithBaselines(ctx, out, o)
-		if err != nil {
+	if o.check {
+		// The size of a generated kernel, on the launch that check chooses.
+		usual := timedCheck{Target: o.Target, Toolchain: o.Toolchain, Instructions: 150, WorkItems: 192, Stride: 40}
+		if err := measureCheckScaling(ctx, out, usual); err != nil {
 			return err
 		}
-		if o.memory {
-			tenth := again
-			tenth.Jobs, tenth.Kernels = 1, max(o.Kernels/10, 1)
-			short, err := tenth.measure(ctx, nil)
-			if err != nil {
-				return err
-			}
-			printMemory(out, short, long)
-		}
 	}
-	if !o.scaling {
-		return nil
+	if err := runWithBaselines(ctx, out, o); err != nil || !o.scaling {
+		return err
 	}
+	again := o.timedCampaign
+	again.CPUProfile = ""
 	one, two, err := measureScaling(ctx, again)
 	if err == nil {
 		printScaling(out, one, two)
@@ -86,16 +91,16 @@ func run(ctx context.Context, out io.Writer, o options) error {
 }
 
 // runWithBaselines runs the campaign with one job.
-func runWithBaselines(ctx context.Context, out io.Writer, o options) (*measurement, error) {
+func runWithBaselines(ctx context.Context, out io.Writer, o options) error {
 	b, err := openBaselines(ctx, o)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer b.close()
 	t := o.timedCampaign
 	t.Jobs = 1
 	if t.KeepIn, err = process.TempDir("kernels"); err != nil {
-		return nil, err
+		return err
 	}
 	m, err := t.measure(ctx, func(pairs []pair) error {
 		if !o.baselines {
@@ -104,10 +109,11 @@ func runWithBaselines(ctx context.Context, out io.Writer, o options) (*measureme
 		return b.add(ctx, pairs)
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if printCampaign(out, t, m); o.baselines {
+	printCampaign(out, t, m)
+	if printMemory(out, m); o.baselines {
 		printBaselines(out, m, b.loop, b.alone)
 	}
-	return m, nil
+	return nil
 }

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"time"
 
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
+	"github.com/igcfuzz/igcfuzz/internal/job/campaign"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/minimize"
 	"github.com/igcfuzz/igcfuzz/passes"
@@ -27,7 +29,9 @@ type recorder struct {
 	tester *difftest.Tester
 	dir    string
 	pause  func(kept int)
+	leak   int
 
+	leaked  [][]byte
 	current *phase
 	booked  phase
 	kept    int // kernels of the current task
@@ -44,7 +48,33 @@ func (r *recorder) drawn(c *kernel.Case) {
 	r.offTheClock(func() { // holding them until the task ends would add to its memory
 		r.err = cmp.Or(r.err, os.WriteFile(kernelFile(r.dir, r.kept), c.Marshal(), 0o600))
 	})
-	r.kept++
+	if r.kept++; r.leak > 0 {
+		r.leaked = append(r.leaked, make([]byte, r.leak))
+	}
+}
+
+// A liveHeap is what a campaign holds on to after some kernels.
+type liveHeap struct {
+	Kernels int
+	Bytes   uint64
+}
+
+// progress ends a task. The last reading for a number of kernels stands, since their failures are explained by then.
+func (r *recorder) progress(p campaign.Progress) {
+	r.endTask()
+	early := p.Kernels <= p.Total/10 || r.m.Early.Kernels == 0
+	if !early && p.Kernels < p.Total {
+		return
+	}
+	r.offTheClock(func() {
+		runtime.GC()
+		runtime.GC() // the second empties the pools
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		if r.m.Late = (liveHeap{p.Kernels, stats.HeapAlloc}); early {
+			r.m.Early = r.m.Late
+		}
+	})
 }
 
 func (r *recorder) endTask() {

@@ -15,11 +15,12 @@ import (
 
 // The project's targets.
 const (
-	minSpeedUp     = 5.0 // over the loop
-	maxOverIGC     = 2.0
+	minSpeedUp     = 8.0 // over the loop
+	maxOverIGC     = 1.5
 	minScaling     = 1.8 // two jobs over one
 	maxMegabytes   = 300.0
-	maxMemoryRatio = 1.2 // with ten times the kernels
+	maxMemoryRatio = 1.2  // of the live heap, with ten times the kernels
+	maxCheckGrowth = 15.0 // with a kernel ten times the size
 )
 
 func per(amount, kernels int) float64 { return float64(amount) / float64(kernels) }
@@ -48,7 +49,8 @@ func newTable(out io.Writer, heading string) *tabwriter.Writer {
 }
 
 func printCampaign(out io.Writer, t timedCampaign, m *measurement) {
-	fmt.Fprintf(out, "%s, %d cores; IGC %s, emu:%s; seed %d\n", procField("/proc/cpuinfo", "model name"), runtime.NumCPU(), m.IGC, t.Target, t.Seed)
+	fmt.Fprintf(out, "\n%s, %d cores; IGC %s, emu:%s; profile %s, seed %d\n",
+		procField("/proc/cpuinfo", "model name"), runtime.NumCPU(), m.IGC, t.Target, t.Profile, t.Seed)
 	fmt.Fprintf(out, "%d kernels: %d pass, %d inconclusive, %d steered; %d known bugs loaded; %d findings, %d new\n",
 		m.Kernels, m.Verdicts[finding.Pass], m.Verdicts[finding.Inconclusive], m.Steered, m.Known, m.Findings, m.New)
 
@@ -66,7 +68,12 @@ func printCampaign(out io.Writer, t timedCampaign, m *measurement) {
 		fmt.Fprintf(table, "%s\t%.1f\t%.1f\n", name, m.CPU[name].Seconds(), millisecondsPer(m.CPU[name], m.Kernels))
 	}
 	table.Flush()
-	fmt.Fprintf(out, "\nPeak memory of the harness, MB: %s\n", atMost(m.megabytes(), maxMegabytes))
+
+	hours := total(m.CPU).Hours()
+	fmt.Fprintf(out, "\nNew bugs per CPU hour: %.0f\n", float64(m.New)/hours)
+	if m.Blocks > 0 {
+		fmt.Fprintf(out, "Blocks of IGC that the first tenth of the kernels did not reach, per CPU hour: %.0f\n", float64(m.Blocks)/hours)
+	}
 }
 
 func printBaselines(out io.Writer, m *measurement, loop, alone cost) {
@@ -99,10 +106,9 @@ func printScaling(out io.Writer, one, two *measurement) {
 	fmt.Fprintf(out, "\nSpeed of two jobs over one: %s\n", atLeast(one.Wall.Seconds()/two.Wall.Seconds(), minScaling))
 }
 
-func printMemory(out io.Writer, short, long *measurement) {
-	fmt.Fprintf(out, "\n%d kernels: %.1f CPU ms each, %d findings, peak memory %.1f MB\n",
-		short.Kernels, millisecondsPer(total(short.CPU), short.Kernels), short.Findings, short.megabytes())
-	// The collector's budget would hide a slow leak from the peak.
-	fmt.Fprintf(out, "Heap in use after the last kernel, MB: %.1f, and %.1f at %d kernels\n", float64(short.Retained)/1e6, float64(long.Retained)/1e6, long.Kernels)
-	fmt.Fprintf(out, "Peak memory at %d kernels over that: %s\n", long.Kernels, atMost(long.megabytes()/short.megabytes(), maxMemoryRatio))
+func printMemory(out io.Writer, m *measurement) {
+	fmt.Fprintf(out, "\nPeak memory of the harness, MB: %s\n", atMost(m.megabytes(), maxMegabytes))
+	early, late := float64(m.Early.Bytes)/1e6, float64(m.Late.Bytes)/1e6
+	fmt.Fprintf(out, "Live heap, %.1f MB after %d kernels over %.1f MB after %d: %s\n",
+		late, m.Late.Kernels, early, m.Early.Kernels, atMost(late/early, maxMemoryRatio))
 }

@@ -61,3 +61,5 @@ func (d *turnTaker) Run(ctx context.Context, program runner.Program, launches []
 	d.waited.Add(int64(wait))
 	return d.Device.Run(ctx, program, launches)
 }
+
+func (d *turnTaker) Unwrap() runner.Device { return d.Device }

@@ -14,7 +14,6 @@ import (
 	"github.com/igcfuzz/igcfuzz/gen"
 	"github.com/igcfuzz/igcfuzz/internal/bugs/database"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
-	"github.com/igcfuzz/igcfuzz/internal/host/heap"
 	"github.com/igcfuzz/igcfuzz/internal/input/recipe"
 	"github.com/igcfuzz/igcfuzz/internal/mutate"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -105,7 +104,6 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
-	heap.Pace()
 	dir, err := openDirectory(config.Out, config.Resume)
 	if err != nil {
 		return nil, err

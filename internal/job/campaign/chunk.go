@@ -1,8 +1,10 @@
 package campaign
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
@@ -16,6 +18,9 @@ const (
 	recheckEvery = 200
 	// drawStep kernels are drawn at a time, and share a run of opt. All of a chunk's would take 50 MB.
 	drawStep = 64
+	// riskyBatch kernels that are exposed to a known crash share a module. Few of them crash, and each that does
+	// has its neighbours built again.
+	riskyBatch = 6
 )
 
 // A chunk generates and tests a range of the shard's kernels.
@@ -29,6 +34,7 @@ type chunk struct {
 }
 
 func (ch *chunk) run(ctx context.Context, c *campaign) error {
+	started := time.Now()
 	tested, opened, err := ch.test(ctx, c)
 	if err != nil {
 		return err
@@ -49,6 +55,7 @@ func (ch *chunk) run(ctx context.Context, c *campaign) error {
 		b.exposure += exposed * float64(len(tested))
 	}
 	c.run.Unconfirmed += ch.unconfirmed
+	c.testing += time.Since(started)
 	c.tested, c.failures = c.tested+len(tested), append(c.failures, opened...)
 	c.run.Done = withRange(c.run.Done, ch.Range)
 	c.run.InFlight = slices.DeleteFunc(c.run.InFlight, func(r finding.Range) bool { return r == ch.Range })
@@ -91,14 +98,14 @@ func (ch *chunk) test(ctx context.Context, c *campaign) (tested []testedKernel, 
 		}
 		return settle(d, results[0])
 	}
-	stream := tester.NewStream(func(batched *kernel.Case, result finding.Result) error {
+	report := func(batched *kernel.Case, result finding.Result) error {
 		d := waiting[batched]
 		if d.recheck && result.Verdict == finding.Pass {
 			return testAlone(d)
 		}
 		return settle(d, result)
-	})
-	stream.OnModuleFailure = func(failure difftest.ModuleFailure) error {
+	}
+	moduleFailed := func(failure difftest.ModuleFailure) error {
 		if !failure.Side.Outcome.Fails() {
 			ch.unconfirmed++
 			return nil
@@ -113,28 +120,37 @@ func (ch *chunk) test(ctx context.Context, c *campaign) (tested []testedKernel, 
 		opened = append(opened, open)
 		return err
 	}
+	wary := tester.WithDevice(tester.Device)
+	wary.BatchSize = min(riskyBatch, cmp.Or(tester.BatchSize, riskyBatch))
+	stream, riskyStream := tester.NewStream(report), wary.NewStream(report)
+	stream.OnModuleFailure, riskyStream.OnModuleFailure = moduleFailed, moduleFailed
 	step := drawStep
-	if c.tester.Pass != nil { // it may be slow to start, so it gets the chunk at once
-		step = largestChunk
+	if c.tester.Pass != nil { // it may be slow to start, so it gets many at once
+		step = usualChunk
 	}
 	for from := ch.From; from < ch.To; from += step {
 		drawn, err := ch.draw(ctx, c, from, min(from+step, ch.To))
 		if err != nil {
 			return nil, nil, err
 		}
-		var together []*kernel.Case
+		var usual, risky []*kernel.Case
 		for _, d := range drawn {
-			if waiting[d.c] = d; firstTriggered(d.c, d.risky) == nil { // else it is likely to break a batch
-				together = append(together, d.c)
-			} else if err := testAlone(d); err != nil {
-				return nil, nil, err
+			if waiting[d.c] = d; firstTriggered(d.c, d.risky) == nil {
+				usual = append(usual, d.c)
+			} else {
+				risky = append(risky, d.c)
 			}
 		}
-		if err := stream.Add(ctx, together); err != nil {
+		if err = stream.Add(ctx, usual); err == nil {
+			err = riskyStream.Add(ctx, risky)
+		}
+		if err != nil {
 			return nil, nil, err
 		}
 	}
-	err = stream.Flush(ctx)
+	if err = stream.Flush(ctx); err == nil {
+		err = riskyStream.Flush(ctx)
+	}
 	return tested, opened, err
 }
 

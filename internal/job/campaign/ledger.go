@@ -15,15 +15,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/host/coverage"
 )
 
-const (
-	// Chunks start small, since the first kernels are drawn before any bug is known to steer round.
-	smallestChunk = 16
-	largestChunk  = 512
-	// A real device's chunks stay small, since those in flight when it wedges are skipped.
-	largestRealChunk = 32
-
-	checkpointEvery = 2 * time.Second
-)
+const checkpointEvery = 2 * time.Second
 
 // The ledger is all that workers share: which kernels are done, which failures wait, and the bugs.
 type ledger struct {
@@ -41,6 +33,7 @@ type ledger struct {
 	run      *finding.Run
 	claimed  []finding.Range // done, or being tested
 	tested   int             // kernels, in this invocation
+	testing  time.Duration   // that they took
 	busy     int             // workers
 	worked   time.Duration   // by all of them together
 	failures []*openFailure  // waiting, or being looked into
@@ -134,16 +127,11 @@ func (c *campaign) nextTask() task {
 	if next := c.nextLead(); next != nil {
 		return next
 	}
-	size, limit := min(max(c.tested/2, smallestChunk), largestChunk), math.MaxInt
-	if c.real {
-		size = min(size, largestRealChunk)
-	}
+	limit := math.MaxInt
 	if c.run.Count > 0 {
-		// Share out the last kernels, so that no worker ends long before the others.
 		limit = share(c.run)
-		size = min(size, max((limit-total(c.claimed))/c.jobs, smallestChunk))
 	}
-	r, ok := firstGap(c.claimed, size, limit)
+	r, ok := firstGap(c.claimed, c.chunkSize(limit), limit)
 	if !ok {
 		return nil
 	}

@@ -70,7 +70,7 @@ func (r *Report) WriteText(w io.Writer) error {
 		r.writeCases(&text)
 	}
 	for _, check := range r.Checks {
-		label := fmt.Sprintf("%-8s %-11s", check.Status, check.Name)
+		label := fmt.Sprintf("%-8s %-12s", check.Status, check.Name)
 		fmt.Fprintln(&text, label+strings.ReplaceAll(check.Detail, "\n", "\n"+strings.Repeat(" ", len(label))))
 	}
 	fmt.Fprintln(&text, "\n"+r.conclusion())

@@ -140,7 +140,8 @@ func (g *generator) chooseBuild(used Features) kernel.Build {
 	m.add(free && g.on(fSIMD32), 1, kernel.Build{SIMD: 32})
 	m.add(g.on(fLargeGRF), 1, kernel.Build{Options: largeGRF})
 	m.add(g.on(fStackCall) && used.has(fCall), 3, kernel.Build{Options: stackCalls})
-	m.add(g.on(fMathOptions), 3, kernel.Build{Options: mathOptions})
+	// Where doubles may be flushed, the oracle leaves even a zero open, and tame floats must be exact.
+	m.add(g.on(fMathOptions) && !used.has(fDouble), 3, kernel.Build{Options: mathOptions})
 	m.add(g.on(fLargeBuffers), 1, kernel.Build{Options: largeBuffers})
 	var b kernel.Build
 	if !m.empty() {

@@ -215,3 +215,19 @@ func BenchmarkBuild(b *testing.B) {
 		build(seeded(seed), BroadFeatures())
 	}
 }
+
+// A kernel may branch on the bits of a double zero, which the oracle leaves open under -cl-denorms-are-zero.
+func TestDoublesAreNeverFlushed(t *testing.T) {
+	mask := must.Get(ParseFeatures("none,double,float,float-math,inexact-math,math-options", Features{}))(t)
+	flushed := 0
+	for seed := range uint64(2000) {
+		if k := build(seeded(seed), mask); k.Case.Build.Options == mathOptions {
+			if flushed++; k.Used.has(fDouble) {
+				t.Fatalf("seed %d has doubles", seed)
+			}
+		}
+	}
+	if flushed == 0 {
+		t.Error("no kernel has the options")
+	}
+}

@@ -30,7 +30,7 @@ type chunk struct {
 	stock   stock
 	leads   []lead
 
-	unconfirmed int // batches that failed, but not again in a fresh process
+	unrepeated int // batches that failed, but not again in a fresh process
 }
 
 func (ch *chunk) run(ctx context.Context, c *campaign) error {
@@ -54,7 +54,7 @@ func (ch *chunk) run(ctx context.Context, c *campaign) error {
 		}
 		b.exposure += exposed * float64(len(tested))
 	}
-	c.run.Unconfirmed += ch.unconfirmed
+	c.run.Unconfirmed += ch.unrepeated
 	c.testing += time.Since(started)
 	c.tested, c.failures = c.tested+len(tested), append(c.failures, opened...)
 	c.run.Done = withRange(c.run.Done, ch.Range)
@@ -107,7 +107,7 @@ func (ch *chunk) test(ctx context.Context, c *campaign) (tested []testedKernel, 
 	}
 	moduleFailed := func(failure difftest.ModuleFailure) error {
 		if !failure.Side.Outcome.Fails() {
-			ch.unconfirmed++
+			ch.unrepeated++
 			return nil
 		}
 		origins := make([]finding.Origin, len(failure.Sources))
@@ -166,6 +166,11 @@ func (ch *chunk) draw(ctx context.Context, c *campaign, from, to int) ([]*drawnK
 	}
 	for i, d := range drawn {
 		d.recheck = (from+i)%recheckEvery == 0
+		if d.slip != nil {
+			c.mu.Lock()
+			c.log("warning: skipping a kernel, which is a bug in igcfuzz: %v", d.slip)
+			c.mu.Unlock()
+		}
 		if c.Drawn != nil {
 			c.Drawn(d.c)
 		}

@@ -32,6 +32,7 @@ type drawnKernel struct {
 	curable, incurable []*finding.Finding // the bugs to steer round
 	risky              []*finding.Finding // bugs that break builds, to which it is left exposed for once
 	random             *rand.Rand
+	slip               error // of the generator, on the kernel that this one replaces
 	steered            bool
 	recheck            bool // a pass in a batch is to be tried again alone
 }
@@ -82,7 +83,7 @@ func newDrawnKernel(seed uint64, hazards []hazard) *drawnKernel {
 // generate draws the kernel, and again with fewer features while it may run into one of the bugs.
 func (d *drawnKernel) generate(mask gen.Features, avoid []*finding.Finding) error {
 	for redraws := 0; ; redraws++ {
-		generated, err := gen.Generate(d.origin.Seed, mask)
+		generated, err := d.fresh(mask)
 		if err != nil {
 			return err
 		}
@@ -97,6 +98,19 @@ func (d *drawnKernel) generate(mask gen.Features, avoid []*finding.Finding) erro
 		}
 		mask, d.steered = mask.Without(names[d.random.IntN(len(names))]), true
 	}
+}
+
+// generateKernel is replaced by a test.
+var generateKernel = gen.Generate
+
+// fresh generates a kernel. If the generator slips, it takes another seed: one kernel must not end a night.
+func (d *drawnKernel) fresh(mask gen.Features) (gen.Kernel, error) {
+	generated, err := generateKernel(d.origin.Seed, mask)
+	if err != nil {
+		d.slip, d.origin.Seed = err, d.random.Uint64()
+		return generateKernel(d.origin.Seed, mask)
+	}
+	return generated, nil
 }
 
 // optimize runs opt on the drawn that ask for it.

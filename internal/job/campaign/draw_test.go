@@ -2,6 +2,7 @@ package campaign
 
 import (
 	"bytes"
+	"errors"
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/finding"
@@ -38,5 +39,23 @@ func TestKernelThatItsCuresBlowUpIsDrawnAgain(t *testing.T) {
 	}
 	if rebuilt, err := recipe.Rebuild(t.Context(), d.origin); err != nil || !bytes.Equal(rebuilt.Marshal(), d.c.Marshal()) {
 		t.Errorf("the origin %+v does not give the kernel again (%v)", d.origin, err)
+	}
+}
+
+func TestGeneratorsSlipCostsOneSeed(t *testing.T) {
+	slip := errors.New("undefined")
+	defer func() { generateKernel = gen.Generate }()
+	generateKernel = func(seed uint64, mask gen.Features) (gen.Kernel, error) {
+		if seed == 2 {
+			return gen.Kernel{}, slip
+		}
+		return gen.Generate(seed, mask)
+	}
+	drawn := must.Get(draw(t.Context(), []uint64{1, 2}, gen.Features{}, nil, stock{}))(t)
+	if drawn[0].slip != nil || !errors.Is(drawn[1].slip, slip) {
+		t.Errorf("got %v and %v", drawn[0].slip, drawn[1].slip)
+	}
+	if rebuilt, err := recipe.Rebuild(t.Context(), drawn[1].origin); err != nil || !bytes.Equal(rebuilt.Marshal(), drawn[1].c.Marshal()) {
+		t.Errorf("the origin %+v does not give the kernel again (%v)", drawn[1].origin, err)
 	}
 }

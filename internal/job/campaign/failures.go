@@ -141,17 +141,17 @@ func (in investigation) run(ctx context.Context, c *campaign) error {
 	} else {
 		f, err = bugs.Reducer{Tester: c.tester, Avoid: in.bugs}.Investigate(ctx, in.Failure)
 	}
-	unconfirmed := errors.Is(err, bugs.ErrNotReproduced)
+	unrepeated := errors.Is(err, bugs.ErrNotReproduced)
 	var rest *bugs.Failure
 	if err == nil {
 		rest, err = in.recordAndRetest(ctx, c, f)
 	}
-	if err != nil && !unconfirmed {
+	if err != nil && !unrepeated {
 		return err
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if unconfirmed {
+	if unrepeated {
 		c.run.Unconfirmed++
 	}
 	if rest == nil {

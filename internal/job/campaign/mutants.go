@@ -74,7 +74,7 @@ func (s stock) mutant(d *drawnKernel, parents []*mutate.Parent, mask gen.Feature
 	parent := parents[random.IntN(len(parents))]
 	donor := parents[random.IntN(len(parents))].Case
 	if random.IntN(2) == 0 { // a fresh kernel brings in what the parents lack
-		generated, err := gen.Generate(d.origin.Seed, mask)
+		generated, err := d.fresh(mask)
 		if err != nil {
 			return false, err
 		}

@@ -38,7 +38,24 @@ func findBuiltin(call *ir.Value, as ops.Builtin) builtin {
 	if run, ok := plainBuiltins[as.Name]; ok {
 		return run
 	}
-	return spelledBuiltin(call, as)
+	run := spelledBuiltin(call, as)
+	if run != nil && as.ULP > 0 {
+		return notingPoison(run)
+	}
+	return run
+}
+
+// notingPoison is for the functions that a compiler's library computes, with branches. See Result.PoisonedCall.
+func notingPoison(run builtin) builtin {
+	isPoison := func(c cell) bool { return c.unknown != 0 && c.taint&(taintUndef|taintPoison) != 0 }
+	return func(m *machine, in *inst, result []cell) {
+		for i := range in.operands {
+			if slices.ContainsFunc(m.arg(in, i), isPoison) {
+				m.poisonedCall = in
+			}
+		}
+		run(m, in, result)
+	}
 }
 
 func fits(call *ir.Value, as ops.Builtin) bool {

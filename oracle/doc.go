@@ -107,4 +107,6 @@
 //	go test ./oracle -run Optimised -kernels 1000            # opt -O2 refines what the oracle says
 //	go test ./internal/dev/mathcheck -run MPFR -inputs 5000  # each interval holds MPFR's value, and is at most 2 ULP too wide
 //	go test ./internal/dev/mathcheck -run 'Devices|Range' -inputs 1000 -timeout 20m  # on CPU runtimes and IGC
+//	go test ./internal/dev/piglit -run Verdicts -every 1                             # piglit's tests and expected values
+//	go test ./internal/dev/piglit -run Planted -faults 100 -seed 2                   # faults planted in those
 package oracle

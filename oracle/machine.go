@@ -36,6 +36,7 @@ type machine struct {
 	copies        []asyncCopy
 	copiesStarted uint32
 	equalRace     *inst // see Result
+	poisonedCall  *inst // likewise
 	printed       printing
 	broken        string    // the latest attribute that made a value poison, for messages
 	translating   *ir.Value // for messages, before the run

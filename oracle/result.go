@@ -21,6 +21,9 @@ type Result struct {
 	// EqualRace names a store at which work-items race to write one value, if there is one. Every
 	// order agrees on the result, but OpenCL 2 calls it undefined.
 	EqualRace string
+	// PoisonedCall names a call of a math function that gets undef or poison, if there is one. Its code may branch
+	// on that, so a compiler that loses other outputs too is not clearly wrong.
+	PoisonedCall string
 
 	// Reached says of each block of the kernel and its callees whether it ran. It leaves out those that
 	// end in unreachable, and is nil unless Options.Coverage is set.
@@ -182,6 +185,9 @@ func (m *machine) result() *Result {
 	result := &Result{Buffers: make([]Buffer, len(m.buffers)), Steps: m.steps}
 	if m.equalRace != nil {
 		result.EqualRace = place(m.equalRace.v)
+	}
+	if m.poisonedCall != nil {
+		result.PoisonedCall = place(m.poisonedCall.v)
 	}
 	if result.Printed = m.printed.expected(); m.subGroups != nil {
 		result.SubGroupSize = m.subGroups.size

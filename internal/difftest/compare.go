@@ -2,6 +2,7 @@ package difftest
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,8 +21,20 @@ const maxDiffs = 16
 // shortRun is a number of the oracle's steps that no device could honestly time out on.
 const shortRun = 100_000
 
+// ErrPoisonedCall says why wrong output is no finding.
+var ErrPoisonedCall = errors.New("the output is wrong, but a math function gets undef or poison")
+
 // Compare returns the outcome of one launch, given what the oracle wants of it.
 func Compare(launch *kernel.Launch, want *oracle.Result, got runner.Result) finding.Side {
+	side := compareOutput(launch, want, got)
+	if side.Outcome.Fails() && want.PoisonedCall != "" {
+		side = unsupported(fmt.Errorf("%w, at %s", ErrPoisonedCall, want.PoisonedCall))
+		side.Built = true
+	}
+	return side
+}
+
+func compareOutput(launch *kernel.Launch, want *oracle.Result, got runner.Result) finding.Side {
 	if got.Failure != nil {
 		side := sideOf(got.Failure)
 		side.Built = true

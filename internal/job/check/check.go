@@ -153,7 +153,7 @@ func advice(reason string, why error) string {
 	switch lower := strings.ToLower(reason); {
 	case errors.Is(why, difftest.ErrNoOutput):
 		return "if it needs other arguments to write anything, --arg gives them"
-	case why != nil:
+	case why != nil, strings.HasPrefix(reason, difftest.ErrPoisonedCall.Error()):
 		return ""
 	case strings.Contains(lower, "double"):
 		return "--fp64-emulation has IGC emulate double"

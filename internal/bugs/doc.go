@@ -39,6 +39,8 @@
 // "By cure" means that flatten cures both or neither, so does inline-calls, and they have another cure in common or both
 // have none. In a pass, two with no cure at all need a rare construct in common instead.
 //
+// A group function counts as one under its OpenCL C and SPIR-V names, and so do all clustered reductions.
+//
 // Two witnesses look alike if their symptom, blame and cure agree and each shares most of its rare constructs with the
 // other. With only commonplace constructs, one shape must hold the other and be less than twice its size. A build that
 // hangs in a driver looks like a crash.

@@ -42,7 +42,7 @@ func traitsOf(w *finding.Finding) traits {
 	if len(namedCalls(s.Shape)) == 0 && w.Switches == nil { // early releases left these out of a shape
 		t.shape = withArithmetic(slices.Concat(s.Shape, namedCalls(Shape(w.Case))), w)
 	}
-	t.rare = rare(t.shape)
+	t.rare = withOneNameEach(rare(t.shape), w.Case)
 	t.site = siteOf(w, t.rare)
 	switch {
 	case Unsteady(w): // how and where it strikes is chance

@@ -1,0 +1,30 @@
+package bugs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/igcfuzz/igcfuzz/internal/ops"
+	"github.com/igcfuzz/igcfuzz/kernel"
+)
+
+// withOneNameEach renames the group functions among a case's constructs. IGC has one routine for a function under its
+// OpenCL C and its SPIR-V name, and one for clustered reductions with any operator.
+func withOneNameEach(constructs []string, c *kernel.Case) []string {
+	const spirvWithCluster = 4 // operands
+	renamed := slices.Clone(constructs)
+	for _, f := range c.Module.Funcs {
+		builtin := ops.Find(f.Name)
+		at := slices.Index(constructs, builtin.Spelling+"()")
+		switch {
+		case !f.IsDeclaration() || builtin.Effect != ops.Exchanges || at < 0:
+		case builtin.Types == ops.ScanTypes:
+			if strings.Contains(builtin.Spelling, "clustered") || len(f.Params) == spirvWithCluster {
+				renamed[at] = "sub_group_clustered_reduce()"
+			}
+		case strings.HasPrefix(builtin.Spelling, "__spirv_GroupNonUniform") && strings.HasPrefix(builtin.OpenCL, "sub_group"):
+			renamed[at] = strings.Fields(builtin.OpenCL)[0] + "()"
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(renamed)))
+}

@@ -60,7 +60,7 @@ The exit status is 1 only for a finding that is not a known bug, or a fixed one 
 	flags.BoolVar(&f.config.NoBuiltinKnown, "no-builtin-known", false, "do not treat the built-in bugs as known")
 	flags.IntVar(&f.config.MaxHangs, "max-hangs", 3, "hangs and faults of a real device to put up with before giving up")
 	flags.BoolVar(&f.coverage, "coverage", false, "measure which of IGC's blocks run (default: from 1000 kernels or a minute up; --coverage=false turns it off)")
-	flags.BoolVar(&f.feedback, "feedback", false, "pick and mutate kernels by what reaches new blocks of IGC (default: with coverage and no --count; --feedback=false turns it off)")
+	flags.BoolVar(&f.feedback, "feedback", false, "pick and mutate kernels by what reaches new blocks of IGC (default: with coverage, no --count and an hour or more; --feedback=false turns it off)")
 	flags.StringVar(&f.seeds, "seeds", "", "a `directory` of your own kernels to mutate, in any form that check reads")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return f.run(cmd, *asJSON) }

@@ -39,8 +39,8 @@ type Config struct {
 	MaxHangs int // hangs and faults of a real device to put up with
 
 	Coverage When
-	// Feedback picks kernels by what has reached new blocks, and needs coverage. IfLong leaves a campaign with a
-	// Count alone, which is then a test of just its seeds.
+	// Feedback picks kernels by what has reached new blocks, and needs coverage. IfLong leaves alone a short campaign,
+	// and one with a Count, which is then a test of just its seeds.
 	Feedback When
 	Seeds    []*mutate.Parent // the user's kernels, to be mutated
 

@@ -13,7 +13,7 @@
 //   - a failed build, or wrong code with no cure: 1 in 5,000
 //   - a compiler hang: 1 in 50,000; a known hang is steered round from the first kernel on
 //
-// Exposed kernels that are likely to break a build are compiled alone.
+// Exposed kernels that are likely to break a build share only small modules.
 //
 // # Known bugs
 //

@@ -19,6 +19,9 @@ const (
 	searchShare = 0.02
 	maxLeads    = 16
 	storeEvery  = 5 * time.Minute
+	// longForFeedback is the budget from which it is the default. Rare constructs fail twice as often, and early
+	// in a campaign those failures take most of the time.
+	longForFeedback = time.Hour
 )
 
 // feedback is the ledger's part that learns from new blocks, and keeps the kernels which reach them.
@@ -44,7 +47,7 @@ type lead struct {
 func (l lead) promise() float64 { return l.share * float64(len(l.blocks)) }
 
 func (c *campaign) openFeedback() {
-	if c.Feedback == Never || c.Feedback == IfLong && (c.run.Count > 0 || c.covered == nil) {
+	if c.Feedback == Never || c.Feedback == IfLong && (c.run.Count > 0 || c.run.Duration < longForFeedback.Seconds() || c.covered == nil) {
 		return
 	}
 	if c.covered == nil {

@@ -62,14 +62,18 @@ func TestCampaignGoesOnWhereCoverageCannotBeHad(t *testing.T) {
 	must.Contain(t, log.String(), "going on without coverage: only ocloc", "going on without feedback")
 }
 
-func TestFeedbackByDefaultLeavesACountedCampaignItsSeeds(t *testing.T) {
-	for count, want := range map[int]bool{0: true, DefaultCount: false} {
-		config := quiet(t, count)
-		config.Coverage, config.Feedback, config.Duration = IfLong, IfLong, time.Hour
+func TestFeedbackByDefaultLeavesCountedAndShortCampaignsAlone(t *testing.T) {
+	for _, row := range []struct {
+		count    int
+		duration time.Duration
+		want     bool
+	}{{0, time.Hour, true}, {DefaultCount, time.Hour, false}, {0, 10 * time.Minute, false}} {
+		config := quiet(t, row.count)
+		config.Coverage, config.Feedback, config.Duration = IfLong, IfLong, row.duration
 		c := opened(t, config)
 		c.openCoverage(t.Context())
-		if c.openFeedback(); c.covered == nil || (c.feedback != nil) != want {
-			t.Errorf("count %d: coverage %t, feedback %t", count, c.covered != nil, c.feedback != nil)
+		if c.openFeedback(); c.covered == nil || (c.feedback != nil) != row.want {
+			t.Errorf("%+v: coverage %t, feedback %t", row, c.covered != nil, c.feedback != nil)
 		}
 		c.closeCoverage()
 	}

@@ -71,7 +71,7 @@ func (t *Tester) attempt(ctx context.Context, runs []*sideRun) (built bool, err 
 			run.unjudgeable = run.definedAtEverySize()
 		}
 		if run.unjudgeable == nil && !run.buildOnly {
-			runnable = append(runnable, launches[i])
+			runnable = append(runnable, withAlignedLocals(launches[i]))
 		}
 	}
 	var results []runner.Result
@@ -110,6 +110,19 @@ func (t *Tester) attempt(ctx context.Context, runs []*sideRun) (built bool, err 
 		}
 	}
 	return true, nil
+}
+
+// withAlignedLocals gives local-memory arguments the alignment that the oracle assumes. A driver packs those
+// whose parameters ask for none.
+func withAlignedLocals(launch kernel.Launch) kernel.Launch {
+	const align = 16
+	launch.Args = slices.Clone(launch.Args)
+	for i, arg := range launch.Args {
+		if arg.Kind == kernel.ArgLocal {
+			launch.Args[i].Size = (arg.Size + align - 1) &^ (align - 1)
+		}
+	}
+	return launch
 }
 
 func link(runs []*sideRun) (*ir.Module, []kernel.Launch) {

@@ -69,6 +69,9 @@ func Validate(ctx context.Context, module []byte) error {
 		return &InvalidError{Message: "not a SPIR-V module", SPIRV: module}
 	}
 	_, err := filter(ctx, "spirv-val", module, "-")
+	if err == nil {
+		return checkAlignments(module)
+	}
 	f, ok := errors.AsType[*process.Failure](err)
 	if !ok {
 		return err
@@ -92,4 +95,18 @@ func Validate(ctx context.Context, module []byte) error {
 func Disassemble(ctx context.Context, module []byte) (string, error) {
 	text, err := convert(ctx, "spirv-dis", module, "--no-color", "-")
 	return string(text), err
+}
+
+// checkAlignments refuses what spirv-val lets by, and what IGC would be blamed for: llc 22 writes an alignment of 128 as -128.
+func checkAlignments(module []byte) error {
+	const opDecorate, alignment = 71, 44
+	for op, operands := range instructions(module) {
+		if op != opDecorate || len(operands) < 12 || byteOrder(module).Uint32(operands[4:]) != alignment {
+			continue
+		}
+		if n := byteOrder(module).Uint32(operands[8:]); n&(n-1) != 0 {
+			return &InvalidError{Message: fmt.Sprintf("the Alignment decoration %d is not a power of two", n), SPIRV: module}
+		}
+	}
+	return nil
 }

@@ -196,7 +196,7 @@ var (
 	// renamed matches llc 22's complaint about an extension that it knows only by a newer name.
 	renamed = regexp.MustCompile(`Unknown SPIR-V extension: \+?SPV_INTEL_arbitrary_precision_integers\b`)
 	// limitation matches a refusal of what the chosen version and extensions cannot express.
-	limitation = regexp.MustCompile(`(?i)RequiresVersion|RequiresExtension|requires? the following SPIR-V extension|` +
+	limitation = regexp.MustCompile(`(?i)RequiresVersion|RequiresExtension|requires? the following SPIR-V extension|SPV_\w+ is required|` +
 		`InvalidBitWidth|Cannot translate source of bitcast|Unsupported vector type|` +
 		`InvalidFunctionCall: Unexpected llvm intrinsic|InvalidTargetTriple|Unable to meet SPIR-V requirements`)
 )

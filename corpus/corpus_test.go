@@ -131,7 +131,7 @@ func TestBugs(t *testing.T) {
 
 var record = flag.Bool("record-legacy", false, "record anew what legacy's IGC makes of each bug, and leave the rest of its entry alone")
 
-// No bug was found with legacy's IGC, so TestBugs never runs it. A hang takes long to prove, and TestBugs has some.
+// TestBugs runs legacy's IGC only on the few bugs that were found with it. A hang takes long to prove, and TestBugs has some.
 func TestLegacy(t *testing.T) {
 	tester := testers.Open(t, legacy)
 	setup := tester.Environment(t.Context()).Setup()

@@ -1,0 +1,24 @@
+; igcfuzz case 1
+; kernel: k
+; global: 1
+; local: 1
+; buffer: p0 4 = 11121314
+; arg: buffer p0
+; end of igcfuzz case
+
+target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+target triple = "spir64-unknown-unknown"
+
+declare spir_func void @_Z23__spirv_GroupWaitEventsiiP9ocl_event(i32, i32, ptr)
+
+define spir_kernel void @k(ptr addrspace(1) %p0) {
+b0:
+  %v0 = alloca target("spirv.Event"), align 8
+  %v1 = alloca target("spirv.Event"), align 8
+  store target("spirv.Event") zeroinitializer, ptr %v1, align 8
+  call spir_func void @_Z23__spirv_GroupWaitEventsiiP9ocl_event(i32 2, i32 1, ptr %v1)
+  store i32 0, ptr addrspace(1) %p0, align 4
+  store target("spirv.Event") zeroinitializer, ptr %v0, align 8
+  call spir_func void @_Z23__spirv_GroupWaitEventsiiP9ocl_event(i32 2, i32 1, ptr %v0)
+  ret void
+}

@@ -1,0 +1,21 @@
+; igcfuzz case 1
+; kernel: k
+; global: 1
+; local: 1
+; buffer: p0 52 =
+;   11121314 15161718 191a1b1c 1d1e1f20 21222324 25262728 292a2b2c 2d2e2f30
+;   31323334 35363738 393a3b3c 3d3e3f40 41424344
+; arg: buffer p0
+; end of igcfuzz case
+
+target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+target triple = "spir64-unknown-unknown"
+
+declare void @llvm.memmove.p1.p1.i64(ptr addrspace(1), ptr addrspace(1), i64, i1)
+
+define spir_kernel void @k(ptr addrspace(1) %p0) {
+b0:
+  %v0 = getelementptr { i32, i32 }, ptr addrspace(1) %p0, i32 0, i32 1
+  call void @llvm.memmove.p1.p1.i64(ptr addrspace(1) %v0, ptr addrspace(1) %p0, i64 48, i1 false)
+  ret void
+}

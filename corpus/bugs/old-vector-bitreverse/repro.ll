@@ -1,0 +1,24 @@
+; igcfuzz case 1
+; kernel: k
+; global: 1
+; local: 1
+; buffer: p0 64 =
+;   11121314 15161718 191a1b1c 1d1e1f20 21222324 25262728 292a2b2c 2d2e2f30
+;   31323334 35363738 393a3b3c 3d3e3f40 41424344 45464748 494a4b4c 4d4e4f50
+; arg: buffer p0
+; arg: value 64 =
+;   01000000 00000000 02000000 00000000 03000000 00000000 04000000 00000000
+;   05000000 00000000 06000000 00000000 07000000 00000000 08000000 00000000
+; end of igcfuzz case
+
+target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+target triple = "spir64-unknown-unknown"
+
+declare <8 x i64> @llvm.bitreverse.v8i64(<8 x i64>)
+
+define spir_kernel void @k(ptr addrspace(1) %p0, <8 x i64> %a0) {
+b0:
+  %v0 = call <8 x i64> @llvm.bitreverse.v8i64(<8 x i64> %a0)
+  store <8 x i64> %v0, ptr addrspace(1) %p0, align 64
+  ret void
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -92,6 +93,20 @@ func TestWrongCode(t *testing.T) {
 	t.Run("host", func(t *testing.T) { testHost(t, dir) })
 	t.Run("replaced", func(t *testing.T) { testReplaced(t, p.Out, f) })
 	t.Run("failing parts", func(t *testing.T) { testFailingParts(t, p, f) })
+}
+
+func TestDumpsAreOfTheFailingBuild(t *testing.T) {
+	tester := testers.Frozen(t)
+	c := testers.Parse(t, droppedStore)
+	c.Build.FP64Emulation = true
+	f := identify(t, tester, c)
+	archive := must.Get(zip.OpenReader(filepath.Join(f.Dir(publish(t, tester, f).Out), manifest.DumpsFile)))(t)
+	defer archive.Close()
+	options := must.Get(fs.Glob(archive, "*internal_options.txt"))(t)
+	if len(options) == 0 {
+		t.Fatal("the dumps do not give the options")
+	}
+	must.Contain(t, string(must.Get(fs.ReadFile(archive, options[0]))(t)), "-cl-fp64-gen-emu")
 }
 
 func testCommands(t *testing.T, dir string) {

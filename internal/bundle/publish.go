@@ -193,8 +193,8 @@ func (d *assembly) addDumps(ctx context.Context) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	build := d.failing.Build
-	program := runner.Program{SPIRV: d.module(), Options: build.Options, SIMD: build.SIMD, BuildTimeout: buildTime, Fresh: true}
+	program := difftest.ProgramFor(d.module(), d.failing.Build)
+	program.BuildTimeout, program.Fresh = buildTime, true
 	if side := d.f.FailingSide(); side.Outcome == finding.Timeout && !side.Built {
 		program.BuildTimeout = hangTime
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 )
 
-var update = flag.Bool("update", false, "rewrite the table of features in docs/generator.md")
+var update = flag.Bool("update", false, "rewrite the table of features in docs/features.md")
 
 func TestParseFeatures(t *testing.T) {
 	base := setOf(fHalf, fLoop)
@@ -98,7 +98,7 @@ func featureTable() string {
 }
 
 func TestManualListsTheFeatures(t *testing.T) {
-	const path, heading = "../docs/generator.md", "## All features\n\n"
+	const path, heading = "../docs/features.md", "# Generator features\n\n"
 	page := must.Read(t, path)
 	prose, table, _ := strings.Cut(page, heading)
 	if *update {

@@ -99,7 +99,7 @@
 //
 // # Checking it
 //
-//	go test ./internal/ops                                   # every operation against blame's interpreter
+//	go test ./internal/dev/crosscheck -run Engine            # every operation against blame's interpreter
 //	go test ./oracle -run Rules                              # one small kernel for each rule
 //	go test ./oracle -run LLVM -expressions 20000            # against LLVM's constant folder
 //	go test ./oracle -run CPURuntime -calls 3000             # built-ins against Intel's CPU runtime

@@ -30,7 +30,7 @@ func main() {
 	process.ServeIfWorker(checkKind, serveCheck)
 	var o options
 	flag.IntVar(&o.Kernels, "kernels", 20000, "kernels in the campaign")
-	quick := flag.Bool("quick", false, "take about five minutes, with a tenth of -kernels and a quarter of -sample")
+	quick := flag.Bool("quick", false, "the short form: a tenth of -kernels and a quarter of -sample")
 	o.Seed = uint64(rand.Uint32())
 	flag.Func("seed", "the campaign's seed, a `number` (default: a fresh one)", func(text string) (err error) {
 		o.Seed, err = strconv.ParseUint(text, 10, 64)

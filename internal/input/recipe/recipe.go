@@ -122,5 +122,5 @@ func MaskWarning(spec string, mask gen.Features) string {
 	if len(idle) == 0 {
 		return ""
 	}
-	return "warning: " + strings.Join(idle, ", ") + " cannot occur without other features, which docs/generator.md lists under Needs"
+	return "warning: " + strings.Join(idle, ", ") + " cannot occur without other features, which docs/features.md lists under Needs"
 }

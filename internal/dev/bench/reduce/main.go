@@ -1,5 +1,12 @@
 // Reduce measures package minimize beside llvm-reduce, on the same generated kernels and the same
-// failures of real IGC. docs/minimizer.md has the method and the figures.
+// failures of real IGC.
+//
+// It takes the first 20 generated kernels of 65 to 95 instructions that IGC miscompiles on emu:bmg, and gives each to both
+// reducers, which must keep the outcomes with flatten off and on. CPU time includes all child processes. llvm-reduce drops
+// a case's header, so its test runs igcfuzz check on the bare module with the launch size and seeded inputs. The cache
+// keeps the kernels, since a later release may pick others, and llvm-reduce's results.
+//
+//	go run ./internal/dev/bench/reduce -igcfuzz ./igcfuzz -cache reduce.json
 package main
 
 import (

@@ -3,12 +3,10 @@ package oracle
 import (
 	"cmp"
 
+	"github.com/igcfuzz/igcfuzz/internal/params"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
-
-// localArgAlign is the alignment assumed of a local-memory argument with no align attribute.
-const localArgAlign = 16
 
 // A boundArg is a kernel argument, ready to hand to each work-item.
 type boundArg struct {
@@ -24,14 +22,14 @@ func (m *machine) bindArgs() {
 		setBytes(o.bytes, buffer.Data)
 		m.buffers = append(m.buffers, o)
 	}
-	params := m.c.Func().Params
+	declared := m.c.Func().Params
 	for i, arg := range m.c.Args {
 		var bound boundArg
 		switch arg.Kind {
 		case kernel.ArgBuffer:
 			bound.target = m.buffers[arg.Buffer]
 		case kernel.ArgLocal:
-			align := cmp.Or(attrNumber(params[i].Attrs, "align"), localArgAlign)
+			align := cmp.Or(attrNumber(declared[i].Attrs, "align"), params.LocalAlign)
 			bound.target = m.newShared("", ir.SpaceLocal, arg.Size, align)
 			bound.target.hidesAlign = true
 		case kernel.ArgNull:

@@ -192,10 +192,11 @@ func (m *machine) runGroups(entry *function) {
 	for d := range groups {
 		groups[d] = m.c.Global[d] / m.c.Local[d]
 	}
-	for i := range groups[0] * groups[1] * groups[2] {
-		if m.options.lastGroupOnly && i < groups[0]*groups[1]*groups[2]-1 {
-			continue
-		}
+	first, count := 0, groups[0]*groups[1]*groups[2]
+	if m.options.lastGroupOnly {
+		first = count - 1
+	}
+	for i := first; i < count; i++ {
 		if m.subGroups != nil {
 			m.runSubGroups(entry, unflatten(i, groups))
 		} else {

@@ -10,6 +10,7 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/difftest/batch"
 	"github.com/igcfuzz/igcfuzz/internal/host/process"
 	"github.com/igcfuzz/igcfuzz/internal/host/spirv"
+	"github.com/igcfuzz/igcfuzz/internal/params"
 	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
@@ -115,11 +116,10 @@ func (t *Tester) attempt(ctx context.Context, runs []*sideRun) (built bool, err 
 // withAlignedLocals gives local-memory arguments the alignment that the oracle assumes. A driver packs those
 // whose parameters ask for none.
 func withAlignedLocals(launch kernel.Launch) kernel.Launch {
-	const align = 16
 	launch.Args = slices.Clone(launch.Args)
 	for i, arg := range launch.Args {
 		if arg.Kind == kernel.ArgLocal {
-			launch.Args[i].Size = (arg.Size + align - 1) &^ (align - 1)
+			launch.Args[i].Size = (arg.Size + params.LocalAlign - 1) &^ (params.LocalAlign - 1)
 		}
 	}
 	return launch

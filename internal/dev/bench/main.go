@@ -11,7 +11,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/signal"
-	"strconv"
 	"syscall"
 
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
@@ -31,11 +30,7 @@ func main() {
 	var o options
 	flag.IntVar(&o.Kernels, "kernels", 20000, "kernels in the campaign")
 	quick := flag.Bool("quick", false, "the short form: a tenth of -kernels and a quarter of -sample")
-	o.Seed = uint64(rand.Uint32())
-	flag.Func("seed", "the campaign's seed, a `number` (default: a fresh one)", func(text string) (err error) {
-		o.Seed, err = strconv.ParseUint(text, 10, 64)
-		return err
-	})
+	flag.Uint64Var(&o.Seed, "seed", uint64(rand.Uint32()), "the campaign's seed, a fresh one each time")
 	flag.StringVar(&o.Profile, "profile", "default", "the generator's profile")
 	flag.StringVar(&o.Features, "features", "", "generator features, as for igcfuzz fuzz")
 	flag.StringVar(&o.Target, "target", "bmg", "the emulated GPU")

@@ -89,9 +89,7 @@ func (p *Program) CheckForkServer(ctx context.Context) error {
 }
 
 func (p *Program) forkServer(ctx context.Context, c Command) (*forkServer, error) {
-	switch setting := os.Getenv("IGCFUZZ_FORK_SERVER"); setting {
-	case "", "on":
-	default:
+	if setting := os.Getenv("IGCFUZZ_FORK_SERVER"); setting != "" && setting != "on" {
 		return nil, fmt.Errorf("IGCFUZZ_FORK_SERVER is %q", setting)
 	}
 	if _, isELF := NeededLibraries(p.Path); !isELF {

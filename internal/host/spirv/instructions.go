@@ -11,6 +11,7 @@ const (
 	opEntryPoint  = 15
 	opFunction    = 54
 	opFunctionEnd = 56
+	opDecorate    = 71
 )
 
 // instructions yields each opcode with its operands, as far as the module can be read.

@@ -25,7 +25,7 @@ func excuseLanes(err error, llvmText []byte) error {
 // The specification forbids that, in its entry for SaturatedConversion. But spirv-val lets it pass, and
 // the device's compiler would get the blame.
 func checkSaturation(module []byte) error {
-	const opDecorate, saturatedConversion, opSatConvertSToU, opSatConvertUToS = 71, 28, 118, 119
+	const saturatedConversion, opSatConvertSToU, opSatConvertUToS = 28, 118, 119
 	decorated := map[[4]byte]bool{}
 	for op, operands := range instructions(module) {
 		switch {

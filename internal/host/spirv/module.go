@@ -99,7 +99,7 @@ func Disassemble(ctx context.Context, module []byte) (string, error) {
 
 // checkAlignments refuses what spirv-val lets by, and what IGC would be blamed for: llc 22 writes an alignment of 128 as -128.
 func checkAlignments(module []byte) error {
-	const opDecorate, alignment = 71, 44
+	const alignment = 44
 	for op, operands := range instructions(module) {
 		if op != opDecorate || len(operands) < 12 || byteOrder(module).Uint32(operands[4:]) != alignment {
 			continue

@@ -22,6 +22,7 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/corpus"
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
 )
 
 // Format is the version of the files that this release writes, apart from the findings among them.
@@ -174,10 +175,13 @@ func writeJSON(name string, value any) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return err
-	}
-	return renameio.WriteFile(name, append(data, '\n'), 0o666, renameio.WithTempDir(filepath.Dir(name)))
+	return writeFile(name, append(data, '\n'))
+}
+
+func writeFile(name string, data []byte) error {
+	return process.WithScratch(filepath.Dir(name), func(scratch string) error {
+		return renameio.WriteFile(name, data, 0o666, renameio.WithTempDir(scratch))
+	})
 }
 
 // digest returns a short name for a value, by its JSON.

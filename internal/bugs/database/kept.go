@@ -13,8 +13,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/host/coverage"
 	"github.com/igcfuzz/igcfuzz/internal/novelty"
@@ -93,12 +91,12 @@ func (s *Shelf) Store(kept Kept) error {
 	kept.Format = Format
 	var data bytes.Buffer
 	packed := gzip.NewWriter(&data)
-	if err := errors.Join(json.NewEncoder(packed).Encode(kept), packed.Close(), os.MkdirAll(s.dir, 0o777)); err != nil {
+	if err := errors.Join(json.NewEncoder(packed).Encode(kept), packed.Close()); err != nil {
 		return err
 	}
 	now := time.Now().UTC()
 	name := now.Format(fileTime) + "-" + digest([]any{now, data.Bytes()}) + ".json.gz"
-	if err := renameio.WriteFile(filepath.Join(s.dir, name), data.Bytes(), 0o666, renameio.WithTempDir(s.dir)); err != nil {
+	if err := writeFile(filepath.Join(s.dir, name), data.Bytes()); err != nil {
 		return err
 	}
 	for _, old := range s.absorbed {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
+	"github.com/igcfuzz/igcfuzz/internal/host/process"
 )
 
 // A record is a file in runs: what one run saw. A run that was resumed or imported again has several.
@@ -120,30 +121,24 @@ func (r *Recorder) note(findings []*finding.Finding) map[string]*finding.Finding
 func (r *Recorder) store(key string, w *finding.Finding) error {
 	bare := *bugs.WithIdentity(w, &finding.Finding{ID: w.Signature.ID()})
 	bare.Title, bare.Remark, bare.Hits = bugs.Title(w), "", 0
-	parent := filepath.Join(r.dir, witnessesDir)
-	if err := os.MkdirAll(parent, 0o777); err != nil {
-		return err
-	}
-	scratch, err := os.MkdirTemp(parent, ".new-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	if err := bare.Save(scratch); err != nil {
-		return err
-	}
-	dir := filepath.Join(parent, key)
-	if _, err := os.Stat(dir); err == nil {
-		if _, err := finding.Load(os.DirFS(dir)); err != nil { // it is damaged, and this one takes its place
-			_ = os.Rename(dir, filepath.Join(scratch, "damaged")) // another shard may have been quicker
+	dir := filepath.Join(r.dir, witnessesDir, key)
+	err := process.WithScratch(filepath.Dir(dir), func(scratch string) error {
+		if err := bare.Save(scratch); err != nil {
+			return err
 		}
-	}
-	// If it is there by now, another shard stored the same witness.
-	if err := os.Rename(bare.Dir(scratch), dir); err != nil && !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	r.stored[key] = true
-	return nil
+		if _, err := os.Stat(dir); err == nil {
+			if _, err := finding.Load(os.DirFS(dir)); err != nil { // it is damaged, and this one takes its place
+				_ = os.Rename(dir, filepath.Join(scratch, "damaged")) // another shard may have been quicker
+			}
+		}
+		// If it is there by now, another shard stored the same witness.
+		if err := os.Rename(bare.Dir(scratch), dir); !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+		return nil
+	})
+	r.stored[key] = err == nil
+	return err
 }
 
 // Import adds a campaign, or with no runs some loose findings. Doing so again changes nothing.

@@ -17,12 +17,13 @@ import (
 )
 
 // The janitor is a copy of this program that cleans up after it, however it ends: it kills the
-// process groups that are left and removes the temporary directory. It reads one order a line, a
+// process groups that are left and removes the temporary directories. It reads one order a line, a
 // character and its operand, and sets to work when the pipe closes.
 const (
 	watchGroup  = '+'
 	forgetGroup = '-'
 	removeDir   = 'd'
+	forgetDir   = 'f'
 
 	// A child runs before its number is known. Until then the janitor knows it, and whatever it
 	// starts, by a mark in its environment.
@@ -68,8 +69,7 @@ func tellJanitor(order byte, operand any) {
 }
 
 func cleanUpAfter(orders io.Reader) {
-	groups, marks := map[int]bool{}, map[string]bool{}
-	var dirs []string
+	groups, marks, dirs := map[int]bool{}, map[string]bool{}, map[string]bool{}
 	for lines := bufio.NewScanner(orders); lines.Scan(); {
 		order, operand := lines.Text()[0], lines.Text()[1:]
 		text, _ := strconv.Unquote(operand)
@@ -84,7 +84,9 @@ func cleanUpAfter(orders io.Reader) {
 		case forgetMark:
 			delete(marks, text)
 		case removeDir:
-			dirs = append(dirs, text)
+			dirs[text] = true
+		case forgetDir:
+			delete(dirs, text)
 		}
 	}
 	// A process shows no environment while it is in execve, so look more than once.
@@ -95,7 +97,7 @@ func cleanUpAfter(orders io.Reader) {
 	for group := range groups {
 		_ = unix.Kill(-group, unix.SIGKILL) // it may be empty already
 	}
-	for _, dir := range dirs {
+	for dir := range dirs {
 		// A dying child may still add a file.
 		for try := 0; os.RemoveAll(dir) != nil && try < 10; try++ {
 			time.Sleep(100 * time.Millisecond)

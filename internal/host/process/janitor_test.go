@@ -48,3 +48,15 @@ func TestSweepRemovesOnlyAbandonedDirectories(t *testing.T) {
 		t.Errorf("left: %v", left)
 	}
 }
+
+func TestScratchGoesAndTakesAbandonedOnesWithIt(t *testing.T) {
+	parent := t.TempDir()
+	for name, age := range map[string]time.Duration{scratchPrefix + "abandoned": 2 * abandonedAfter, scratchPrefix + "busy": time.Minute, ".git": 2 * abandonedAfter} {
+		dir, then := filepath.Join(parent, name), time.Now().Add(-age)
+		must.Do(t, errors.Join(os.Mkdir(dir, 0o700), os.Chtimes(dir, then, then)))
+	}
+	must.Do(t, WithScratch(parent, func(dir string) error { return os.WriteFile(filepath.Join(dir, "half"), nil, 0o600) }))
+	if left := slices.Sorted(slices.Values(DirNames(parent))); !slices.Equal(left, []string{".git", scratchPrefix + "busy"}) {
+		t.Errorf("left: %v", left)
+	}
+}

@@ -132,8 +132,11 @@ func beVictim(t *testing.T) {
 	}
 	c := process.Shell("(touch started; sleep 1000) & wait")
 	c.Dir, _ = process.TempDir("victim")
-	fmt.Println("ready")
-	_, err := process.Run(t.Context(), c)
+	err := process.WithScratch(os.TempDir(), func(string) error {
+		fmt.Println("ready")
+		_, err := process.Run(t.Context(), c)
+		return err
+	})
 	t.Fatalf("outlived its sentence: %v", err)
 }
 

@@ -13,6 +13,21 @@ type builtin func(m *machine, in *inst, result []cell)
 
 // findBuiltin returns nil unless the oracle models the row at the call's types.
 func findBuiltin(call *ir.Value, as ops.Builtin) builtin {
+	run := model(call, as)
+	if run != nil && mayBranch(as) {
+		return notingPoison(run)
+	}
+	return run
+}
+
+// mayBranch reports whether a compiler's library computes a built-in, by code that may branch on its operands.
+// One that only picks lanes is often given some that are undefined, and need not look at them.
+func mayBranch(as ops.Builtin) bool {
+	picks := slices.Contains([]string{"select", "bitselect", "shuffle", "shuffle2"}, as.Name)
+	return as.ULP > 0 || as.Effect == ops.Pure && !as.Intrinsic && !picks
+}
+
+func model(call *ir.Value, as ops.Builtin) builtin {
 	types := append(make([]*ir.Type, 0, 8), call.Type)
 	for _, arg := range call.Args {
 		types = append(types, arg.Type)
@@ -38,14 +53,10 @@ func findBuiltin(call *ir.Value, as ops.Builtin) builtin {
 	if run, ok := plainBuiltins[as.Name]; ok {
 		return run
 	}
-	run := spelledBuiltin(call, as)
-	if run != nil && as.ULP > 0 {
-		return notingPoison(run)
-	}
-	return run
+	return spelledBuiltin(call, as)
 }
 
-// notingPoison is for the functions that a compiler's library computes, with branches. See Result.PoisonedCall.
+// notingPoison sets Result.PoisonedCall.
 func notingPoison(run builtin) builtin {
 	isPoison := func(c cell) bool { return c.unknown != 0 && c.taint&(taintUndef|taintPoison) != 0 }
 	return func(m *machine, in *inst, result []cell) {

@@ -21,7 +21,7 @@ type Result struct {
 	// EqualRace names a store at which work-items race to write one value, if there is one. Every
 	// order agrees on the result, but OpenCL 2 calls it undefined.
 	EqualRace string
-	// PoisonedCall names a call of a math function that gets undef or poison, if there is one. Its code may branch
+	// PoisonedCall names a call of a library function that gets undef or poison, if there is one. Its code may branch
 	// on that, so a compiler that loses other outputs too is not clearly wrong.
 	PoisonedCall string
 

@@ -22,7 +22,7 @@ const maxDiffs = 16
 const shortRun = 100_000
 
 // ErrPoisonedCall says why wrong output is no finding.
-var ErrPoisonedCall = errors.New("the output is wrong, but a math function gets undef or poison")
+var ErrPoisonedCall = errors.New("the output is wrong, but a library function gets undef or poison")
 
 // Compare returns the outcome of one launch, given what the oracle wants of it.
 func Compare(launch *kernel.Launch, want *oracle.Result, got runner.Result) finding.Side {

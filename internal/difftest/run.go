@@ -72,7 +72,7 @@ func (t *Tester) attempt(ctx context.Context, runs []*sideRun) (built bool, err 
 			run.unjudgeable = run.definedAtEverySize()
 		}
 		if run.unjudgeable == nil && !run.buildOnly {
-			runnable = append(runnable, withAlignedLocals(launches[i]))
+			runnable = append(runnable, params.WithAlignedLocals(launches[i]))
 		}
 	}
 	var results []runner.Result
@@ -111,18 +111,6 @@ func (t *Tester) attempt(ctx context.Context, runs []*sideRun) (built bool, err 
 		}
 	}
 	return true, nil
-}
-
-// withAlignedLocals gives local-memory arguments the alignment that the oracle assumes. A driver packs those
-// whose parameters ask for none.
-func withAlignedLocals(launch kernel.Launch) kernel.Launch {
-	launch.Args = slices.Clone(launch.Args)
-	for i, arg := range launch.Args {
-		if arg.Kind == kernel.ArgLocal {
-			launch.Args[i].Size = (arg.Size + params.LocalAlign - 1) &^ (params.LocalAlign - 1)
-		}
-	}
-	return launch
 }
 
 func link(runs []*sideRun) (*ir.Module, []kernel.Launch) {

@@ -14,6 +14,7 @@ import (
 	"text/template"
 
 	"github.com/igcfuzz/igcfuzz/internal/expect"
+	"github.com/igcfuzz/igcfuzz/internal/params"
 	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/oracle"
 )
@@ -53,6 +54,8 @@ func Render(c *kernel.Case, want *oracle.Result, api string) []byte {
 	for i := range want.Buffers {
 		fields[i] = writtenFields(&want.Buffers[i], &sets)
 	}
+	padded := *c
+	padded.Launch = params.WithAlignedLocals(c.Launch)
 	var text bytes.Buffer
 	err := host.Execute(&text, struct {
 		*kernel.Case
@@ -64,7 +67,7 @@ func Render(c *kernel.Case, want *oracle.Result, api string) []byte {
 		Align               int
 		Command             string
 	}{
-		c, fields, sets, printedOf(want.Printed), want.SubGroupSize, c.Offset != [3]int{},
+		&padded, fields, sets, printedOf(want.Printed), want.SubGroupSize, c.Offset != [3]int{},
 		slices.ContainsFunc(c.Args, func(arg kernel.Arg) bool { return len(arg.Pointers) > 0 }), kernel.BufferAlign, Command(api),
 	})
 	if err != nil {

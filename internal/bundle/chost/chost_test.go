@@ -201,3 +201,13 @@ define spir_kernel void @ask(ptr byval(%A) align 8 %array) {
 		expectRun(t, command, want.status, want.text)
 	}
 }
+
+func TestLocalArgumentsArePaddedAsTheOracleAssumes(t *testing.T) {
+	c := directCase(t)
+	want := must.Get(oracle.Run(c, oracle.Options{}))(t)
+	for _, api := range []string{"opencl", levelZero} {
+		if source := string(Render(c, want, api)); !strings.Contains(source, "(kernel, 1, 16, NULL)") {
+			t.Errorf("%s: the 4 bytes of local memory are not given as 16", api)
+		}
+	}
+}

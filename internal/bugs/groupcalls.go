@@ -5,21 +5,31 @@ import (
 	"strings"
 
 	"github.com/igcfuzz/igcfuzz/internal/ops"
+	"github.com/igcfuzz/igcfuzz/ir"
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
+
+// spellingOf tells a clustered reduction from a plain one, which SPIR-V does only by an operand.
+func spellingOf(f *ir.Func, builtin ops.Builtin) string {
+	const withClusterSize = 4 // operands
+	if builtin.Types == ops.ScanTypes && len(f.Params) == withClusterSize {
+		return builtin.Spelling + "_clustered"
+	}
+	return builtin.Spelling
+}
 
 // withOneNameEach renames the group functions among a case's constructs. IGC has one routine for a function under its
 // OpenCL C and its SPIR-V name, and one for clustered reductions with any operator.
 func withOneNameEach(constructs []string, c *kernel.Case) []string {
-	const spirvWithCluster = 4 // operands
 	renamed := slices.Clone(constructs)
 	for _, f := range c.Module.Funcs {
 		builtin := ops.Find(f.Name)
+		builtin.Spelling = spellingOf(f, builtin)
 		at := slices.Index(constructs, builtin.Spelling+"()")
 		switch {
 		case !f.IsDeclaration() || builtin.Effect != ops.Exchanges || at < 0:
 		case builtin.Types == ops.ScanTypes:
-			if strings.Contains(builtin.Spelling, "clustered") || len(f.Params) == spirvWithCluster {
+			if strings.Contains(builtin.Spelling, "clustered") {
 				renamed[at] = "sub_group_clustered_reduce()"
 			}
 		case strings.HasPrefix(builtin.Spelling, "__spirv_GroupNonUniform") && strings.HasPrefix(builtin.OpenCL, "sub_group"):

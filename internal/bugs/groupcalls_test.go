@@ -30,7 +30,7 @@ define spir_kernel void @k(ptr addrspace(1) %%out) {
 			{"_Z30sub_group_clustered_reduce_andij", "i32, i32", "i32 1, i32 2"},
 			{"_Z27__spirv_GroupNonUniformSMaxiiij", "i32, i32, i32, i32", "i32 3, i32 3, i32 1, i32 2"},
 		},
-		{{"_Z27__spirv_GroupNonUniformSMiniii", "i32, i32, i32", "i32 3, i32 0, i32 1"}},
+		{{"_Z27__spirv_GroupNonUniformSMaxiii", "i32, i32, i32", "i32 3, i32 0, i32 1"}},
 		{{"_Z21work_group_reduce_maxi", "i32", "i32 1"}},
 		{
 			{"_Z21sub_group_shuffle_xorij", "i32, i32", "i32 1, i32 0"},

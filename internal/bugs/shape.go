@@ -181,7 +181,9 @@ func builtinConstructs(callee *ir.Func) []string {
 	if !callee.IsDeclaration() {
 		return nil
 	}
-	return ops.Find(callee.Name).Constructs()
+	builtin := ops.Find(callee.Name)
+	builtin.Spelling = spellingOf(callee, builtin)
+	return builtin.Constructs()
 }
 
 // namedCalls returns the constructs of a shape that are built-ins under their own names, such as "clz()".

@@ -158,6 +158,11 @@ define spir_kernel void @k(ptr addrspace(1) %p, i32 %x) {
   store i8 %y, ptr addrspace(1) %p
   ret void
 }`
+	const formatInMemory = `declare spir_func i32 @printf(ptr addrspace(1), ...)
+define spir_kernel void @k(ptr addrspace(1) %p) {
+  %n = call spir_func i32 (ptr addrspace(1), ...) @printf(ptr addrspace(1) %p)
+  ret void
+}`
 	useBeforeDefinition := strings.Replace(withGlobals, "  %a =", "  store i32 %a, ptr addrspace(1) %p\n  %a =", 1)
 	for _, test := range []struct {
 		kind, command, text string
@@ -177,6 +182,7 @@ define spir_kernel void @k(ptr addrspace(1) %p, i32 %x) {
 		{kind: LLVM, text: sixLanes, want: "unsupported"},
 		{kind: LLVM, text: oddWidth, build: kernel.Build{SPIRVExtensions: "+SPV_INTEL_arbitrary_precision_integers"}, want: "unsupported"},
 		{kind: LLVM, text: saturating, want: "unsupported"},
+		{kind: LLVM, text: formatInMemory, want: "unsupported"},
 		{kind: Khronos, text: saturating, want: "ok"},
 		{command: "no-such-translator", want: "error"},
 		{command: "true", want: "error"},

@@ -114,6 +114,7 @@ var found sync.Map // of Builtin by symbol: a campaign asks for the same few mil
 func Find(symbol string) Builtin {
 	b, ok := found.Load(symbol)
 	if !ok {
+		symbol = strings.Clone(symbol) // or the table would keep the whole text that it was parsed from
 		b, _ = found.LoadOrStore(symbol, find(symbol))
 	}
 	return b.(Builtin)

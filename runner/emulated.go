@@ -99,49 +99,52 @@ func (e *emulator) Info() Info {
 }
 
 func (e *emulator) Run(ctx context.Context, program Program, launches []kernel.Launch) ([]Result, error) {
-	return e.run(ctx, program, launches, emu.Usual)
-}
-
-func (e *emulator) run(ctx context.Context, program Program, launches []kernel.Launch, reading emu.Reading) ([]Result, error) {
-	output, results, err := e.build(ctx, program, launches)
+	kernels, results, err := e.load(ctx, program, launches)
 	if err != nil {
 		return nil, err
 	}
-	module, err := zebin.Parse(output)
-	if err != nil {
-		return nil, &Failure{Kind: Unsupported, Message: "the emulator cannot read IGC's output: " + err.Error()}
-	}
-	var kernels []*emu.Kernel
-	var launched []int // each kernel's index in launches
-	for i := range launches {
-		if results[i].Failure != nil {
+	for i, k := range kernels {
+		if k == nil {
 			continue
 		}
-		if k, err := e.target.Link(module, launches[i].Kernel); err != nil {
-			results[i].Failure = &Failure{Kind: Unsupported, Message: err.Error()}
-		} else {
-			k.Reading = reading
-			kernels, launched = append(kernels, k), append(launched, i)
-		}
-	}
-	if err := e.target.Disassemble(ctx, e.disassembler, kernels); err != nil {
-		return nil, err
-	}
-	maxSteps := emu.DefaultMaxSteps
-	if program.MaxSteps > 0 {
-		maxSteps = min(maxSteps, program.MaxSteps)
-	}
-	for n, i := range launched {
-		if results[i], err = emulate(ctx, kernels[n], &launches[i], maxSteps); err != nil {
+		if results[i], err = emulate(ctx, k, &launches[i], program.MaxSteps); err != nil {
 			return nil, err
 		}
 	}
 	return results, nil
 }
 
+// load builds a program. For each launch it returns the kernel, ready to run, or else nil and a result that says why not.
+func (e *emulator) load(ctx context.Context, program Program, launches []kernel.Launch) ([]*emu.Kernel, []Result, error) {
+	output, results, err := e.build(ctx, program, launches)
+	if err != nil {
+		return nil, nil, err
+	}
+	module, err := zebin.Parse(output)
+	if err != nil {
+		return nil, nil, &Failure{Kind: Unsupported, Message: "the emulator cannot read IGC's output: " + err.Error()}
+	}
+	kernels := make([]*emu.Kernel, len(launches))
+	var linked []*emu.Kernel
+	for i := range launches {
+		if results[i].Failure != nil {
+			continue
+		}
+		if kernels[i], err = e.target.Link(module, launches[i].Kernel); err != nil {
+			results[i].Failure = &Failure{Kind: Unsupported, Message: err.Error()}
+		} else {
+			linked = append(linked, kernels[i])
+		}
+	}
+	return kernels, results, e.target.Disassemble(ctx, e.disassembler, linked)
+}
+
 var launchFailures = map[emu.ErrorKind]FailureKind{emu.Unsupported: Unsupported, emu.Fault: DeviceFault, emu.Timeout: Timeout}
 
 func emulate(ctx context.Context, k *emu.Kernel, launch *kernel.Launch, maxSteps int) (Result, error) {
+	if maxSteps <= 0 || maxSteps > emu.DefaultMaxSteps {
+		maxSteps = emu.DefaultMaxSteps
+	}
 	outcome, err := k.Run(ctx, launch, maxSteps)
 	var stopped *emu.Error
 	switch {

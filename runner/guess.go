@@ -7,30 +7,33 @@ import (
 	"github.com/igcfuzz/igcfuzz/runner/internal/emu"
 )
 
-// A Doubt is an emulator that takes the other side on one of its guesses about the hardware.
+// A Doubt is how a launch ends if the emulator takes the other side on one of its guesses about the hardware.
 type Doubt struct {
 	Guess string // what the emulator usually takes to be so
-	Device
+	Result
 }
 
-// Doubts returns a device for each other reading of the hardware, or none if device is not the emulator.
-// They last as long as device, and need no closing.
-func Doubts(device Device) (doubts []Doubt) {
-	if e, ok := unwrap(device).(*emulator); ok {
-		for _, reading := range emu.OtherReadings() {
-			doubts = append(doubts, Doubt{reading.Denies(), doubter{e, reading}})
-		}
+// Doubts builds a program once. It returns how a launch usually ends, and how under each other reading of the
+// hardware. There are no doubts if device is not the emulator.
+func Doubts(ctx context.Context, device Device, program Program, launch kernel.Launch) (usual Result, doubts []Doubt, err error) {
+	e, ok := unwrap(device).(*emulator)
+	if !ok {
+		return usual, nil, nil
 	}
-	return doubts
+	kernels, _, err := e.load(ctx, program, []kernel.Launch{launch})
+	if err != nil || kernels[0] == nil {
+		return usual, nil, err
+	}
+	k := kernels[0]
+	if usual, err = emulate(ctx, k, &launch, program.MaxSteps); err != nil {
+		return usual, nil, err
+	}
+	for _, k.Reading = range emu.OtherReadings() {
+		result, err := emulate(ctx, k, &launch, program.MaxSteps)
+		if err != nil {
+			return usual, nil, err
+		}
+		doubts = append(doubts, Doubt{k.Reading.Denies(), result})
+	}
+	return usual, doubts, nil
 }
-
-type doubter struct {
-	*emulator
-	reading emu.Reading
-}
-
-func (d doubter) Run(ctx context.Context, program Program, launches []kernel.Launch) ([]Result, error) {
-	return d.run(ctx, program, launches, d.reading)
-}
-
-func (doubter) Close() error { return nil }

@@ -53,14 +53,21 @@ func (in *inquiry) blameBuild(ctx context.Context) (finding.Blame, error) {
 // getting from pass to pass when it was stopped.
 func (in *inquiry) buildBeforeEveryPass(ctx context.Context) (*dump.Set, *runner.Failure, error) {
 	const setting = "PrintBefore=all"
-	if in.side.Outcome == finding.Timeout {
+	if in.side.Outcome != finding.Timeout {
+		return in.build(ctx, false, setting)
+	}
+	// The shortest try is twice the limit of a plain build, so half of it is too long for any one pass.
+	for _, fraction := range []time.Duration{3 * patience, patience} {
 		hasty, start := *in, time.Now()
-		hasty.program.BuildTimeout /= patience
+		hasty.program.BuildTimeout /= fraction
 		set, failure, err := hasty.build(ctx, false, setting)
-		if err != nil || failure == nil || len(set.Before) == 0 {
+		if err != nil || failure == nil || len(set.Before) == 0 && fraction == patience {
 			return set, failure, err
 		}
-		if last, err := os.Stat(set.Before[len(set.Before)-1].Path); err == nil && time.Since(last.ModTime()) > time.Since(start)/3 {
+		if len(set.Before) == 0 {
+			continue
+		}
+		if last, err := os.Stat(set.Before[len(set.Before)-1].Path); err == nil && time.Since(last.ModTime()) > time.Since(start)/2 {
 			return set, failure, nil
 		}
 	}

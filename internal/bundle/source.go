@@ -114,6 +114,8 @@ func (d *assembly) run(ctx context.Context, c *kernel.Case, module []byte) (find
 	var launches []kernel.Launch
 	if d.shownSide.Built {
 		launches = []kernel.Launch{c.Launch}
+	} else if d.shownSide.Outcome == finding.Timeout {
+		program.BuildTimeout = hangTime // blame then waits longer, and must find it stuck in the same pass
 	}
 	results, err := d.Tester.Device.Run(ctx, program, launches)
 	if side, failed := difftest.BuildFailure(err); failed {

@@ -1,0 +1,23 @@
+; igcfuzz case 1
+; kernel: k
+; global: 1
+; local: 1
+; buffer: p0 8 = 11121314 15161718
+; arg: buffer p0
+; arg: value 8 = 2015e0f1 54a4ff93
+; end of igcfuzz case
+
+target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+target triple = "spir64-unknown-unknown"
+
+declare spir_func i64 @_Z33__spirv_GroupNonUniformShuffleXorimj(i32, i64, i32)
+
+define spir_kernel void @k(ptr addrspace(1) %p0, i64 %a0) !intel_reqd_sub_group_size !0 {
+b0:
+  %v0 = call spir_func i64 @_Z33__spirv_GroupNonUniformShuffleXorimj(i32 3, i64 %a0, i32 1)
+  %v1 = or i64 %a0, %v0
+  store i64 %v1, ptr addrspace(1) %p0, align 8
+  ret void
+}
+
+!0 = !{i32 32}

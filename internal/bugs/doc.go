@@ -42,8 +42,8 @@
 // A group function counts as one under its OpenCL C and SPIR-V names, and so do all clustered reductions.
 //
 // Two witnesses look alike if their symptom, blame and cure agree and each shares most of its rare constructs with the
-// other. With only commonplace constructs, one shape must hold the other and be less than twice its size. A build that
-// hangs in a driver looks like a crash.
+// other. With only commonplace constructs, one shape must hold the other and be less than twice its size, unless both
+// store unwritten bytes and the same narrow switches mend them. A build that hangs in a driver looks like a crash.
 //
 // A crash or hang that goes away while IGC writes dumps depends on the state of its heap. It has no site, how and where
 // it strikes do not count, and a pass is not taken for a fix.
@@ -54,8 +54,8 @@
 // it has the bug's symptom, has the constructs of the bug's trigger, and gets better with the bug's cure. The trigger is
 // the part of the shape that every kernel reduced to that bug had, not counting a kernel that had half of it or less.
 // This costs one batched compile for each cure tried, and none for flatten. A bug with no cure is recognised by its
-// guilty pass, and so is a hang that no trigger fits. One with no cure, no pass and only commonplace constructs is never
-// recognised: its repeats are reduced.
+// guilty pass, and so is a hang that no trigger fits. One with no cure and no telling construct is recognised by its stack,
+// or by its blame and its narrow switches, each of which must mend the kernel. If it has neither, its repeats are reduced.
 //
 // If a failed build is not recognised and yet reduces to an old bug, the cure that the whole kernel needed joins that
 // bug's fallbacks, which recognise and steer like its own cure.
@@ -75,10 +75,13 @@
 //     arguable.
 //   - The result fails alone. If it does not, the search goes back to the last case that does, and goes on without
 //     batches.
+//   - A hang outlasts the usual limit. The search allows a third of that, and goes back likewise if the result is only slow.
 //   - The result has the same guilty pass. If it does not, the search goes back to the last case that has, and blames
-//     every candidate from there. A campaign checks this only if the result is a bug that it has already.
+//     every candidate from there, or for a crash compares its stack. A campaign checks this only if the result is a bug
+//     that it has already.
 //
-// In a campaign one search stops after 600 candidates, or 100 where each takes a timeout or a blame.
+// In a campaign one search stops after 600 candidates, or 200 for a crash with a known bug's stack, or 100 where each
+// takes a timeout or a blame.
 //
 // # Neighbours
 //
@@ -88,8 +91,8 @@
 //
 // Kernels are dropped first, in ever shorter runs, which takes about ten builds. What is left is recognised as above, but
 // only by bugs that need neighbours. Otherwise each kernel is minimized in turn, with its own launch, while the module
-// fails and that kernel alone does not. A bug that also shows without neighbours gains a route. No kernel is steered
-// round one that needs them.
+// fails and that kernel alone does not. If the launched kernel comes to fail alone in the same pass, the neighbours go.
+// A bug that also shows without neighbours gains a route. No kernel is steered round one that needs them.
 //
 // igcfuzz minimize treats any file with several kernels so, and works out the neighbours' launches. If the failure needs
 // a function that kernels share, the module is minimized as a whole.

@@ -23,6 +23,19 @@ var ErrNotReproduced = errors.New("the case does not fail when it is compiled al
 // Identify tests a case alone and returns the finding that it is the reproducer of. The signature
 // is only as good as the case is minimal.
 func Identify(ctx context.Context, tester *difftest.Tester, c *kernel.Case) (*finding.Finding, error) {
+	return identify(ctx, tester, c, allEvidence)
+}
+
+// A depth says how much evidence to gather.
+type depth int
+
+const (
+	blameOnly    depth = iota // which does not run the case
+	identityOnly              // no switches, unless the signature depends on them
+	allEvidence
+)
+
+func identify(ctx context.Context, tester *difftest.Tester, c *kernel.Case, gather depth) (*finding.Finding, error) {
 	result, err := tester.Check(ctx, c)
 	if err != nil {
 		return nil, err
@@ -30,16 +43,16 @@ func Identify(ctx context.Context, tester *difftest.Tester, c *kernel.Case) (*fi
 	if !result.Verdict.Fails() {
 		return nil, ErrNotReproduced
 	}
-	return describe(ctx, tester, c, result, true)
+	return describe(ctx, tester, c, result, gather)
 }
 
 // IdentifyWithoutRunning is Identify for a case that must not run again, since it hangs or faults
 // a real GPU. The case is not minimal and no cure is tried, so the guilty pass alone tells bugs apart.
 func IdentifyWithoutRunning(ctx context.Context, tester *difftest.Tester, c *kernel.Case, result finding.Result) (*finding.Finding, error) {
-	return describe(ctx, tester, c, result, false)
+	return describe(ctx, tester, c, result, blameOnly)
 }
 
-func describe(ctx context.Context, tester *difftest.Tester, c *kernel.Case, result finding.Result, mayRun bool) (*finding.Finding, error) {
+func describe(ctx context.Context, tester *difftest.Tester, c *kernel.Case, result finding.Result, gather depth) (*finding.Finding, error) {
 	side := result.FailingSide()
 	failing, err := tester.FailingCase(ctx, c, result)
 	if err != nil {
@@ -51,14 +64,16 @@ func describe(ctx context.Context, tester *difftest.Tester, c *kernel.Case, resu
 	}
 	f.Component, f.Trigger = f.Blame.Component, Shape(failing)
 	f.Signature = finding.Signature{Symptom: string(side.Outcome), Component: f.Component, Pass: f.Blame.Pass, Origin: f.Blame.Origin, Shape: []string{}}
-	if mayRun {
+	if gather != blameOnly {
 		if f.Signature.Neighbours, err = needsNeighbours(ctx, tester, failing, side); err != nil {
 			return nil, err
 		}
 		if f.Cures, f.Trigger, err = tryRewrites(ctx, tester, failing, side); err != nil {
 			return nil, err
 		}
-		if f.Switches, err = SweepSwitches(ctx, tester, failing, side); err != nil {
+		if gather == identityOnly && !inFinalizer(f.Blame) {
+			f.Switches = []string{} // nil is the sign of an early release
+		} else if f.Switches, err = SweepSwitches(ctx, tester, failing, side); err != nil {
 			return nil, err
 		}
 		// With neither a cure nor a pass to go by, the constructs are all that tells this bug from others.

@@ -1,7 +1,6 @@
 package bugs
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,6 +22,7 @@ type traits struct {
 	class       string // the signature, less its shape
 	shape, rare []string
 	neighbours  bool
+	unwrittenBy []Switch // the narrow switches that mend it, if it has no cure and stores what nothing wrote
 }
 
 // A site is where the evidence puts a fault. Sites can be compared only within one scope, such as the
@@ -44,6 +44,9 @@ func traitsOf(w *finding.Finding) traits {
 	}
 	t.rare = withOneNameEach(rare(t.shape), w.Case)
 	t.site = siteOf(w, t.rare)
+	if w.Blame.Unwritten && len(w.Cures) == 0 {
+		t.unwrittenBy = narrowSwitches(w)
+	}
 	switch {
 	case Unsteady(w): // how and where it strikes is chance
 		s.Symptom, s.Pass, s.Origin, s.Message = "unsteady", "", "", ""
@@ -79,7 +82,7 @@ func siteOf(w *finding.Finding, rare []string) site {
 	case Unsteady(w):
 		return site{}
 	case blame.Stack != nil:
-		return at("stack in "+blame.Stack.BuildID, blame.Stack.Frames[:min(len(blame.Stack.Frames), stackDepth)]...)
+		return stackSite(blame.Stack)
 	case s.Detail != "":
 		return at(s.Pass, s.Detail)
 	case blame.Unwritten && len(w.Cures) > 0:
@@ -120,6 +123,10 @@ func byCure(scope string, cures, place []string) site {
 // stackDepth is how many frames make a crash's site. One may be a helper that any caller can misuse.
 const stackDepth = 3
 
+func stackSite(stack *finding.Stack) site {
+	return site{scope: "stack in " + stack.BuildID, place: strings.Join(stack.Frames[:min(len(stack.Frames), stackDepth)], ", ")}
+}
+
 // A link is why two witnesses are one bug. A lower one is the better reason.
 type link int
 
@@ -157,7 +164,10 @@ func (a traits) resembles(b traits) bool {
 		calls, others := namedCalls(a.rare), namedCalls(b.rare)
 		return most(a, b) && most(b, a) && len(commonTo(calls, others)) == min(len(calls), len(others))
 	}
-	// Commonplace constructs say so little that one shape must hold the other.
+	// Commonplace constructs say so little that the switches must agree, or else one shape hold the other.
+	if len(a.rare)+len(b.rare) == 0 && len(a.unwrittenBy) > 0 && slices.Equal(a.unwrittenBy, b.unwrittenBy) {
+		return true
+	}
 	few, many := min(len(a.shape), len(b.shape)), max(len(a.shape), len(b.shape))
 	return len(commonTo(a.shape, b.shape)) == few && (2*few > many || many == 0)
 }
@@ -200,19 +210,6 @@ func (g Groups) Of(i int) int {
 func (g Groups) Join(i, j int) {
 	i, j = g.Of(i), g.Of(j)
 	g[max(i, j)] = min(i, j)
-}
-
-// Owner returns the bug that a witness belongs to, or nil. Of several it takes the best linked.
-func Owner(bugs []*finding.Finding, w *finding.Finding) (owner *finding.Finding) {
-	best, own := unlinked, traitsOf(w)
-	for _, bug := range bugs {
-		for _, other := range Witnesses(bug) {
-			if l := linkOf(own, traitsOf(other)); l != unlinked && (owner == nil || cmp.Or(int(l-best), strings.Compare(bug.ID, owner.ID)) < 0) {
-				best, owner = l, bug
-			}
-		}
-	}
-	return owner
 }
 
 // Site says in words where the evidence puts a witness's fault, if anywhere.

@@ -40,7 +40,7 @@ func Name(ctx context.Context, tester *difftest.Tester, c *kernel.Case, result f
 		}
 		return explained[0].Bugs[0], nil
 	}
-	whole, err := Identify(ctx, tester, c)
+	whole, err := identify(ctx, tester, c, identityOnly)
 	if errors.Is(err, ErrNotReproduced) || err == nil && !SameFailure(whole.FailingSide(), side) {
 		return nil, nil // the file was SPIR-V, and its translation back does not fail alike
 	} else if err != nil {

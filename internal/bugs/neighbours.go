@@ -2,9 +2,11 @@ package bugs
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/igcfuzz/igcfuzz/finding"
+	"github.com/igcfuzz/igcfuzz/internal/blame"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest/batch"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -75,7 +77,8 @@ func (red *reduction) fewestKernels(m batch.Module, holds func(batch.Module) (bo
 type moduleSearch struct {
 	*reduction
 	batch.Module
-	options minimize.Options
+	options    minimize.Options
+	triesAlone int
 }
 
 // shrinkModule reports whether the best case is now as small as it gets. It is not if one kernel is
@@ -84,9 +87,9 @@ func (red *reduction) shrinkModule(ctx context.Context, options minimize.Options
 	if len(red.best().Module.Metadata) > 0 { // it speaks for the whole module
 		return false, nil
 	}
-	s := &moduleSearch{red, red.withLaunches(batch.Split(red.best())), options}
+	s := &moduleSearch{reduction: red, Module: red.withLaunches(batch.Split(red.best())), options: options}
 	if ok, err := s.holdsFor(ctx, s.Module); !ok {
-		if err == nil && red.hurried { // a campaign's kernels share nothing, so the failure was chance
+		if err == nil && red.budget > 0 { // a campaign's kernels share nothing, so the failure was chance
 			err = ErrNotReproduced
 		}
 		return false, err
@@ -101,11 +104,14 @@ func (red *reduction) shrinkModule(ctx context.Context, options minimize.Options
 			return true, nil
 		}
 		before := red.best()
-		for i := range s.Kernels {
+		for n := range s.Kernels {
+			i := (s.Launched + 1 + n) % len(s.Kernels) // neighbours mostly shrink to nothing at once, and then cost no more
 			if settled[s.Kernels[i]] == red.best() {
 				continue
 			}
-			if err := s.shrinkKernel(ctx, i); err != nil {
+			if err := s.shrinkKernel(ctx, i); errors.Is(err, errNeedsNoNeighbours) {
+				return false, nil
+			} else if err != nil {
 				return false, err
 			}
 			settled[s.Kernels[i]] = red.best()
@@ -174,7 +180,7 @@ func (s *moduleSearch) shrinkKernel(ctx context.Context, i int) error {
 	if !s.Kernels[i].HasLaunch() {
 		return nil
 	}
-	// A candidate that fails by itself has slid into another bug, unless the kernel did so from the start.
+	// A candidate that fails by itself may have slid into another bug, unless the kernel did so from the start.
 	guarded := false
 	if i == s.Launched || !s.conditions[0].like.Built {
 		failsAlone, err := s.fails(ctx, s.Kernels[i])
@@ -191,22 +197,43 @@ func (s *moduleSearch) shrinkKernel(ctx context.Context, i int) error {
 		options.MaxCandidates = max(2*budget/len(s.Kernels), 1)
 	}
 	_, stats, err := minimize.Minimize(ctx, s.Kernels[i], func(ctx context.Context, candidates []*kernel.Case) ([]bool, error) {
-		holds := make([]bool, len(candidates))
-		for n, c := range candidates {
-			ok, err := s.holdsFor(ctx, s.With(i, c))
-			slid := false
-			if ok && guarded {
-				slid, err = s.fails(ctx, c)
-			}
-			if err != nil {
-				return nil, err
-			}
-			holds[n] = ok && !slid
+		c := candidates[0]
+		ok, err := s.holdsFor(ctx, s.With(i, c))
+		if !ok || !guarded {
+			return []bool{ok}, err
 		}
-		return holds, nil
+		alone, err := s.fails(ctx, c)
+		if alone && i == s.Launched {
+			err = s.leaveNeighbours(ctx, c)
+		}
+		return []bool{!alone}, err
 	}, options)
 	s.cutShort = s.cutShort || stats.Exhausted
 	return err
+}
+
+// errNeedsNoNeighbours ends the search in a module. The best case is then a lone kernel.
+var errNeedsNoNeighbours = errors.New("the kernel shows the bug by itself")
+
+// leaveNeighbours adopts a kernel that fails by itself, if it does so in the module's own guilty pass. Neighbours
+// often only keep an earlier pass from tidying the construct away, and a simpler kernel needs no such help.
+func (s *moduleSearch) leaveNeighbours(ctx context.Context, c *kernel.Case) error {
+	const maxTries = 3 // each takes a blame
+	if s.triesAlone++; s.triesAlone > maxTries {
+		return nil
+	}
+	module, err := s.blame(ctx, s.history[0])
+	if err != nil || module.pass == "" || module.pass == blame.Emission || module.pass == blame.Translation {
+		return err
+	}
+	if alone, err := s.blame(ctx, c); err != nil || alone.pass != module.pass {
+		return err
+	}
+	if holds, err := s.holds(ctx, []*kernel.Case{c}); err != nil || !holds[0] {
+		return err
+	}
+	s.improve(c)
+	return errNeedsNoNeighbours
 }
 
 // needsNeighbours reports whether a case that ends like side has neighbours, and no kernel that fails so by itself.

@@ -89,3 +89,18 @@ func TestANeighbourCanExposeAKnownBug(t *testing.T) {
 		t.Errorf("without the trigger it is still %s", owner.ID)
 	}
 }
+
+func TestNeighbourGoesOnceTheKernelFailsAloneInTheSamePass(t *testing.T) {
+	tester, bug := testers.Open(t, difftest.Options{}), testers.Bug(t, "private-array-other-type")
+	if tester.Environment(t.Context()).Setup() != bug.Environment.Setup() {
+		t.Skip("this version of IGC may not have the bug")
+	}
+	module := bug.Routes[0].Case
+	if parts := batch.Split(module); testers.Check(t, tester, parts.Kernels[parts.Launched]).Verdict != finding.Pass {
+		t.Fatal("the route needs no neighbour to begin with")
+	}
+	small := must.Get(bugs.Reducer{Tester: tester}.Minimize(t.Context(), module, testers.Check(t, tester, module)))(t)
+	if f := must.Get(bugs.Identify(t.Context(), tester, small))(t); batch.HasNeighbours(small) || f.Blame.Pass != bug.Blame.Pass {
+		t.Errorf("got %s:\n%s", f.Title, small.Marshal())
+	}
+}

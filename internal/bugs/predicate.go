@@ -59,13 +59,11 @@ func (red *reduction) holds(ctx context.Context, candidates []*kernel.Case) ([]b
 	}
 	holds := make([]bool, len(candidates))
 	for i, c := range candidates {
-		holds[i] = slices.Contains(survivors, c)
-		if holds[i] && red.guiltyPass != "" {
-			pass, err := red.blame(ctx, c)
-			if err != nil {
+		if holds[i] = slices.Contains(survivors, c); holds[i] && red.guilty.pass != "" {
+			var err error
+			if holds[i], err = red.keepsCulprit(ctx, c); err != nil {
 				return nil, err
 			}
-			holds[i] = pass == red.guiltyPass
 		}
 	}
 	return holds, nil
@@ -86,6 +84,8 @@ func (red *reduction) meets(ctx context.Context, cond condition, candidates []*k
 	switch {
 	case cond.like.Outcome.InTranslation():
 		sides, err = translateOnly(ctx, red.Tester, fresh)
+	case !cond.like.Built && red.hasty && cond.like.Outcome == finding.Timeout:
+		sides, err = red.Tester.Hasty().BuildAlone(ctx, fresh...)
 	case !cond.like.Built:
 		sides, err = red.Tester.BuildAlone(ctx, fresh...)
 	case red.alone:

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/internal/blame"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest/batch"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -27,12 +26,16 @@ func Triggers(shape []string, bug *finding.Finding) bool {
 }
 
 func fits(shape []string, bug *finding.Finding) bool {
+	return hasMark(bug) && finding.Signature{Shape: bug.Trigger}.FitsIn(shape)
+}
+
+// hasMark reports whether there is anything in a kernel to tell a bug by.
+func hasMark(bug *finding.Finding) bool {
 	telling := func(construct string) bool {
 		return bug.Blame.Stage != finding.StageEmission || !slices.Contains(commonplace, construct)
 	}
-	marked := bug.Signature.Cure != "" || slices.ContainsFunc(bug.Trigger, telling) ||
+	return bug.Signature.Cure != "" || slices.ContainsFunc(bug.Trigger, telling) ||
 		bug.Signature.Neighbours && bug.Blame.Stage != finding.StageEmission
-	return marked && finding.Signature{Shape: bug.Trigger}.FitsIn(shape)
 }
 
 // Recognize explains failures by the given bugs, without reducing them. A failure is a repeat of a
@@ -56,6 +59,9 @@ func Recognize(ctx context.Context, tester *difftest.Tester, failures []Failure,
 	explanations := make([]Explanation, len(failures))
 	for i, q := range inquiries {
 		if err := q.matchIncurable(ctx, tester, bugs); err != nil {
+			return nil, err
+		}
+		if err := q.matchUnmarked(ctx, tester, bugs); err != nil {
 			return nil, err
 		}
 		explanations[i] = q.Explanation
@@ -165,14 +171,10 @@ func (q *inquiry) matchIncurable(ctx context.Context, tester *difftest.Tester, b
 	if len(suspects) == 0 {
 		return nil
 	}
-	if q.Rest.blamed == nil {
-		found, err := blame.Find(ctx, tester, q.Rest.Case, q.Rest.Side)
-		if err != nil {
-			return err
-		}
-		q.Rest.blamed = &found
+	found, err := q.Rest.blame(ctx, tester)
+	if err != nil {
+		return err
 	}
-	found := q.Rest.blamed
 	for _, bug := range suspects {
 		if bug.Signature.Pass == found.Pass && (hangs || bug.Signature.Origin == found.Origin) {
 			q.Bugs, q.Rest = append(q.Bugs, bug), nil

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/internal/blame"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest/batch"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -67,13 +66,18 @@ func (r Reducer) Investigate(ctx context.Context, failure Failure) (*finding.Fin
 	if err != nil {
 		return nil, err
 	}
-	reduction.hurried = true
+	if reduction.budget, err = r.budgetFor(ctx, &failure); err != nil {
+		return nil, err
+	}
 	if err := reduction.shrink(ctx); err != nil {
 		return nil, err
 	}
 	f, err := Identify(ctx, r.Tester, reduction.best())
 	if err == nil && Owner(r.Avoid, f) != nil {
-		reduction.blamed[f.Case] = f.Blame.Pass
+		reduction.blamed[f.Case] = culprit{f.Blame.Pass, f.Blame.Stack}
+		if failure.blamed != nil && failure.Unflattened == nil {
+			reduction.blamed[failure.Case] = culprit{singledOut(*failure.blamed), failure.blamed.Stack}
+		}
 		if err = reduction.undoDrift(ctx); err == nil && reduction.best() != f.Case {
 			f, err = Identify(ctx, r.Tester, reduction.best())
 		}
@@ -98,11 +102,21 @@ func (r Reducer) Investigate(ctx context.Context, failure Failure) (*finding.Fin
 }
 
 // What one search may cost a campaign, so that no kernel holds up the others. A candidate is slow
-// if it takes a timeout or a blame to judge.
+// if it takes a timeout or a blame to judge. A search for a route starts from a bug that is known.
 const (
 	campaignCandidates = 600
+	routeCandidates    = 200
 	slowCandidates     = 100
 )
+
+func (r Reducer) budgetFor(ctx context.Context, failure *Failure) (int, error) {
+	for _, w := range Witnesses(r.Avoid...) {
+		if known, err := failure.crashesLike(ctx, r.Tester, w); known || err != nil {
+			return routeCandidates, err
+		}
+	}
+	return campaignCandidates, nil
+}
 
 // A reduction is one case on its way down.
 type reduction struct {
@@ -110,18 +124,21 @@ type reduction struct {
 	conditions []condition // the first is the failure itself
 	cure       string      // the narrowest that the first case has
 	history    []*kernel.Case
-	blamed     map[*kernel.Case]string
+	blamed     map[*kernel.Case]culprit
 	launches   []kernel.Launch // as in the failure
 
-	buildOnly  bool   // candidates need not be defined
-	hurried    bool   // keep to a budget of candidates
-	cutShort   bool   // by that budget
-	alone      bool   // compile each candidate in its own module
-	guiltyPass string // if set, a candidate must be blamed on it too: exact, but slow
+	buildOnly bool // candidates need not be defined
+	budget    int  // of candidates for one search, or 0
+	cutShort  bool // by that budget
+	alone     bool // compile each candidate in its own module
+	hasty     bool // take a build that is slow for one that hangs
+
+	guilty  culprit // if it has a pass, what a candidate must be blamed on too
+	byStack bool    // which a crash's stack may stand in for
 }
 
 func (r Reducer) start(ctx context.Context, failure Failure, more ...condition) (*reduction, error) {
-	red := &reduction{Reducer: r, history: []*kernel.Case{failure.Case}, blamed: map[*kernel.Case]string{}, launches: failure.launches}
+	red := &reduction{Reducer: r, history: []*kernel.Case{failure.Case}, blamed: map[*kernel.Case]culprit{}, launches: failure.launches}
 	passing := finding.Side{Outcome: finding.OK, Built: true}
 	compiled := asIs
 	if failure.Unflattened != nil {
@@ -160,58 +177,49 @@ func (r Reducer) start(ctx context.Context, failure Failure, more ...condition) 
 
 func (red *reduction) best() *kernel.Case { return red.history[len(red.history)-1] }
 
-// shrink minimizes in batches. Should the result owe its failure to its neighbours there, it goes
-// back to the last case that fails alone and carries on without them.
+// shrink minimizes in batches, or for a hang with a short limit. Should the result owe its failure to its
+// neighbours or to that limit, it goes back to the last case that really fails and carries on without them.
 func (red *reduction) shrink(ctx context.Context) error {
-	red.alone = !red.conditions[0].like.Built
-	if err := red.minimize(ctx); err != nil || red.alone {
+	failure := red.conditions[0].like
+	red.alone, red.hasty = !failure.Built, !failure.Built && failure.Outcome == finding.Timeout
+	if err := red.minimize(ctx); err != nil || red.alone && !red.hasty {
 		return err
 	}
-	red.alone = true
+	red.alone, red.hasty = true, false
 	return red.backtrack(ctx, func(c *kernel.Case) (bool, error) {
 		holds, err := red.holds(ctx, []*kernel.Case{c})
 		return err == nil && holds[0], err
 	})
 }
 
-// undoDrift compares the guilty pass at both ends of the reduction. If they differ, it goes back
-// to the last case with the first one, and carries on with blame as part of the test.
-func (red *reduction) undoDrift(ctx context.Context) (err error) {
-	if red.guiltyPass, err = red.blame(ctx, red.history[0]); err != nil {
-		return err
-	}
-	if red.guiltyPass == "" {
-		return nil
-	}
-	return red.backtrack(ctx, func(c *kernel.Case) (bool, error) {
-		pass, err := red.blame(ctx, c)
-		return pass == red.guiltyPass || pass == "", err
-	})
-}
-
 // backtrack does nothing if the best case is good. Otherwise it bisects the history for the last
 // good one and minimizes again from there.
 func (red *reduction) backtrack(ctx context.Context, good func(*kernel.Case) (bool, error)) error {
-	last := len(red.history) - 1
-	if ok, err := good(red.history[last]); ok || err != nil || last == 0 {
+	last, err := lastGood(red.history, good)
+	if err != nil || last == len(red.history)-1 {
 		return err
 	}
-	low, high := 0, last
-	for high-low > 1 {
-		middle := (low + high) / 2
-		ok, err := good(red.history[middle])
+	c := red.history[last]
+	red.history = red.history[:last]
+	red.improve(c)
+	return red.minimize(ctx)
+}
+
+// lastGood takes the first case of a history on trust.
+func lastGood(history []*kernel.Case, good func(*kernel.Case) (bool, error)) (int, error) {
+	low, high := 0, len(history)
+	for next := high - 1; high-low > 1; next = (low + high) / 2 {
+		ok, err := good(history[next])
 		if err != nil {
-			return err
+			return 0, err
 		}
 		if ok {
-			low = middle
+			low = next
 		} else {
-			high = middle
+			high = next
 		}
 	}
-	red.history = red.history[:low]
-	red.improve(red.history[:low+1][low])
-	return red.minimize(ctx)
+	return low, nil
 }
 
 func (red *reduction) improve(c *kernel.Case) {
@@ -241,12 +249,12 @@ func thinned(history []*kernel.Case) (kept []*kernel.Case) {
 }
 
 func (red *reduction) minimize(ctx context.Context) error {
-	options := minimize.Options{OnImprove: red.improve, AllowUndefined: red.buildOnly}
-	if red.hurried {
-		options.MaxCandidates = campaignCandidates
-		if red.guiltyPass != "" || red.conditions[0].like.Outcome == finding.Timeout {
-			options.MaxCandidates = slowCandidates
-		}
+	options := minimize.Options{OnImprove: red.improve, AllowUndefined: red.buildOnly, MaxCandidates: red.budget}
+	if red.guilty.stack = nil; red.byStack {
+		red.guilty.stack = red.blamed[red.best()].stack
+	}
+	if red.guilty.pass != "" && red.guilty.stack == nil || red.conditions[0].like.Outcome == finding.Timeout {
+		options.MaxCandidates = min(red.budget, slowCandidates)
 	}
 	if red.alone {
 		options.BatchSize = 1
@@ -262,26 +270,4 @@ func (red *reduction) minimize(ctx context.Context) error {
 		red.improve(best)
 	}
 	return err
-}
-
-// blame returns a case's guilty pass, or "" if the dumps do not single one out.
-func (red *reduction) blame(ctx context.Context, c *kernel.Case) (string, error) {
-	if pass, ok := red.blamed[c]; ok {
-		return pass, nil
-	}
-	failure := red.conditions[0]
-	compiled, err := failure.rewrite(ctx, []*kernel.Case{c})
-	if err != nil || compiled[0] == nil {
-		return "", err
-	}
-	sides, err := red.Tester.RunAlone(ctx, compiled[0])
-	if err != nil || !sides[0].Outcome.Fails() {
-		return "", err
-	}
-	found, err := blame.Find(ctx, red.Tester, compiled[0], sides[0])
-	if found.Stage == finding.StageUnknown || found.Stage == finding.StageRange {
-		found.Pass = ""
-	}
-	red.blamed[c] = found.Pass
-	return found.Pass, err
 }

@@ -85,8 +85,7 @@ func (s Switch) Options(options string) string { return igc.WithSetting(options,
 // VISAPasses returns the finalizer's passes without any one of which a case passes, in the order they run.
 // It returns none if blame shows the fault before the finalizer, whose passes then only expose it.
 func VISAPasses(fault finding.Blame, settings []string) (passes []string) {
-	late := fault.Stage == finding.StageEmission || fault.Pass == "EmitPass" // which calls the finalizer
-	if !late || fault.Invalid != "" || fault.Confirmed && fault.After != "" {
+	if !inFinalizer(fault) {
 		return nil
 	}
 	for _, setting := range settings {
@@ -95,6 +94,12 @@ func VISAPasses(fault finding.Blame, settings []string) (passes []string) {
 		}
 	}
 	return passes
+}
+
+// inFinalizer reports whether a fault may lie in vISA's passes.
+func inFinalizer(fault finding.Blame) bool {
+	late := fault.Stage == finding.StageEmission || fault.Pass == "EmitPass" // which calls the finalizer
+	return late && fault.Invalid == "" && (!fault.Confirmed || fault.After == "")
 }
 
 // SweepSwitches returns each switch that alone makes c pass, in the table's order. c fails as it is with

@@ -17,12 +17,25 @@ const (
 	verdictPatience = 10
 )
 
+// A hasty search divides the usual limit by this, which leaves a small kernel a few times what it takes.
+const haste = 3
+
+// Hasty returns a tester like t for a search in which many builds hang. Its timeouts may be builds that are only slow.
+func (t *Tester) Hasty() *Tester {
+	clone := *t
+	clone.hasty = true
+	return &clone
+}
+
 // buildTimeout returns a limit that is several times what IGC takes for such a module. source may be nil.
 func (t *Tester) buildTimeout(program runner.Program, source *ir.Module, patience int) time.Duration {
 	if t.BuildTimeout > 0 || t.Device.Info().IGC == nil {
 		return t.BuildTimeout
 	}
 	usual := 450*time.Millisecond + time.Duration(len(program.SPIRV))*30*time.Microsecond + hiddenWork(source)
+	if t.hasty && patience == 0 {
+		return usual / haste
+	}
 	if limit := time.Duration(max(patience, 1)) * usual; !t.Patient || patience < dumpPatience {
 		return limit
 	}

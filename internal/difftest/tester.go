@@ -40,6 +40,7 @@ type Tester struct {
 	// more work than their size shows, as in a loop that is to be unrolled.
 	Patient bool
 
+	hasty                bool
 	translatorCommand    string
 	compiled, recompiled *atomic.Int64
 

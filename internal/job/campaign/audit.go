@@ -20,7 +20,19 @@ const hitsPerHangAudit = 3
 // pass for an old one; an audit finds that out, or at times a smaller reproducer.
 type audit struct {
 	*bug
-	failure *openFailure
+	repeat *sample
+}
+
+// A sample is a repeat that was recognised and not reduced.
+type sample struct {
+	openFailure // less its Failure
+	packed      bugs.PackedFailure
+}
+
+func newSample(open *openFailure) *sample {
+	s := &sample{*open, open.Pack()}
+	s.Failure = bugs.Failure{}
+	return s
 }
 
 // nextAudit picks the bug with the most hits for its audits. Each audit calls for four times the hits
@@ -55,10 +67,15 @@ func (c *catalog) nextAudit(worked time.Duration) task {
 
 func (a audit) run(ctx context.Context, c *campaign) error {
 	started := time.Now()
-	f, err := bugs.Reducer{Tester: c.tester}.Investigate(ctx, a.failure.Failure)
+	open := a.repeat.openFailure
+	var err error
+	if open.Failure, err = a.repeat.packed.Unpack(); err != nil {
+		return err
+	}
+	f, err := bugs.Reducer{Tester: c.tester}.Investigate(ctx, open.Failure)
 	actual := a.bug
 	if err == nil {
-		actual, err = c.record(ctx, f, a.failure)
+		actual, err = c.record(ctx, f, &open)
 	}
 	if err != nil && !errors.Is(err, bugs.ErrNotReproduced) {
 		return err

@@ -27,7 +27,7 @@ type bug struct {
 	exposure float64 // how many kernels were drawn without steering round it
 
 	audits int
-	sample *openFailure // a repeat that was recognised and not reduced
+	sample *sample // the smallest since its last audit
 }
 
 // The catalog is the ledger's list of bugs.
@@ -35,6 +35,7 @@ type catalog struct {
 	bugs     []*bug
 	edition  int // rises whenever a failure that was not recognised might be now
 	auditing time.Duration
+	index    bugs.Index
 }
 
 func (c *catalog) findings() []*finding.Finding {
@@ -70,7 +71,7 @@ func (c *catalog) owner(f *finding.Finding) *bug {
 			all = append(all, b.listed)
 		}
 	}
-	if owner := bugs.Owner(all, f); owner != nil {
+	if owner := c.index.Owner(all, f); owner != nil {
 		return c.byID(owner.ID)
 	}
 	return nil

@@ -2,7 +2,9 @@ package campaign
 
 import (
 	"bytes"
+	"context"
 	"errors"
+	"slices"
 	"testing"
 
 	"github.com/igcfuzz/igcfuzz/finding"
@@ -10,7 +12,9 @@ import (
 	"github.com/igcfuzz/igcfuzz/internal/bugs"
 	"github.com/igcfuzz/igcfuzz/internal/dev/must"
 	"github.com/igcfuzz/igcfuzz/internal/input/recipe"
+	"github.com/igcfuzz/igcfuzz/kernel"
 	"github.com/igcfuzz/igcfuzz/minimize"
+	"github.com/igcfuzz/igcfuzz/runner"
 )
 
 func TestKernelThatItsCuresBlowUpIsDrawnAgain(t *testing.T) {
@@ -58,4 +62,31 @@ func TestGeneratorsSlipCostsOneSeed(t *testing.T) {
 	if rebuilt, err := recipe.Rebuild(t.Context(), drawn[1].origin); err != nil || !bytes.Equal(rebuilt.Marshal(), drawn[1].c.Marshal()) {
 		t.Errorf("the origin %+v does not give the kernel again (%v)", drawn[1].origin, err)
 	}
+}
+
+func TestKernelsExposedToAKnownCrashShareSmallModules(t *testing.T) {
+	const size = 5 * riskyBatch
+	crash := &finding.Finding{Signature: finding.Signature{Symptom: string(finding.CompilerCrash), Cure: "inline-calls"}} // any kernel fits
+	moduleSizes := func(exposed float64) []int {
+		config := quiet(t, size)
+		device := &moduleWatch{Device: config.Tester.Device}
+		config.Tester = config.Tester.WithDevice(device)
+		ch := &chunk{Range: finding.Range{To: size}, hazards: []hazard{{routes: []*finding.Finding{crash}, exposed: exposed}}}
+		must.Do(t, ch.run(t.Context(), opened(t, config)))
+		return device.sizes
+	}
+	// The few that are exposed are kept apart. Before the bug has struck all are, and that would not pay.
+	if some, all := moduleSizes(0.45), moduleSizes(1); !slices.Contains(some, riskyBatch) || slices.Max(some) <= riskyBatch || slices.Max(all) != size {
+		t.Errorf("modules have %v kernels if some are exposed, and %v if all are", some, all)
+	}
+}
+
+type moduleWatch struct {
+	runner.Device
+	sizes []int
+}
+
+func (d *moduleWatch) Run(ctx context.Context, p runner.Program, launches []kernel.Launch) ([]runner.Result, error) {
+	d.sizes = append(d.sizes, len(launches))
+	return d.Device.Run(ctx, p, launches)
 }

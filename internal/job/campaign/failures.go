@@ -115,7 +115,7 @@ func (r recognition) run(ctx context.Context, c *campaign) error {
 			b := c.byID(f.ID)
 			c.countHit(b, open)
 			if explanation.Rest == nil && len(explanation.Bugs) == 1 && (b.sample == nil || open.size < b.sample.size) {
-				b.sample = open
+				b.sample = newSample(open)
 			}
 		}
 		if explanation.Rest == nil {

@@ -10,7 +10,7 @@ import (
 
 func bugWith(symptom, cure string, hits int) *bug {
 	f := &finding.Finding{Signature: finding.Signature{Symptom: symptom, Cure: cure}}
-	return &bug{Finding: f, hits: hits, exposure: 100, sample: new(openFailure)}
+	return &bug{Finding: f, hits: hits, exposure: 100, sample: new(sample)}
 }
 
 func TestDearHitsLeaveFewerKernelsExposed(t *testing.T) {

@@ -22,6 +22,7 @@ type options struct {
 	timedCampaign
 	sample, aloneSample       int
 	baselines, scaling, check bool
+	quick                     bool
 }
 
 func main() {
@@ -29,7 +30,7 @@ func main() {
 	process.ServeIfWorker(checkKind, serveCheck)
 	var o options
 	flag.IntVar(&o.Kernels, "kernels", 20000, "kernels in the campaign")
-	quick := flag.Bool("quick", false, "the short form: a tenth of -kernels and a quarter of -sample")
+	flag.BoolVar(&o.quick, "quick", false, "the five-minute form: a twentieth of -kernels and a quarter of -sample")
 	flag.Uint64Var(&o.Seed, "seed", uint64(rand.Uint32()), "the campaign's seed, a fresh one each time")
 	flag.StringVar(&o.Profile, "profile", "default", "the generator's profile")
 	flag.StringVar(&o.Features, "features", "", "generator features, as for igcfuzz fuzz")
@@ -49,8 +50,8 @@ func main() {
 	flag.BoolVar(&o.check, "check", true, "measure how igcfuzz check grows with its kernel")
 	flag.IntVar(&o.Leak, "leak", 0, "plant a leak of this many `bytes` for each kernel")
 	flag.Parse()
-	if *quick {
-		o.Kernels, o.sample = o.Kernels/10, o.sample/4
+	if o.quick {
+		o.Kernels, o.sample = o.Kernels/20, o.sample/4
 	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -107,7 +108,12 @@ func runWithBaselines(ctx context.Context, out io.Writer, o options) error {
 		return err
 	}
 	printCampaign(out, t, m)
-	if printMemory(out, m); o.baselines {
+	if o.quick {
+		fmt.Fprintln(out, "\nSo short a campaign is mostly first meetings with known bugs: compare its testing alone. Memory is not judged.")
+	} else {
+		printMemory(out, m)
+	}
+	if o.baselines {
 		printBaselines(out, m, b.loop, b.alone)
 	}
 	return nil

@@ -76,6 +76,9 @@ func TestRealBugThatNeedsANeighbour(t *testing.T) {
 
 func TestANeighbourCanExposeAKnownBug(t *testing.T) {
 	known := must.Get(corpus.Bugs())(t)
+	for _, bug := range known { // as before the first such finding
+		bug.Routes = slices.DeleteFunc(bug.Routes, func(route finding.Route) bool { return route.Signature.Neighbours })
+	}
 	// A neighbour's memset moves a private array into memory, as -cl-opt-disable does.
 	found := &finding.Finding{Case: testers.Case(t, "nested_insert_phi"), Cures: []string{"pad-allocas", "expand-memory-intrinsics"}, Signature: finding.Signature{
 		Symptom: finding.WrongCode, Component: finding.IGC, Pass: "after the last IR dump", Cure: "pad-allocas", Neighbours: true,

@@ -43,6 +43,8 @@ func store(t *testing.T, seed uint64, findings []*finding.Finding) string {
 func TestCrashesStoredWithTheDriversWordsMergeAndKeepTheirIDs(t *testing.T) {
 	builtIn := slices.CompactFunc(must.Get(KnownBugs(nil, true, "", t.Errorf))(t), func(a, b *finding.Finding) bool { return a.ID == b.ID })
 	builtIn = slices.DeleteFunc(builtIn, func(f *finding.Finding) bool { return f.Off.Built || f.Component != finding.IGC })
+	// Like array-result-crash this returns an array, and in a driver a hang looks like a crash.
+	builtIn = slices.DeleteFunc(builtIn, func(f *finding.Finding) bool { return f.ID == "array-result-hang" })
 	var logged, died []*finding.Finding
 	for _, bug := range builtIn {
 		if bug.Off.Outcome != finding.CompilerCrash {

@@ -2,6 +2,7 @@ package bugs
 
 import (
 	"context"
+	"slices"
 
 	"github.com/igcfuzz/igcfuzz/finding"
 	"github.com/igcfuzz/igcfuzz/internal/blame"
@@ -12,7 +13,15 @@ import (
 // A culprit is as much of a blame as a reduction must keep.
 type culprit struct {
 	pass  string // empty if the dumps do not single one out
+	rule  string // that the dumps break
 	stack *finding.Stack
+}
+
+func culpritOf(b finding.Blame) culprit { return culprit{singledOut(b), b.Invalid, b.Stack} }
+
+// telling reports whether two cases with this culprit are likely to have one bug. All that follows the last dump is too wide.
+func (c culprit) telling() bool {
+	return c.rule != "" || !slices.Contains([]string{"", blame.Emission, blame.Translation}, c.pass)
 }
 
 // undoDrift compares the guilty pass at both ends of the reduction. If they differ, it goes back to the last
@@ -66,7 +75,7 @@ func (red *reduction) blame(ctx context.Context, c *kernel.Case) (culprit, error
 		return culprit{}, err
 	}
 	found, err := blame.Find(ctx, red.Tester, compiled[0], sides[0])
-	red.blamed[c] = culprit{singledOut(found), found.Stack}
+	red.blamed[c] = culpritOf(found)
 	return red.blamed[c], err
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/igcfuzz/igcfuzz/finding"
-	"github.com/igcfuzz/igcfuzz/internal/blame"
 	"github.com/igcfuzz/igcfuzz/internal/difftest"
 	"github.com/igcfuzz/igcfuzz/internal/difftest/batch"
 	"github.com/igcfuzz/igcfuzz/kernel"
@@ -223,10 +222,10 @@ func (s *moduleSearch) leaveNeighbours(ctx context.Context, c *kernel.Case) erro
 		return nil
 	}
 	module, err := s.blame(ctx, s.history[0])
-	if err != nil || module.pass == "" || module.pass == blame.Emission || module.pass == blame.Translation {
+	if err != nil || !module.telling() {
 		return err
 	}
-	if alone, err := s.blame(ctx, c); err != nil || alone.pass != module.pass {
+	if alone, err := s.blame(ctx, c); err != nil || alone.pass != module.pass || alone.rule != module.rule {
 		return err
 	}
 	if holds, err := s.holds(ctx, []*kernel.Case{c}); err != nil || !holds[0] {

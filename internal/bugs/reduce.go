@@ -74,9 +74,9 @@ func (r Reducer) Investigate(ctx context.Context, failure Failure) (*finding.Fin
 	}
 	f, err := Identify(ctx, r.Tester, reduction.best())
 	if err == nil && Owner(r.Avoid, f) != nil {
-		reduction.blamed[f.Case] = culprit{f.Blame.Pass, f.Blame.Stack}
+		reduction.blamed[f.Case] = culprit{pass: f.Blame.Pass, stack: f.Blame.Stack}
 		if failure.blamed != nil && failure.Unflattened == nil {
-			reduction.blamed[failure.Case] = culprit{singledOut(*failure.blamed), failure.blamed.Stack}
+			reduction.blamed[failure.Case] = culpritOf(*failure.blamed)
 		}
 		if err = reduction.undoDrift(ctx); err == nil && reduction.best() != f.Case {
 			f, err = Identify(ctx, r.Tester, reduction.best())

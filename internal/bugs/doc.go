@@ -91,7 +91,7 @@
 //
 // Kernels are dropped first, in ever shorter runs, which takes about ten builds. What is left is recognised as above, but
 // only by bugs that need neighbours. Otherwise each kernel is minimized in turn, with its own launch, while the module
-// fails and that kernel alone does not. If the launched kernel comes to fail alone in the same pass, the neighbours go.
+// fails and that kernel alone does not. If the launched kernel comes to fail alone with the same culprit, the neighbours go.
 // A bug that also shows without neighbours gains a route. No kernel is steered round one that needs them.
 //
 // igcfuzz minimize treats any file with several kernels so, and works out the neighbours' launches. If the failure needs

@@ -41,32 +41,6 @@ func (f *Failure) blame(ctx context.Context, tester *difftest.Tester) (finding.B
 	return *f.blamed, nil
 }
 
-// A PackedFailure is a failure that may wait all night. Its cases are text, which takes a fraction of the memory.
-type PackedFailure struct {
-	rest                  Failure
-	compiled, unflattened []byte
-}
-
-// Pack returns f without its cases' IR and its blame.
-func (f Failure) Pack() PackedFailure {
-	p := PackedFailure{compiled: f.Case.Marshal()}
-	if f.Unflattened != nil {
-		p.unflattened = f.Unflattened.Marshal()
-	}
-	f.Case, f.Unflattened, f.blamed = nil, nil, nil
-	p.rest = f
-	return p
-}
-
-// Unpack undoes Pack.
-func (p PackedFailure) Unpack() (f Failure, err error) {
-	f = p.rest
-	if f.Case, err = kernel.Parse("a kept failure", p.compiled); err == nil && p.unflattened != nil {
-		f.Unflattened, err = kernel.Parse("a kept failure", p.unflattened)
-	}
-	return f, err
-}
-
 // FlattenName is flatten's row in the table of passes.
 const FlattenName = "flatten"
 

@@ -109,7 +109,7 @@ func runWithBaselines(ctx context.Context, out io.Writer, o options) error {
 	}
 	printCampaign(out, t, m)
 	if o.quick {
-		fmt.Fprintln(out, "\nSo short a campaign is mostly first meetings with known bugs: compare its testing alone. Memory is not judged.")
+		fmt.Fprintln(out, "\nIn so short a campaign one reduction moves every ratio: compare its testing alone. Memory is not judged.")
 	} else {
 		printMemory(out, m)
 	}

@@ -59,7 +59,7 @@ func (red *reduction) keepsCulprit(ctx context.Context, c *kernel.Case) (bool, e
 		return false, ctx.Err()
 	}
 	stack, err := runner.CrashStack(ctx, red.Tester.Device, program)
-	return stack != nil && stackSite(stack).same(stackSite(red.guilty.stack)), err
+	return sameStack(stack, red.guilty.stack), err
 }
 
 func (red *reduction) blame(ctx context.Context, c *kernel.Case) (culprit, error) {

@@ -9,13 +9,14 @@ import (
 	"github.com/igcfuzz/igcfuzz/kernel"
 )
 
-// spellingOf tells a clustered reduction from a plain one, which SPIR-V does only by an operand.
-func spellingOf(f *ir.Func, builtin ops.Builtin) string {
+// builtinOf is ops.Find, but tells a clustered reduction from a plain one, which SPIR-V does only by an operand.
+func builtinOf(f *ir.Func) ops.Builtin {
 	const withClusterSize = 4 // operands
+	builtin := ops.Find(f.Name)
 	if builtin.Types == ops.ScanTypes && len(f.Params) == withClusterSize {
-		return builtin.Spelling + "_clustered"
+		builtin.Spelling += "_clustered"
 	}
-	return builtin.Spelling
+	return builtin
 }
 
 // withOneNameEach renames the group functions among a case's constructs. IGC has one routine for a function under its
@@ -23,8 +24,7 @@ func spellingOf(f *ir.Func, builtin ops.Builtin) string {
 func withOneNameEach(constructs []string, c *kernel.Case) []string {
 	renamed := slices.Clone(constructs)
 	for _, f := range c.Module.Funcs {
-		builtin := ops.Find(f.Name)
-		builtin.Spelling = spellingOf(f, builtin)
+		builtin := builtinOf(f)
 		at := slices.Index(constructs, builtin.Spelling+"()")
 		switch {
 		case !f.IsDeclaration() || builtin.Effect != ops.Exchanges || at < 0:

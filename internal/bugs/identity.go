@@ -127,6 +127,11 @@ func stackSite(stack *finding.Stack) site {
 	return site{scope: "stack in " + stack.BuildID, place: strings.Join(stack.Frames[:min(len(stack.Frames), stackDepth)], ", ")}
 }
 
+// sameStack reports whether two crashes have one site. Offsets compare only within one build of IGC.
+func sameStack(a, b *finding.Stack) bool {
+	return a != nil && b != nil && a.BuildID == b.BuildID && stackSite(a).same(stackSite(b))
+}
+
 // A link is why two witnesses are one bug. A lower one is the better reason.
 type link int
 

@@ -181,9 +181,7 @@ func builtinConstructs(callee *ir.Func) []string {
 	if !callee.IsDeclaration() {
 		return nil
 	}
-	builtin := ops.Find(callee.Name)
-	builtin.Spelling = spellingOf(callee, builtin)
-	return builtin.Constructs()
+	return builtinOf(callee).Constructs()
 }
 
 // namedCalls returns the constructs of a shape that are built-ins under their own names, such as "clz()".

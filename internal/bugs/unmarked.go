@@ -36,10 +36,7 @@ func (f *Failure) crashesLike(ctx context.Context, tester *difftest.Tester, w *f
 		return false, nil
 	}
 	found, err := f.blame(ctx, tester)
-	if err != nil || !placed(found) {
-		return false, err
-	}
-	return found.Stack.BuildID == w.Blame.Stack.BuildID && stackSite(found.Stack).same(stackSite(w.Blame.Stack)), nil
+	return err == nil && placed(found) && sameStack(found.Stack, w.Blame.Stack), err
 }
 
 // answersLike reports whether wrong code has a witness's blame, and goes away with each of its narrow switches.
